@@ -1,0 +1,187 @@
+use std::sync::Arc;
+
+use crate::{AudioCommand, Cue, Play, Sound, SoundBank, VoiceId};
+
+/// The most voices that a ledger tracks. To start one more, it stops the oldest.
+pub const MAX_VOICES: usize = 1024;
+
+/// How long a one-shot is taken to last when its asset's length is not known.
+const UNKNOWN_DURATION_SECONDS: f64 = 10.0;
+
+/// Something whose looping sounds stop with it: a track entry, or one visit to a state.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Owner(u64);
+
+#[derive(Clone, Debug)]
+struct Voice {
+    id: VoiceId,
+    sound: Arc<Sound>,
+    looping: bool,
+    expires_at: f64,
+    owner: Option<Owner>,
+    tag: Option<u32>,
+}
+
+/// The voices that are believed to be playing, oldest first, and the mutes that have been set.
+///
+/// Each method that changes what is heard hands its commands to `send`.
+#[derive(Clone, Debug, Default)]
+pub struct Ledger {
+    clock_seconds: f64,
+    voices: Vec<Voice>,
+    voices_started: u64,
+    owners_made: u64,
+    /// By bus id, with `None` for the master.
+    mutes: Vec<(Option<Arc<str>>, bool)>,
+}
+
+impl Ledger {
+    /// An owner that differs from all before it.
+    pub fn new_owner(&mut self) -> Owner {
+        self.owners_made += 1;
+        Owner(self.owners_made)
+    }
+
+    /// Lets time pass, and forgets the one-shots that have ended.
+    #[inline]
+    pub fn advance(&mut self, seconds: f64) {
+        self.clock_seconds += seconds;
+        self.voices.retain(|voice| voice.expires_at > self.clock_seconds);
+    }
+
+    /// Starts a voice, unless the cue is a tagged loop that this owner is already playing.
+    pub fn start(&mut self, cue: &Cue, owner: Option<Owner>, mut send: impl FnMut(AudioCommand)) {
+        let Cue { volume, rate, looping, tag, .. } = *cue;
+        let is_this_loop = |voice: &Voice| voice.looping && voice.owner == owner && voice.tag == tag;
+        if looping && tag.is_some() && self.voices.iter().any(is_this_loop) {
+            return;
+        }
+        if self.voices.len() == MAX_VOICES {
+            send(AudioCommand::Stop { voice: self.voices.remove(0).id, fade: 0.0 });
+        }
+        let seconds = cue.sound.asset_duration.map_or(UNKNOWN_DURATION_SECONDS, |duration| duration / rate);
+        let expires_at = if looping { f64::INFINITY } else { self.clock_seconds + seconds };
+        self.voices_started += 1;
+        let voice = VoiceId(self.voices_started);
+        self.voices.push(Voice { id: voice, sound: cue.sound.clone(), looping, expires_at, owner, tag });
+        let (sound, source) = (cue.sound.clone(), cue.source.clone());
+        send(AudioCommand::Play(Play { voice, sound, volume, rate, looping, source }));
+    }
+
+    /// Moves a voice to another volume, if it is still playing.
+    pub fn fade_voice(&self, voice: VoiceId, volume: f64, duration: f64, mut send: impl FnMut(AudioCommand)) {
+        if self.voices.iter().any(|playing| playing.id == voice) {
+            send(AudioCommand::Fade { voice, volume, duration });
+        }
+    }
+
+    /// Stops one voice, over `fade` seconds or else its sound's own fade-out.
+    pub fn stop_voice(&mut self, id: VoiceId, fade: Option<f64>, send: impl FnMut(AudioCommand)) {
+        self.stop_where(|voice| voice.id == id, |fade_out| fade.unwrap_or(fade_out), send);
+    }
+
+    /// Stops every voice of a sound, over `fade` seconds or else the sound's own fade-out.
+    pub fn stop_sound(&mut self, sound: &Arc<Sound>, fade: Option<f64>, send: impl FnMut(AudioCommand)) {
+        self.stop_where(|voice| Arc::ptr_eq(&voice.sound, sound), |fade_out| fade.unwrap_or(fade_out), send);
+    }
+
+    /// Stops an owner's loops, each over at least `fade` seconds. Its one-shots play on.
+    pub fn release(&mut self, owner: Owner, fade: f64, send: impl FnMut(AudioCommand)) {
+        self.stop_where(|voice| voice.looping && voice.owner == Some(owner), |fade_out| fade.max(fade_out), send);
+    }
+
+    /// Stops every voice at once.
+    pub fn stop_all(&mut self, send: impl FnMut(AudioCommand)) {
+        self.stop_where(|_| true, |_| 0.0, send);
+    }
+
+    /// Stops every voice and sets the clock back to 0. Mutes stay, because the mixer remembers them too.
+    pub fn restart(&mut self, send: impl FnMut(AudioCommand)) {
+        self.stop_all(send);
+        self.clock_seconds = 0.0;
+    }
+
+    fn stop_where(
+        &mut self,
+        is_chosen: impl Fn(&Voice) -> bool,
+        fade_given_fade_out: impl Fn(f64) -> f64,
+        mut send: impl FnMut(AudioCommand),
+    ) {
+        for voice in self.voices.extract_if(.., |voice| is_chosen(voice)) {
+            send(AudioCommand::Stop { voice: voice.id, fade: fade_given_fade_out(voice.sound.fade_out) });
+        }
+    }
+
+    /// Whether the bus with this id, or the master for `None`, is muted.
+    pub fn is_muted(&self, bank: &SoundBank, bus: Option<&str>) -> bool {
+        match (self.mutes.iter().find(|(id, _)| id.as_deref() == bus), bus) {
+            (Some(&(_, muted)), _) => muted,
+            (None, Some(id)) => bank.buses.iter().find(|bus| *bus.id == *id).is_some_and(|bus| bus.muted),
+            (None, None) => bank.muted,
+        }
+    }
+
+    /// Mutes or unmutes. The command is given even if nothing changes.
+    pub fn set_muted(&mut self, bus: Option<&Arc<str>>, muted: bool, mut send: impl FnMut(AudioCommand)) {
+        match self.mutes.iter_mut().find(|(id, _)| id.as_ref() == bus) {
+            Some((_, state)) => *state = muted,
+            None => self.mutes.push((bus.cloned(), muted)),
+        }
+        send(AudioCommand::Mix { bus: bus.cloned(), muted });
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn cue(looping: bool) -> Cue {
+        let sound = Sound { asset_duration: Some(1.0), rate: 2.0, fade_out: 0.25, looping, ..Sound::default() };
+        Cue::new(Arc::new(sound), 1.0, "test".into())
+    }
+
+    fn commands(act: impl FnOnce(&mut dyn FnMut(AudioCommand))) -> Vec<AudioCommand> {
+        let mut sent = Vec::new();
+        act(&mut |command| sent.push(command));
+        sent
+    }
+
+    #[test]
+    fn a_one_shot_is_forgotten_when_it_ends_at_its_rate() {
+        for (seconds, stops) in [(0.49, 1), (0.5, 0)] {
+            let mut ledger = Ledger::default();
+            ledger.start(&cue(false), None, drop);
+            ledger.advance(seconds);
+            assert_eq!(commands(|send| ledger.stop_all(send)).len(), stops);
+        }
+    }
+
+    #[test]
+    fn a_tagged_loop_starts_once_for_each_owner() {
+        let mut ledger = Ledger::default();
+        let tagged = Cue { tag: Some(1), ..cue(true) };
+        let (first, second) = (ledger.new_owner(), ledger.new_owner());
+        let started =
+            [first, first, second].map(|owner| commands(|send| ledger.start(&tagged, Some(owner), send)).len());
+        assert_eq!(started, [1, 0, 1]);
+    }
+
+    #[test]
+    fn releasing_stops_only_loops_and_takes_the_longer_fade() {
+        let mut ledger = Ledger::default();
+        let owner = ledger.new_owner();
+        ledger.start(&cue(false), Some(owner), drop);
+        ledger.start(&cue(true), Some(owner), drop);
+        let sent = commands(|send| ledger.release(owner, 0.1, send));
+        assert_eq!(sent, [AudioCommand::Stop { voice: VoiceId(2), fade: 0.25 }]);
+    }
+
+    #[test]
+    fn a_full_ledger_stops_its_oldest_voice() {
+        let mut ledger = Ledger::default();
+        (0..MAX_VOICES).for_each(|_| ledger.start(&cue(true), None, drop));
+        let sent = commands(|send| ledger.start(&cue(true), None, send));
+        assert_eq!(sent[0], AudioCommand::Stop { voice: VoiceId(1), fade: 0.0 });
+        assert_eq!(ledger.voices.len(), MAX_VOICES);
+    }
+}

@@ -1,0 +1,13 @@
+//! Sounds, audio commands and their ledger. Part of [Ossein](https://crates.io/crates/ossein), which is the crate to
+//! depend on.
+//!
+//! A player makes no sound itself. It keeps a [`Ledger`] of the voices that it believes are playing, and gives
+//! [`AudioCommand`]s to whatever mixer the host has.
+
+mod bank;
+mod command;
+mod ledger;
+
+pub use bank::{AudioAsset, Bus, Cue, Sound, SoundBank};
+pub use command::{AudioCommand, Play, VoiceId};
+pub use ledger::{Ledger, MAX_VOICES, Owner};
