@@ -1,0 +1,84 @@
+//! One loaded script, and the way into it.
+
+use ossein_core::Limits;
+use ossein_state_machine::{Call, ScriptFault, ScriptInstance, ScriptWorld};
+use rquickjs::context::intrinsic::{Date, Eval, Json, MapSet, Promise, Proxy, RegExp, TypedArrays, WeakRef};
+use rquickjs::{Context, Ctx, Function, Result, Runtime, Value};
+
+use crate::budget::Task;
+use crate::functions::Functions;
+use crate::realm::Realm;
+use crate::{engine, fault, globals, json};
+
+type Intrinsics = (Date, Eval, Json, MapSet, Promise, Proxy, RegExp, TypedArrays, WeakRef);
+
+pub(crate) struct Instance {
+    context: Context,
+    functions: Functions,
+}
+
+impl Instance {
+    pub(crate) fn load(
+        code: &str,
+        seed: u32,
+        limits: &Limits,
+        world: &mut dyn ScriptWorld,
+    ) -> std::result::Result<Self, ScriptFault> {
+        let context = new_context(seed, limits).map_err(fault::from_engine)?;
+        enter(&context, Task::Load, world, |ctx, _| engine::eval(ctx, code, fault::SCRIPT_FILE).map(drop))?;
+        Ok(Self { context, functions: Functions::default() })
+    }
+}
+
+impl ScriptInstance for Instance {
+    fn call(&mut self, call: Call<'_>, world: &mut dyn ScriptWorld) -> std::result::Result<(), ScriptFault> {
+        if self.functions.is_known_to_lack(call.name()) {
+            return Ok(());
+        }
+        enter(&self.context, Task::Call, world, |ctx, realm| match self.functions.find(ctx, realm, call.name())? {
+            Some(function) => invoke(ctx, realm, &function, call).map(drop),
+            None => Ok(()),
+        })
+    }
+}
+
+fn new_context(seed: u32, limits: &Limits) -> Result<Context> {
+    // On WebAssembly the C allocator cannot tell the size of a block, so the heap limit would not hold.
+    let runtime = if cfg!(target_family = "wasm") {
+        Runtime::new_with_alloc(rquickjs::allocator::RustAllocator)?
+    } else {
+        Runtime::new()?
+    };
+    let context = Context::custom::<Intrinsics>(&runtime)?;
+    context.with(|ctx| {
+        Realm::install(&ctx, seed, limits)?;
+        globals::install(&ctx)
+    })?;
+    Ok(context)
+}
+
+/// Runs script code under a fresh budget, with `world` behind `ob`.
+fn enter(
+    context: &Context,
+    task: Task,
+    world: &mut dyn ScriptWorld,
+    run: impl for<'js> FnOnce(&Ctx<'js>, &Realm<'js>) -> Result<()>,
+) -> std::result::Result<(), ScriptFault> {
+    context.with(|ctx| {
+        let realm = Realm::of(&ctx).map_err(fault::from_engine)?;
+        realm.budget.start(&ctx, task);
+        let outcome = realm.world.lend(world, || fault::check(&ctx, &realm.budget, run(&ctx, &realm)));
+        realm.budget.discard_jobs(&ctx);
+        outcome
+    })
+}
+
+fn invoke<'js>(ctx: &Ctx<'js>, realm: &Realm<'js>, function: &Function<'js>, call: Call<'_>) -> Result<Value<'js>> {
+    let argument = match call {
+        Call::Start | Call::Named(_) => return engine::call(function, None, []),
+        Call::Update(seconds) => json::number(ctx, seconds),
+        Call::Pointer(sample) => realm.records.pointer_sample(sample)?,
+        Call::Event(event) => realm.records.event(event)?,
+    };
+    engine::call(function, None, [&argument])
+}

@@ -1,0 +1,66 @@
+//! The JavaScript sandbox, built on QuickJS. Part of [Ossein](https://crates.io/crates/ossein), which is the crate to
+//! depend on.
+//!
+//! A script sees ECMAScript's own globals, and reaches the animation through one object, `ob`. It cannot reach the
+//! host's files, network, clock or time zone, so the same seed and the same calls give the same results.
+
+mod argument;
+mod budget;
+mod engine;
+mod fault;
+mod functions;
+mod globals;
+mod instance;
+mod json;
+mod loan;
+mod realm;
+mod record;
+mod scratch;
+
+use ossein_core::Limits;
+use ossein_state_machine::{ScriptFault, ScriptHost, ScriptInstance, ScriptWorld};
+
+use crate::instance::Instance;
+
+/// Runs each script in an engine of its own, within [`Limits`].
+///
+/// - A call that throws or passes a limit ends in a [`ScriptFault`]. What it had done stands, and the instance can be
+///   called again.
+/// - `Math.random` follows the seed. `Date` starts at the epoch, follows [`ScriptWorld::time`], and is in UTC.
+/// - Promise jobs are discarded, so a `then` callback is never called.
+/// - The budgets are checked between steps of a script, and a built-in such as `indexOf` is one step however long it
+///   takes.
+///
+/// ```
+/// use ossein_core::Limits;
+/// use ossein_scripting::Sandbox;
+/// use ossein_state_machine::{Call, ScriptHost};
+/// # #[path = "../tests/support/world.rs"] mod world;
+/// # fn main() -> Result<(), ossein_state_machine::ScriptFault> {
+/// # let mut world = world::World::default();
+///
+/// let code = "let age = 0; function onUpdate(dt) { ob.log('age', age += dt); }";
+/// let mut script = Sandbox::new(&Limits::default()).load(code, 7, &mut world)?;
+/// script.call(Call::Update(0.25), &mut world)?;
+/// script.call(Call::Update(0.25), &mut world)?;
+/// assert_eq!(world.heard, ["age 0.25", "age 0.5"]);
+/// # Ok(())
+/// # }
+/// ```
+#[derive(Clone, Debug)]
+pub struct Sandbox {
+    limits: Limits,
+}
+
+impl Sandbox {
+    /// A sandbox whose scripts each keep to the `script_` fields of `limits`.
+    pub fn new(limits: &Limits) -> Self {
+        Self { limits: limits.clone() }
+    }
+}
+
+impl ScriptHost for Sandbox {
+    fn load(&self, code: &str, seed: u32, world: &mut dyn ScriptWorld) -> Result<Box<dyn ScriptInstance>, ScriptFault> {
+        Ok(Box::new(Instance::load(code, seed, &self.limits, world)?))
+    }
+}
