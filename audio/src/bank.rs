@@ -66,7 +66,7 @@ pub struct Sound {
     /// The length of that asset in seconds, if known.
     pub asset_duration: Option<f64>,
     /// The id of its bus. Without one, only the master applies.
-    pub bus: Option<String>,
+    pub bus: Option<Arc<str>>,
     /// Its gain.
     pub volume: f64,
     /// Its playback speed, which also shifts the pitch.

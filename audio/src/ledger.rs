@@ -95,9 +95,10 @@ impl Ledger {
         self.stop_where(|_| true, |_| 0.0, send);
     }
 
-    /// Stops every voice and sets the clock back to 0. Mutes stay, because the mixer remembers them too.
-    pub fn restart(&mut self, send: impl FnMut(AudioCommand)) {
-        self.stop_all(send);
+    /// Sets the clock of a silent ledger back to 0, so that its sums round as those of a new one do.
+    ///
+    /// Mutes stay, because the mixer remembers them too.
+    pub fn rewind(&mut self) {
         self.clock_seconds = 0.0;
     }
 

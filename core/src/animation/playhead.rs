@@ -1,0 +1,132 @@
+use ossein_audio::Owner;
+
+use crate::math::modulo;
+use crate::model::{AnimationId, Model};
+use crate::{Event, Outlet};
+
+/// A huge step over a short loop fires only as many of its latest cycles as make about this many keys.
+const MAX_KEYS_PER_STEP: usize = 4096;
+
+/// How long something has been playing, and how much of that its last step covered.
+#[derive(Clone, Copy, Debug)]
+pub struct Playhead {
+    time: f64,
+    /// Keys after this and up to `time` have just been crossed.
+    mark: f64,
+}
+
+impl Playhead {
+    /// The mark starts just under zero, so that a key at 0 fires on the first step that takes any time.
+    pub const START: Self = Self { time: 0.0, mark: -1e-6 };
+
+    /// A playhead that has been put at a time, and has crossed nothing.
+    pub(crate) fn at(time: f64) -> Self {
+        if time > 0.0 { Self { time, mark: time } } else { Self::START }
+    }
+
+    /// The seconds played, neither wrapped nor limited.
+    pub fn time(self) -> f64 {
+        self.time
+    }
+
+    /// Moves on, or back. A step that would make the time infinite is not taken.
+    #[inline]
+    pub fn step(&mut self, seconds: f64) {
+        self.mark = if self.time > 0.0 { self.time } else { self.mark.min(self.time) };
+        if (self.time + seconds).is_finite() {
+            self.time += seconds;
+        }
+    }
+
+    /// The moment at which an animation of this length is sampled.
+    #[inline]
+    pub fn local_time(self, length: f64, looping: bool) -> f64 {
+        match looping {
+            _ if length <= 0.0 => 0.0,
+            true => modulo(self.time, length),
+            false => self.time.clamp(0.0, length),
+        }
+    }
+
+    /// Whether the last step reached the end of an animation of this length, or the end of one of its cycles.
+    #[inline]
+    pub fn reached_end(self, length: f64, looping: bool) -> bool {
+        let passed_a_cycle = || (self.time / length).floor() > (self.mark / length).floor();
+        length > 0.0 && self.time >= length && if looping { passed_a_cycle() } else { self.mark < length }
+    }
+
+    /// Starts the sounds of the keys that the last step crossed, and reports their events, key by key.
+    #[inline]
+    pub fn fire_keys(
+        self,
+        model: &Model,
+        (animation, looping): (AnimationId, bool),
+        owner: Owner,
+        outlet: &mut Outlet,
+        mut report: impl FnMut(&mut Outlet, Event),
+    ) {
+        let animation = &model.animations[animation];
+        let key_count = animation.audio_keys.len() + animation.event_keys.len();
+        if key_count == 0 || self.time <= self.mark {
+            return;
+        }
+        let cycle_starts = self.cycle_starts(if looping { animation.length } else { 0.0 }, key_count);
+        let crossings = |key_time: f64| {
+            cycle_starts
+                .clone()
+                .map(move |start| start + key_time)
+                .filter(|&time| self.mark < time && time <= self.time)
+        };
+        for key in &animation.audio_keys {
+            crossings(key.time).for_each(|_| outlet.play(&key.cue, Some(owner)));
+        }
+        for key in &animation.event_keys {
+            for _ in crossings(key.event.time()) {
+                if let Some(cue) = &model.events[key.definition].cue {
+                    outlet.play(cue, Some(owner));
+                }
+                report(outlet, key.event.clone());
+            }
+        }
+    }
+
+    /// The times at which the cycles that the last step touched began. Without a period there is one, at 0.
+    fn cycle_starts(self, period: f64, key_count: usize) -> impl Iterator<Item = f64> + Clone {
+        let (last, earlier) = if period > 0.0 {
+            let (first, last) = ((self.mark / period).floor(), (self.time / period).floor());
+            (last, ((last - first) as usize).min((MAX_KEYS_PER_STEP / key_count).max(2)))
+        } else {
+            (0.0, 0)
+        };
+        (0..=earlier).rev().map(move |back| (last - back as f64) * period)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn after(steps: &[f64]) -> Playhead {
+        let mut playhead = Playhead::START;
+        steps.iter().for_each(|&seconds| playhead.step(seconds));
+        playhead
+    }
+
+    #[test]
+    fn at_its_length_a_loop_shows_its_start_and_anything_else_its_end() {
+        assert_eq!([true, false].map(|looping| after(&[1.0]).local_time(1.0, looping)), [0.0, 1.0]);
+        assert_eq!([true, false].map(|looping| after(&[-0.25]).local_time(1.0, looping)), [0.75, 0.0]);
+    }
+
+    #[test]
+    fn the_end_is_reached_once_or_once_a_cycle() {
+        let reached = |looping| [1, 2, 3, 4].map(|steps| after(&[0.5; 4][..steps]).reached_end(1.0, looping));
+        assert_eq!((reached(true), reached(false)), ([false, true, false, true], [false, true, false, false]));
+    }
+
+    #[test]
+    fn a_huge_step_visits_only_its_latest_cycles() {
+        let starts: Vec<f64> = after(&[1e9]).cycle_starts(1.0, 1024).collect();
+        assert_eq!(starts, [1e9 - 4.0, 1e9 - 3.0, 1e9 - 2.0, 1e9 - 1.0, 1e9]);
+    }
+}

@@ -1,0 +1,234 @@
+//! Reading a [`DrawBuffer`]: as batches for a renderer, or item by item.
+
+use std::ops::Range;
+
+use super::buffer::{ItemRecord, Material};
+use super::{DrawBuffer, Vertex};
+use crate::model::{AttachmentId, BlendMode, SlotId, TextStyle, TextureId};
+use crate::{Color, Transform};
+
+/// One draw call. Either winding can occur, so faces must not be culled.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Batch<'a> {
+    /// How it is blended.
+    pub blend: BlendMode,
+    /// If there is one, only what falls inside it is shown.
+    pub mask: Option<Mask<'a>>,
+    /// What is drawn.
+    pub content: BatchContent<'a>,
+}
+
+/// What a batch draws.
+#[derive(Clone, Debug)]
+pub enum BatchContent<'a> {
+    /// Images, shapes with their strokes, and particles.
+    Triangles(Triangles<'a>),
+    /// A text, for the renderer to lay out.
+    Text(TextBatch<'a>),
+}
+
+/// Indexed triangles with one texture.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Triangles<'a> {
+    /// What to sample. `None` stands for opaque white.
+    pub texture: Option<TextureId>,
+    /// The vertices.
+    pub vertices: &'a [Vertex],
+    /// Three for each triangle, counting into [`vertices`](Self::vertices).
+    pub indices: &'a [u16],
+    /// Where [`vertices`](Self::vertices) starts in [`DrawBuffer::vertices`].
+    pub first_vertex: usize,
+    /// Where [`indices`](Self::indices) starts in [`DrawBuffer::indices`].
+    pub first_index: usize,
+    items: &'a [ItemRecord],
+}
+
+/// A part of a batch that an engine with no second vertex colour can draw in one call.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct TintRun {
+    /// Its part of [`Triangles::indices`].
+    pub indices: Range<usize>,
+    /// The colour and the dark colour of all its vertices, or `None` if their own colours are all it needs.
+    pub tint: Option<(Color, Color)>,
+}
+
+impl Triangles<'_> {
+    /// Whether any vertex has a dark colour. If not, a plain multiply by the vertex colour draws it.
+    pub fn has_dark_colors(&self) -> bool {
+        self.items.iter().any(|item| two_color_tint(item).is_some())
+    }
+
+    /// The batch, cut wherever its two-colour tint changes.
+    pub fn tint_runs(&self) -> impl Iterator<Item = TintRun> {
+        let mut runs = self.items.chunk_by(|one, next| two_color_tint(one) == two_color_tint(next)).peekable();
+        let start_of = |run: &[ItemRecord]| run[0].indices.start - self.first_index;
+        std::iter::from_fn(move || {
+            let run = runs.next()?;
+            let end = runs.peek().map_or(self.indices.len(), |next| start_of(next));
+            Some(TintRun { indices: start_of(run)..end, tint: two_color_tint(&run[0]) })
+        })
+    }
+}
+
+fn two_color_tint(item: &ItemRecord) -> Option<(Color, Color)> {
+    let dark = item.dark.filter(|dark| dark.r > 0.0 || dark.g > 0.0 || dark.b > 0.0)?;
+    Some((item.color, Color { a: 1.0, ..dark }))
+}
+
+/// A text in its box.
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub struct TextBatch<'a> {
+    /// What it says, with its template filled in. Only line feeds break lines.
+    pub content: &'a str,
+    /// How it is set.
+    pub style: &'a TextStyle,
+    /// From the box, which is centred on the origin with y up, to the space of the vertices.
+    pub transform: Transform,
+    /// Multiplies both the fill and the outline.
+    pub tint: Color,
+}
+
+impl TextBatch<'_> {
+    /// A quad with room for the outline and for lines that overflow the box, for a renderer that sets the text into a
+    /// texture. The corners are top left, top right, bottom right and bottom left.
+    pub fn padded_quad(&self, widest_line: f64) -> [Vertex; 4] {
+        let padding = self.style.outline_width + self.style.size / 4.0;
+        let half_width = self.style.width / 2.0 + padding + (widest_line - self.style.width).max(0.0);
+        let half_height = self.style.height / 2.0 + padding;
+        [[0.0, 0.0], [1.0, 0.0], [1.0, 1.0], [0.0, 1.0]].map(|uv: [f32; 2]| {
+            let corner = [half_width * f64::from(2.0 * uv[0] - 1.0), half_height * f64::from(1.0 - 2.0 * uv[1])];
+            let position = self.transform.transform_point(corner).map(|coordinate| coordinate as f32);
+            Vertex { position, uv, color: self.tint.to_bytes(), dark: [0; 4] }
+        })
+    }
+}
+
+/// A polygon to draw into a stencil, or to use as a clip path. Masks do not nest.
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub struct Mask<'a> {
+    /// Its number in the buffer. While this stays the same from batch to batch, so does the stencil.
+    pub id: usize,
+    /// Its corners, in the space of the vertices. It may be concave.
+    pub polygon: &'a [[f32; 2]],
+    /// Its triangles, counting into [`polygon`](Self::polygon).
+    pub indices: &'a [u16],
+}
+
+/// What one slot drew.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct DrawItem<'a> {
+    /// The slot, in the document of the player that drew it.
+    pub slot: SlotId,
+    /// What the slot showed.
+    pub attachment: AttachmentId,
+    /// How it is blended.
+    pub blend: BlendMode,
+    /// What it samples.
+    pub texture: Option<TextureId>,
+    /// What it is drawn inside.
+    pub mask: Option<Mask<'a>>,
+    /// Its colour, before that is limited and rounded for the vertices.
+    pub color: Color,
+    /// Its dark colour, likewise.
+    pub dark: Option<Color>,
+    /// Its vertices, without those of a stroke. Those of a text are its box.
+    pub vertices: &'a [Vertex],
+    /// For particles, the colour of each quad, which replaces the item's.
+    pub particle_colors: Option<&'a [Color]>,
+    /// For a text, what it says.
+    pub text: Option<&'a str>,
+    batch_indices: &'a [u16],
+    first_vertex_in_batch: u16,
+}
+
+impl DrawItem<'_> {
+    /// Three for each triangle, counting into [`vertices`](Self::vertices).
+    pub fn indices(&self) -> impl ExactSizeIterator<Item = u16> {
+        self.batch_indices.iter().map(|index| index - self.first_vertex_in_batch)
+    }
+}
+
+/// A batch's part of the buffer.
+struct Extent<'a> {
+    material: Material,
+    vertices: Range<usize>,
+    indices: Range<usize>,
+    items: &'a [ItemRecord],
+}
+
+impl DrawBuffer {
+    /// The draw calls, back to front.
+    pub fn batches(&self) -> impl Iterator<Item = Batch<'_>> {
+        self.extents().filter(|extent| !extent.indices.is_empty()).map(
+            |Extent { material, vertices, indices, items }| {
+                let content = match material.text.map(|text| &self.texts[text as usize]) {
+                    Some(text) => BatchContent::Text(TextBatch {
+                        content: &self.text_contents[text.content.clone()],
+                        style: &text.style,
+                        transform: text.transform,
+                        tint: items[0].color,
+                    }),
+                    None => BatchContent::Triangles(Triangles {
+                        texture: material.texture,
+                        first_vertex: vertices.start,
+                        first_index: indices.start,
+                        vertices: &self.vertices[vertices],
+                        indices: &self.indices[indices],
+                        items,
+                    }),
+                };
+                Batch { blend: material.blend, mask: material.mask.map(|id| self.mask(id)), content }
+            },
+        )
+    }
+
+    /// The draw list: one item for each slot that drew, back to front.
+    pub fn items(&self) -> impl Iterator<Item = DrawItem<'_>> {
+        self.extents().flat_map(move |Extent { material, vertices, items, .. }| {
+            items.iter().map(move |item| DrawItem {
+                slot: item.slot,
+                attachment: item.attachment,
+                blend: material.blend,
+                texture: material.texture,
+                mask: material.mask.map(|id| self.mask(id)),
+                color: item.color,
+                dark: item.dark,
+                vertices: &self.vertices[item.vertices.clone()],
+                particle_colors: item
+                    .first_particle_color
+                    .map(|first| &self.particle_colors[first as usize..][..item.vertices.len() / 4]),
+                text: material.text.map(|text| &self.text_contents[self.texts[text as usize].content.clone()]),
+                batch_indices: &self.indices[item.indices.clone()],
+                first_vertex_in_batch: (item.vertices.start - vertices.start) as u16,
+            })
+        })
+    }
+
+    #[inline]
+    fn extents(&self) -> impl Iterator<Item = Extent<'_>> {
+        self.batches.iter().enumerate().map(|(index, batch)| {
+            let (vertex_end, index_end, item_end) = match self.batches.get(index + 1) {
+                Some(next) => (next.first_vertex, next.first_index, next.first_item),
+                None => (self.vertices.len(), self.indices.len(), self.items.len()),
+            };
+            Extent {
+                material: batch.material,
+                vertices: batch.first_vertex..vertex_end,
+                indices: batch.first_index..index_end,
+                items: &self.items[batch.first_item..item_end],
+            }
+        })
+    }
+
+    fn mask(&self, id: u32) -> Mask<'_> {
+        let mask = &self.masks[id as usize];
+        let (polygon, indices) = (&self.mask_corners[mask.corners.clone()], &self.mask_indices[mask.indices.clone()]);
+        Mask { id: id as usize, polygon, indices }
+    }
+}

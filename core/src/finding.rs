@@ -1,0 +1,129 @@
+//! Faults in documents.
+
+use std::fmt;
+use std::path::{Path, PathBuf};
+
+/// A fault in a document, with its place in the file.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Finding {
+    /// Whether it stops the document from loading.
+    pub severity: Severity,
+    /// Its kind, such as `unknown-reference`.
+    pub code: &'static str,
+    /// Where it is.
+    pub place: Place,
+    /// What is wrong, what follows from it, and what to do.
+    pub message: String,
+}
+
+/// How bad a finding is.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[non_exhaustive]
+pub enum Severity {
+    /// The document plays, but probably not as its author meant.
+    Warning,
+    /// The document cannot be played.
+    Error,
+}
+
+/// A place in a file.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Place {
+    /// The file as a whole.
+    File,
+    /// A value, such as `skeleton.bones[3].parent`.
+    JsonPath(String),
+    /// A character of a text file.
+    Text {
+        /// From 1.
+        line: usize,
+        /// From 1.
+        column: usize,
+    },
+    /// A byte of a binary file, from 0.
+    Byte(usize),
+}
+
+impl Finding {
+    pub(crate) fn error(code: &'static str, place: Place, message: impl Into<String>) -> Self {
+        Self { severity: Severity::Error, code, place, message: message.into() }
+    }
+}
+
+impl fmt::Display for Finding {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match &self.place {
+            Place::File => {}
+            Place::JsonPath(path) => write!(f, "{path}: ")?,
+            Place::Text { line, column } => write!(f, "line {line}, column {column}: ")?,
+            Place::Byte(offset) => write!(f, "byte {offset}: ")?,
+        }
+        f.write_str(&self.message)
+    }
+}
+
+/// Why a document could not be loaded. It prints as the file, the place and the fault.
+#[derive(Clone, PartialEq, Eq)]
+pub struct LoadError {
+    path: Option<PathBuf>,
+    findings: Vec<Finding>,
+}
+
+impl LoadError {
+    pub(crate) fn new(findings: Vec<Finding>) -> Self {
+        Self { path: None, findings }
+    }
+
+    /// Names the file that the bytes came from.
+    #[must_use]
+    pub fn in_file(self, path: impl Into<PathBuf>) -> Self {
+        Self { path: Some(path.into()), ..self }
+    }
+
+    /// The file, unless the document was loaded from bytes.
+    pub fn path(&self) -> Option<&Path> {
+        self.path.as_deref()
+    }
+
+    /// All that was found: at least one error, and any warnings.
+    pub fn findings(&self) -> &[Finding] {
+        &self.findings
+    }
+}
+
+impl From<Finding> for LoadError {
+    fn from(finding: Finding) -> Self {
+        Self::new(vec![finding])
+    }
+}
+
+impl fmt::Display for LoadError {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        const MAX_SHOWN: usize = 5;
+        let mut errors = self.findings.iter().filter(|finding| finding.severity == Severity::Error);
+        for (index, error) in errors.by_ref().take(MAX_SHOWN).enumerate() {
+            if index > 0 {
+                writeln!(f)?;
+            }
+            match &self.path {
+                Some(path) => write!(f, "{}: {error}", path.display())?,
+                None => write!(f, "{error}")?,
+            }
+        }
+        match errors.count() {
+            0 => Ok(()),
+            more => write!(f, "\nand {more} more"),
+        }
+    }
+}
+
+/// The same as `Display`, because `unwrap` and `main` show this one.
+impl fmt::Debug for LoadError {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        fmt::Display::fmt(self, f)
+    }
+}
+
+impl std::error::Error for LoadError {}

@@ -1,0 +1,116 @@
+use base64::Engine;
+use base64::prelude::BASE64_STANDARD;
+
+use super::{SIGNATURE, VERSION, tag, widen};
+use crate::format::json::Json;
+use crate::{Finding, Place};
+
+/// The same as the JSON parser's.
+const MAX_DEPTH: usize = 127;
+
+/// Decodes a file that starts with the signature. Its strings, counted at each use, may take `text_bytes` in all.
+pub(in crate::format) fn decode(bytes: &[u8], text_bytes: usize) -> Result<Json<'_>, Finding> {
+    let mut decoder = Decoder { bytes, offset: SIGNATURE.len(), strings: Vec::new(), text_bytes_left: text_bytes };
+    let [version] = decoder.array()?;
+    if version > VERSION {
+        let message = format!("this is version {version} of the binary encoding, and only {VERSION} is supported");
+        return Err(Finding::error("unsupported-version", Place::Byte(SIGNATURE.len()), message));
+    }
+    for _ in 0..decoder.count()? {
+        let text = decoder.counted_bytes()?;
+        let text = str::from_utf8(text).map_err(|_| corrupt(decoder.offset - text.len(), "a string is not UTF-8"))?;
+        decoder.strings.push(text);
+    }
+    decoder.value(0)
+}
+
+fn corrupt(offset: usize, what: &str) -> Finding {
+    Finding::error(
+        "corrupt",
+        Place::Byte(offset),
+        format!("{what}; the file is corrupt or cut short, so export it again"),
+    )
+}
+
+struct Decoder<'a> {
+    bytes: &'a [u8],
+    offset: usize,
+    strings: Vec<&'a str>,
+    text_bytes_left: usize,
+}
+
+impl<'a> Decoder<'a> {
+    fn value(&mut self, depth: usize) -> Result<Json<'a>, Finding> {
+        let start = self.offset;
+        let number = |number: f64| if number.is_finite() { Json::Number(number) } else { Json::Null };
+        Ok(match self.array::<1>()?[0] {
+            tag::NULL => Json::Null,
+            tag::FALSE => Json::Bool(false),
+            tag::TRUE => Json::Bool(true),
+            tag::WHOLE => Json::Number(self.varint()? as f64),
+            tag::NEGATIVE_WHOLE => Json::Number(-(self.varint()? as f64 + 1.0)),
+            tag::SINGLE => number(widen(f32::from_le_bytes(self.array()?))),
+            tag::DOUBLE => number(f64::from_le_bytes(self.array()?)),
+            tag::STRING => Json::String(self.string()?.into()),
+            tag::ARRAY | tag::OBJECT if depth == MAX_DEPTH => {
+                return Err(corrupt(start, "values are nested too deeply"));
+            }
+            tag::ARRAY => Json::Array((0..self.count()?).map(|_| self.value(depth + 1)).collect::<Result<_, _>>()?),
+            tag::OBJECT => {
+                let members = (0..self.count()?).map(|_| Ok((self.string()?.into(), self.value(depth + 1)?)));
+                Json::object(members.collect::<Result<_, Finding>>()?)
+            }
+            tag::DATA_URI => {
+                let mut uri = format!("data:{};base64,", self.string()?);
+                BASE64_STANDARD.encode_string(self.counted_bytes()?, &mut uri);
+                Json::String(uri.into())
+            }
+            other => return Err(corrupt(start, &format!("{other} is not the tag of any value"))),
+        })
+    }
+
+    fn string(&mut self) -> Result<&'a str, Finding> {
+        let (start, index) = (self.offset, self.varint()?);
+        let Some(&text) = usize::try_from(index).ok().and_then(|index| self.strings.get(index)) else {
+            return Err(corrupt(start, &format!("string {index} is asked for, but there are {}", self.strings.len())));
+        };
+        self.text_bytes_left = self.text_bytes_left.checked_sub(text.len()).ok_or_else(|| {
+            Finding::error("too-large", Place::Byte(start), "the strings expand too far; raise `Limits::file_bytes`")
+        })?;
+        Ok(text)
+    }
+
+    fn counted_bytes(&mut self) -> Result<&'a [u8], Finding> {
+        let length = self.count()?;
+        self.offset += length;
+        Ok(&self.bytes[self.offset - length..self.offset])
+    }
+
+    /// A number of things to come, each of which takes at least a byte.
+    fn count(&mut self) -> Result<usize, Finding> {
+        let (start, count) = (self.offset, self.varint()?);
+        let left = self.bytes.len() - self.offset;
+        let fitting = usize::try_from(count).ok().filter(|&count| count <= left);
+        fitting
+            .ok_or_else(|| corrupt(start, &format!("a count of {count} is more than the {left} bytes that are left")))
+    }
+
+    fn varint(&mut self) -> Result<u64, Finding> {
+        let (start, mut number) = (self.offset, 0);
+        for group in 0..9 {
+            let [byte] = self.array()?;
+            number |= u64::from(byte & 0x7F) << (7 * group);
+            if byte < 0x80 {
+                return Ok(number);
+            }
+        }
+        Err(corrupt(start, "a number is longer than 9 bytes"))
+    }
+
+    fn array<const N: usize>(&mut self) -> Result<[u8; N], Finding> {
+        let bytes =
+            self.bytes[self.offset..].first_chunk().ok_or_else(|| corrupt(self.offset, "the data ends early"))?;
+        self.offset += N;
+        Ok(*bytes)
+    }
+}

@@ -1,0 +1,305 @@
+//! Reading a JSON tree leniently, and reporting what is wrong with it.
+
+use std::cell::RefCell;
+use std::fmt::Write;
+
+use glam::DVec2;
+use hashbrown::HashMap;
+
+use super::json::{Json, quoted};
+use crate::model::{Id, Table};
+use crate::{Color, Finding, Place, Severity, Value};
+
+/// Of each severity. Beyond this, more would help nobody.
+const MAX_FINDINGS: usize = 1000;
+
+/// Where loaders report to.
+///
+/// A finding is filed under the address of its value, and paths are worked out in one walk at the end, so that a sound
+/// document pays nothing for them.
+#[derive(Default)]
+pub(super) struct Collector(RefCell<Reports>);
+
+#[derive(Default)]
+struct Reports {
+    by_address: HashMap<usize, Vec<Finding>>,
+    /// By severity.
+    counts: [usize; 2],
+}
+
+impl Collector {
+    /// The findings, in the order of the file.
+    pub(super) fn finish(&self, root: &Json<'_>) -> Vec<Finding> {
+        let mut findings = Vec::new();
+        locate(root, &mut String::new(), &mut self.0.take().by_address, &mut findings);
+        findings
+    }
+}
+
+fn address(json: &Json<'_>) -> usize {
+    std::ptr::from_ref(json).addr()
+}
+
+fn locate(json: &Json<'_>, path: &mut String, pending: &mut HashMap<usize, Vec<Finding>>, located: &mut Vec<Finding>) {
+    if pending.is_empty() {
+        return;
+    }
+    for finding in pending.remove(&address(json)).into_iter().flatten() {
+        located.push(Finding {
+            place: if path.is_empty() { Place::File } else { Place::JsonPath(path.clone()) },
+            ..finding
+        });
+    }
+    let length = path.len();
+    let mut descend = |child, step: std::fmt::Arguments<'_>| {
+        // Writing to a string cannot fail.
+        let _ = path.write_fmt(step);
+        locate(child, path, pending, located);
+        path.truncate(length);
+    };
+    match json {
+        Json::Array(items) => {
+            items.iter().enumerate().for_each(|(index, item)| descend(item, format_args!("[{index}]")))
+        }
+        Json::Object(members) => {
+            for (key, value) in members {
+                match (1..=60).contains(&key.len()) && key.chars().all(|each| each.is_alphanumeric() || each == '_') {
+                    true => descend(value, format_args!("{}{key}", if length == 0 { "" } else { "." })),
+                    false => descend(value, format_args!("[{}]", quoted(key))),
+                }
+            }
+        }
+        _ => {}
+    }
+}
+
+/// A value of the tree. A field of the wrong type counts as absent, and is reported.
+#[derive(Clone, Copy)]
+pub(super) struct Node<'a> {
+    pub json: &'a Json<'a>,
+    collector: &'a Collector,
+}
+
+impl<'a> Node<'a> {
+    pub(super) fn new(json: &'a Json<'a>, collector: &'a Collector) -> Self {
+        Self { json, collector }
+    }
+
+    pub(super) fn warn(self, code: &'static str, message: impl Into<String>) {
+        self.report(Severity::Warning, code, message.into());
+    }
+
+    pub(super) fn error(self, code: &'static str, message: impl Into<String>) {
+        self.report(Severity::Error, code, message.into());
+    }
+
+    fn report(self, severity: Severity, code: &'static str, message: String) {
+        let reports = &mut *self.collector.0.borrow_mut();
+        if reports.counts[severity as usize] < MAX_FINDINGS {
+            let here = reports.by_address.entry(address(self.json)).or_default();
+            let finding = Finding { severity, code, place: Place::File, message };
+            // A field may be read more than once.
+            if !here.contains(&finding) {
+                here.push(finding);
+                reports.counts[severity as usize] += 1;
+            }
+        }
+    }
+
+    fn expect<T>(self, wanted: &str, value: Option<T>) -> Option<T> {
+        if value.is_none() && *self.json != Json::Null {
+            self.warn("wrong-type", format!("{} is ignored; write {wanted} here", self.json.describe()));
+        }
+        value
+    }
+
+    pub(super) fn as_number(self) -> Option<f64> {
+        self.expect("a number", if let Json::Number(number) = self.json { Some(*number) } else { None })
+    }
+
+    pub(super) fn as_bool(self) -> Option<bool> {
+        self.expect("true or false", if let Json::Bool(flag) = self.json { Some(*flag) } else { None })
+    }
+
+    pub(super) fn as_text(self) -> Option<&'a str> {
+        self.expect("a string", if let Json::String(text) = self.json { Some(&**text) } else { None })
+    }
+
+    pub(super) fn as_color(self) -> Option<Color> {
+        let text = self.as_text().filter(|text| !text.is_empty())?;
+        self.expect("a colour such as \"#ff8800\"", Color::from_hex(text))
+    }
+
+    pub(super) fn as_object(self) -> Option<Self> {
+        self.expect("an object", matches!(self.json, Json::Object(_)).then_some(self))
+    }
+
+    pub(super) fn as_value(self) -> Value {
+        let value = match self.json {
+            Json::Null => Some(Value::Null),
+            Json::Bool(flag) => Some((*flag).into()),
+            Json::Number(number) => Some((*number).into()),
+            Json::String(text) => Some((**text).into()),
+            Json::Array(_) | Json::Object(_) => None,
+        };
+        self.expect("a number, a string, true or false", value).unwrap_or_default()
+    }
+
+    /// The entry of `choices` that this string names.
+    pub(super) fn as_choice<T: Copy>(self, choices: &[(&str, T)]) -> Option<T> {
+        let text = self.as_text()?;
+        let chosen = choices.iter().find(|choice| choice.0 == text);
+        if chosen.is_none() {
+            let known: Vec<_> = choices.iter().map(|choice| choice.0).collect();
+            self.warn("unknown-choice", format!("{} is not known; write one of {}", quoted(text), known.join(", ")));
+        }
+        Some(chosen?.1)
+    }
+
+    /// The object of `table` that this id refers to. An empty string refers to nothing, and is no fault.
+    pub(super) fn as_reference<I: Id, T>(self, kind: &str, table: &Table<I, T>) -> Option<I> {
+        let id = self.as_text()?;
+        let found = table.by_id(id);
+        if found.is_none() && !id.is_empty() {
+            match table.find(id) {
+                Some(named) => {
+                    let (name, id) = (quoted(id), quoted(&table.label(named).id));
+                    self.warn("unknown-reference", format!("{name} is the name of a {kind}; write its id, {id}"));
+                }
+                None => self.warn_unknown(kind),
+            }
+        }
+        found
+    }
+
+    pub(super) fn warn_unknown(self, kind: &str) {
+        let name = if let Json::String(text) = self.json { quoted(text) } else { self.json.describe() };
+        self.warn("unknown-reference", format!("there is no {kind} {name}; add one, or correct the reference"));
+    }
+
+    /// The entries of a list.
+    pub(super) fn entries(self) -> impl ExactSizeIterator<Item = Self> + Clone + use<'a> {
+        let items = self.expect("a list", if let Json::Array(items) = self.json { Some(&items[..]) } else { None });
+        items.unwrap_or_default().iter().map(move |json| Self { json, ..self })
+    }
+
+    /// The members of an object, in file order.
+    pub(super) fn members(self) -> impl Iterator<Item = (&'a str, Self)> + use<'a> {
+        let members = if let Json::Object(members) = self.json { &members[..] } else { &[] };
+        members.iter().map(move |(key, json)| (&**key, Self { json, ..self }))
+    }
+
+    /// A field, even if it is null.
+    pub(super) fn field(self, key: &str) -> Option<Self> {
+        self.members().find_map(|(name, value)| (name == key).then_some(value))
+    }
+
+    /// Where to report a fault of a field: at the field, or at this object if it is absent.
+    pub(super) fn at(self, key: &str) -> Self {
+        self.field(key).unwrap_or(self)
+    }
+
+    pub(super) fn number(self, key: &str) -> Option<f64> {
+        self.field(key)?.as_number()
+    }
+
+    pub(super) fn number_or(self, key: &str, default: f64) -> f64 {
+        self.number(key).unwrap_or(default)
+    }
+
+    /// Several numbers that are 0 when absent.
+    pub(super) fn numbers<const N: usize>(self, keys: [&str; N]) -> [f64; N] {
+        keys.map(|key| self.number_or(key, 0.0))
+    }
+
+    pub(super) fn point(self, x_key: &str, y_key: &str) -> DVec2 {
+        self.numbers([x_key, y_key]).into()
+    }
+
+    pub(super) fn bool(self, key: &str) -> Option<bool> {
+        self.field(key)?.as_bool()
+    }
+
+    /// False when absent.
+    pub(super) fn flag(self, key: &str) -> bool {
+        self.bool(key).unwrap_or(false)
+    }
+
+    pub(super) fn text(self, key: &str) -> Option<&'a str> {
+        self.field(key)?.as_text()
+    }
+
+    /// A string that counts as absent when it is empty.
+    pub(super) fn word(self, key: &str) -> Option<&'a str> {
+        self.text(key).filter(|text| !text.is_empty())
+    }
+
+    pub(super) fn color(self, key: &str) -> Option<Color> {
+        self.field(key)?.as_color()
+    }
+
+    pub(super) fn value(self, key: &str) -> Value {
+        self.field(key).map(Self::as_value).unwrap_or_default()
+    }
+
+    /// `absent` if there is no such string, and `None` if it is none of the choices.
+    pub(super) fn choice<T: Copy>(self, key: &str, choices: &[(&str, T)], absent: T) -> Option<T> {
+        self.text(key).map_or(Some(absent), |_| self.at(key).as_choice(choices))
+    }
+
+    /// The first of the choices, unless the field names another.
+    pub(super) fn choice_or_first<T: Copy>(self, key: &str, choices: &[(&str, T)]) -> T {
+        self.field(key).and_then(|field| field.as_choice(choices)).unwrap_or(choices[0].1)
+    }
+
+    /// A field that the object is of no use without.
+    pub(super) fn required(self, key: &str) -> Option<Self> {
+        let field = self.field(key).filter(|field| *field.json != Json::Null && *field.json != Json::String("".into()));
+        if field.is_none() {
+            self.warn("missing-field", format!("this has no effect without `{key}`; add it"));
+        }
+        field
+    }
+
+    pub(super) fn reference<I: Id, T>(self, key: &str, kind: &str, table: &Table<I, T>) -> Option<I> {
+        self.field(key)?.as_reference(kind, table)
+    }
+
+    pub(super) fn required_reference<I: Id, T>(self, key: &str, kind: &str, table: &Table<I, T>) -> Option<I> {
+        self.required(key)?.as_reference(kind, table)
+    }
+
+    /// Those of a list of ids that refer to something.
+    pub(super) fn references<I: Id, T>(self, key: &str, kind: &str, table: &Table<I, T>) -> Vec<I> {
+        self.list(key).filter_map(|entry| entry.as_reference(kind, table)).collect()
+    }
+
+    pub(super) fn object(self, key: &str) -> Option<Self> {
+        self.field(key)?.as_object()
+    }
+
+    /// The object, or one with no fields if it is absent.
+    pub(super) fn section(self, key: &str) -> Self {
+        self.object(key).unwrap_or(Self { json: &Json::Null, ..self })
+    }
+
+    pub(super) fn list(self, key: &str) -> impl ExactSizeIterator<Item = Self> + Clone + use<'a> {
+        self.field(key).unwrap_or(Self { json: &Json::Null, ..self }).entries()
+    }
+
+    /// The objects of a list.
+    pub(super) fn objects(self, key: &str) -> impl Iterator<Item = Self> + Clone + use<'a> {
+        self.list(key).filter_map(Self::as_object)
+    }
+
+    /// A flat list of numbers, two at a time.
+    pub(super) fn pairs(self, key: &str) -> Vec<DVec2> {
+        let numbers: Vec<f64> = self.list(key).map(|entry| entry.as_number().unwrap_or(0.0)).collect();
+        let (pairs, odd) = numbers.as_chunks();
+        if !odd.is_empty() {
+            self.at(key)
+                .error("bad-count", format!("has {} numbers; write an x and a y for each point", numbers.len()));
+        }
+        pairs.iter().map(|&pair| pair.into()).collect()
+    }
+}

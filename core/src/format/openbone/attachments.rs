@@ -1,0 +1,139 @@
+//! Attachments, and those of them that are made of vertices.
+
+use super::Loader;
+use super::shapes::read_outline;
+use crate::format::node::Node;
+use crate::geometry::{Skinning, triangulate};
+use crate::model::{Attachment, AttachmentKind, Content, DeformId, Id, Influence, SlotId, Surface, Vertices};
+use crate::{Color, Transform};
+
+/// Indices have 16 bits.
+const MAX_MESH_VERTICES: usize = 1 << 16;
+
+/// An attachment's `rotation`, `x` and `y`.
+pub(super) fn read_placement(node: Node<'_>) -> Transform {
+    Transform { origin: node.point("x", "y"), ..Transform::from_degrees(node.number_or("rotation", 0.0)) }
+}
+
+pub(super) fn read_tint(node: Node<'_>) -> Color {
+    node.color("color").unwrap_or(Color::WHITE)
+}
+
+impl<'a> Loader<'a> {
+    pub(super) fn read_attachment(&mut self, slot: SlotId, key: &'a str, node: Node<'a>) -> Option<Attachment> {
+        let kind = node.required("type")?.as_choice(&AttachmentKind::ALL.map(|kind| (kind.name(), kind)))?;
+        let name = node.text("name").unwrap_or(key);
+        let (outline, content) = match kind {
+            AttachmentKind::Region => self.read_region(node),
+            AttachmentKind::Sequence => self.read_sequence(slot, name, node),
+            AttachmentKind::Text => self.read_text(node),
+            AttachmentKind::Shape => self.read_shape(node),
+            AttachmentKind::Mesh => self.read_mesh(slot, name, node)?,
+            AttachmentKind::Particles => (Vertices::default(), self.read_particles(slot, node)),
+            AttachmentKind::Point => (Vertices::default(), Content::Point(read_placement(node))),
+            AttachmentKind::BoundingBox => (self.read_vertices(slot, name, node)?, Content::BoundingBox),
+            AttachmentKind::Path => self.read_path(slot, name, node)?,
+            AttachmentKind::Clipping => self.read_clipping(node),
+        };
+        Some(Attachment { name: name.into(), kind, slot, outline, content })
+    }
+
+    fn read_mesh(&mut self, slot: SlotId, name: &'a str, node: Node<'a>) -> Option<(Vertices, Content)> {
+        let mut vertices = self.read_vertices(slot, name, node)?;
+        let count = vertices.points.len();
+        if let Some(linked) = node.object("linked").filter(|linked| linked.flag("deform")) {
+            vertices.deforms =
+                [Some(self.deform(slot, linked.text("mesh").unwrap_or_default(), count)), vertices.deforms[0]];
+        }
+        if count > MAX_MESH_VERTICES {
+            node.at("vertices")
+                .error("bad-count", format!("has {count} points, over {MAX_MESH_VERTICES}; split the mesh"));
+        }
+        let uvs = node.pairs("uvs");
+        if uvs.len() != count {
+            node.at("uvs")
+                .error("bad-count", format!("has {} uvs for {count} vertices; write one for each", uvs.len()));
+        }
+
+        let image = self.image(node);
+        let outline = vertices.leading(node.number("hull").map_or(count, |hull| hull as usize));
+        let surface = Surface {
+            skinning: vertices.weights.map(|weights| Box::new(Skinning::new(&weights))),
+            points: vertices.points,
+            deforms: vertices.deforms,
+            uvs: uvs
+                .into_iter()
+                .map(|uv| image.map_or(uv.as_vec2().to_array(), |image| image.texture_uv(uv)))
+                .collect(),
+            indices: read_triangles(node, count),
+            texture: image.map(|image| self.texture_of(&image)),
+        };
+        Some((outline, Content::Image { surface, color: read_tint(node) }))
+    }
+
+    fn read_path(&mut self, slot: SlotId, name: &'a str, node: Node<'a>) -> Option<(Vertices, Content)> {
+        let vertices = self.read_vertices(slot, name, node)?;
+        let count = vertices.points.len();
+        if count < 6 || count % 3 != 0 {
+            let message = format!("has {count} points; a path needs two or more knots, of three points each");
+            node.at("vertices").warn("bad-count", message);
+        }
+        Some((vertices, Content::Path { closed: node.flag("closed") }))
+    }
+
+    fn read_clipping(&self, node: Node<'a>) -> (Vertices, Content) {
+        let corners = read_outline(node, "vertices");
+        if corners.len() < 3 {
+            node.at("vertices").warn("bad-count", "this masks nothing; give it three or more points");
+        }
+        let content =
+            Content::Clipping { indices: triangulate(&corners), end: node.reference("end", "slot", &self.model.slots) };
+        (Vertices::rigid(corners), content)
+    }
+
+    fn read_vertices(&mut self, slot: SlotId, name: &'a str, node: Node<'a>) -> Option<Vertices> {
+        let points = node.pairs("vertices");
+        let influence = |node: Node<'_>| Influence {
+            bone: node.reference("bone", "bone", &self.model.bones).unwrap_or(self.model.slots[slot].bone),
+            point: node.point("x", "y"),
+            weight: node.number_or("weight", 0.0),
+        };
+        let influences = |vertex: Node<'_>| vertex.entries().filter_map(Node::as_object).map(influence).collect();
+        let weights =
+            Some(node.list("weights").map(influences).collect::<Box<[_]>>()).filter(|weights| !weights.is_empty());
+        if let Some(weights) = weights.as_ref().filter(|weights| weights.len() != points.len()) {
+            let message = format!("has {} entries for {} vertices; write one for each", weights.len(), points.len());
+            node.at("weights").error("bad-count", message);
+            return None;
+        }
+        Some(Vertices { deforms: [Some(self.deform(slot, name, points.len())), None], points: points.into(), weights })
+    }
+
+    /// The deform of this name on this slot, which is made if it is new. It gets memory when a timeline keys it.
+    fn deform(&mut self, slot: SlotId, name: &'a str, vertex_count: usize) -> DeformId {
+        let (deform, size) = self.deforms.entry((slot, name)).or_insert_with(|| {
+            self.model.deform_ranges.push(0..0);
+            self.model.setup.is_deformed.push(false);
+            (DeformId::from_index(self.model.deform_ranges.len() - 1), 0)
+        });
+        *size = (*size).max(2 * vertex_count);
+        *deform
+    }
+}
+
+fn read_triangles(mesh: Node<'_>, vertex_count: usize) -> Box<[u16]> {
+    let entries = mesh.list("triangles");
+    if entries.len() % 3 != 0 {
+        mesh.at("triangles")
+            .error("bad-count", format!("has {} indices; write three for each triangle", entries.len()));
+    }
+    let index = |entry: Node<'_>| match entry.as_number() {
+        Some(index) if index.fract() == 0.0 && (0.0..vertex_count as f64).contains(&index) => index as u16,
+        _ => {
+            let found = entry.json.describe();
+            entry.error("bad-index", format!("{found} is not a vertex: the mesh has {vertex_count}, counted from 0"));
+            0
+        }
+    };
+    entries.map(index).collect()
+}

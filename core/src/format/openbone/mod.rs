@@ -1,0 +1,123 @@
+//! OpenBone documents, version 1. `docs/format.md` describes the fields.
+
+mod animations;
+mod attachments;
+mod audio;
+mod constraints;
+mod images;
+mod inputs;
+mod listeners;
+mod machines;
+mod particles;
+mod rectangles;
+mod rig;
+mod shapes;
+mod timelines;
+
+use hashbrown::HashMap;
+
+use super::json::{Json, quoted};
+use super::node::{Collector, Node};
+use crate::model::{ChannelId, CounterId, DeformId, Id, Label, Model, SlotId, Table};
+use crate::{Artboard, Limits, LoadError, Severity};
+
+const VERSION: f64 = 1.0;
+
+pub(super) fn load(json: &Json<'_>, limits: Limits) -> Result<Model, LoadError> {
+    let collector = Collector::default();
+    let root = Node::new(json, &collector);
+    let model = is_supported(root).then(|| Loader::load(root, limits));
+    let findings = collector.finish(json);
+    match model {
+        Some(model) if findings.iter().all(|finding| finding.severity < Severity::Error) => {
+            Ok(Model { warnings: findings, ..model })
+        }
+        _ => Err(LoadError::new(findings)),
+    }
+}
+
+fn is_supported(root: Node<'_>) -> bool {
+    if root.text("format") != Some("openbone") {
+        let advice = match root.field("skeleton").and_then(|skeleton| skeleton.field("spine")) {
+            Some(_) => "it is a Spine export",
+            None => "a document has `\"format\": \"openbone\"` at its top level",
+        };
+        root.error("not-a-document", format!("is not an OpenBone document: {advice}"));
+        return false;
+    }
+    let version = root.number_or("version", VERSION);
+    if version > VERSION {
+        let message = format!("version {version} is newer than {VERSION}, the latest supported; update Ossein");
+        root.at("version").error("unsupported-version", message);
+    }
+    version <= VERSION
+}
+
+/// The model so far, and what only loading needs.
+#[derive(Default)]
+struct Loader<'a> {
+    model: Model,
+    images: images::Images<'a>,
+    sounds: audio::Sounds<'a>,
+    /// By slot and attachment name, with the most numbers that an attachment reads from it.
+    deforms: HashMap<(SlotId, &'a str), (DeformId, usize)>,
+    /// By slot and attachment name.
+    counters: HashMap<(SlotId, &'a str), CounterId>,
+    /// By a timeline's `target`, `id`, `property` and `attachment`.
+    channels: HashMap<[&'a str; 4], ChannelId>,
+    inputs: inputs::Inputs<'a>,
+}
+
+impl<'a> Loader<'a> {
+    /// Each part comes after those that it refers to.
+    fn load(root: Node<'a>, limits: Limits) -> Model {
+        let artboard = Artboard {
+            size: root.numbers(["width", "height"]),
+            origin: root.numbers(["originX", "originY"]),
+            background: root.color("background"),
+        };
+        let name = root.text("name").unwrap_or_default().into();
+        let mut loader = Self { model: Model { name, artboard, limits, ..Model::default() }, ..Self::default() };
+        let skeleton = root.section("skeleton");
+
+        loader.read_images(root);
+        loader.read_fonts(root);
+        loader.read_audio(root.section("audio"));
+        loader.read_input_names(root);
+        loader.read_bones(skeleton);
+        loader.read_slots(skeleton);
+        loader.read_constraints(skeleton);
+        loader.read_skins(skeleton);
+        loader.model.derive_emitters();
+        loader.read_events(root);
+        loader.read_animations(root);
+        loader.read_sliders(skeleton);
+        for script in root.objects("scripts") {
+            add(&mut loader.model.scripts, script, script.text("code").unwrap_or_default().into());
+        }
+        loader.read_machines(root);
+
+        loader.model.derive_bone_tree();
+        loader.model.derive_constraint_setups();
+        loader.model.derive_absorption();
+        loader.model
+    }
+}
+
+/// An object's id. Documents are also written by hand, so one without an id goes by its name.
+fn id_of<'a>(node: Node<'a>) -> &'a str {
+    node.text("id").unwrap_or_else(|| name_of(node))
+}
+
+fn name_of<'a>(node: Node<'a>) -> &'a str {
+    node.text("name").unwrap_or_default()
+}
+
+/// Adds an object to a table, under the id and the name that `node` gives it.
+fn add<I: Id, T>(table: &mut Table<I, T>, node: Node<'_>, item: T) -> I {
+    let id = id_of(node);
+    if !id.is_empty() && table.by_id(id).is_some() {
+        node.at("id").warn("duplicate-id", format!("an earlier one has the id {} too; give each its own", quoted(id)));
+    }
+    table.push(Label { id: id.into(), name: name_of(node).into() }, item)
+}

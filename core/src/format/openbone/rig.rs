@@ -1,0 +1,111 @@
+//! Bones, slots and skins.
+
+use hashbrown::HashMap;
+
+use super::{Loader, add};
+use crate::format::json::quoted;
+use crate::format::node::Node;
+use crate::model::{AttachmentId, BlendMode, Bone, Id, Inherit, Key, KeyId, Precedence, Skin, Slot, SlotId, Table};
+use crate::skeleton::{Shown, SlotPose};
+use crate::{BoneProperty, Color, LocalTransform};
+
+pub(super) const INHERIT_MODES: &[(&str, Inherit)] = &[
+    ("normal", Inherit::Normal),
+    ("onlyTranslation", Inherit::OnlyTranslation),
+    ("noRotation", Inherit::NoRotation),
+    ("noScale", Inherit::NoScale),
+];
+
+pub(super) fn bone_properties() -> [(&'static str, BoneProperty); 7] {
+    BoneProperty::ALL.map(|property| (property.name(), property))
+}
+
+pub(super) fn read_blend(node: Node<'_>) -> BlendMode {
+    let modes = [BlendMode::Normal, BlendMode::Additive, BlendMode::Multiply, BlendMode::Screen];
+    node.choice_or_first("blend", &modes.map(|mode| (mode.name(), mode)))
+}
+
+impl<'a> Loader<'a> {
+    pub(super) fn read_bones(&mut self, skeleton: Node<'a>) {
+        let model = &mut self.model;
+        model.bones = Table::new(Precedence::IdsFirst);
+        for node in skeleton.objects("bones") {
+            let parent = node.reference("parent", "bone (listed before this one)", &model.bones);
+            let is_orphan = parent.is_none() && node.word("parent").is_some();
+            let length = node.number_or("length", 0.0);
+            add(&mut model.bones, node, Bone { parent, length, needs_skin: false, is_orphan, descendants: 0..0 });
+
+            let [x, y, rotation, shear_x, shear_y] = node.numbers(["x", "y", "rotation", "shearX", "shearY"]);
+            let [scale_x, scale_y] = ["scaleX", "scaleY"].map(|key| node.number_or(key, 1.0));
+            model.setup.bones.push(LocalTransform { x, y, rotation, scale_x, scale_y, shear_x, shear_y });
+            model.setup.inherit.push(node.choice_or_first("inherit", INHERIT_MODES));
+        }
+    }
+
+    pub(super) fn read_slots(&mut self, skeleton: Node<'a>) {
+        self.model.slots = Table::new(Precedence::IdsFirst);
+        for node in skeleton.objects("slots") {
+            let Some(bone) = node.required_reference("bone", "bone", &self.model.bones) else { continue };
+            let slot = Slot { bone, blend: read_blend(node), keys: HashMap::new(), emitter: None };
+            let slot = add(&mut self.model.slots, node, slot);
+            let shown = node.text("attachment").map_or(Shown::Nothing, |key| Shown::Key(self.key(slot, key)));
+            let color = node.color("color").unwrap_or(Color::WHITE);
+            self.model.setup.slots.push(SlotPose { color, dark: node.color("dark"), shown });
+            self.model.setup.draw_order.push(slot);
+        }
+    }
+
+    pub(super) fn read_skins(&mut self, skeleton: Node<'a>) {
+        for node in skeleton.objects("skins") {
+            let skin = Skin {
+                entries: node
+                    .section("attachments")
+                    .members()
+                    .flat_map(|(id, slot)| self.read_entries(id, slot))
+                    .collect(),
+                bones: node.references("bones", "bone", &self.model.bones),
+                constraints: node.references("constraints", "constraint", &self.model.constraints),
+            };
+            skin.bones.iter().for_each(|&bone| self.model.bones[bone].needs_skin = true);
+            skin.constraints.iter().for_each(|&constraint| self.model.constraints[constraint].needs_skin = true);
+            add(&mut self.model.skins, node, skin);
+        }
+        self.check_setup_keys(skeleton);
+    }
+
+    fn read_entries(&mut self, slot_id: &str, node: Node<'a>) -> Vec<(KeyId, AttachmentId)> {
+        let Some(slot) = self.model.slots.by_id(slot_id) else {
+            node.warn("unknown-reference", format!("there is no slot {}; add one, or correct the id", quoted(slot_id)));
+            return Vec::new();
+        };
+        let entries = node.as_object().into_iter().flat_map(Node::members).filter_map(|(key, attachment)| {
+            let attachment = self.read_attachment(slot, key, attachment.as_object()?)?;
+            self.model.attachments.push(attachment);
+            Some((self.key(slot, key), AttachmentId::from_index(self.model.attachments.len() - 1)))
+        });
+        entries.collect()
+    }
+
+    fn check_setup_keys(&self, skeleton: Node<'a>) {
+        let mut is_in_a_skin = vec![false; self.model.keys.len()];
+        self.model.skins.iter().flat_map(|skin| &skin.entries).for_each(|&(key, _)| is_in_a_skin[key] = true);
+        for node in skeleton.objects("slots") {
+            let slot = self.model.slots.by_id(super::id_of(node));
+            let key = slot.and_then(|slot| self.model.slots[slot].keys.get(node.word("attachment")?));
+            if key.is_some_and(|&key| !is_in_a_skin[key]) {
+                node.at("attachment").warn_unknown("attachment, in any skin, under the key");
+            }
+        }
+    }
+
+    /// The key of this name on this slot, which is made if it is new.
+    pub(super) fn key(&mut self, slot: SlotId, name: &str) -> KeyId {
+        let model = &mut self.model;
+        model.slots[slot].keys.get(name).copied().unwrap_or_else(|| {
+            let key = KeyId::from_index(model.keys.len());
+            model.keys.push(Key { slot, name: name.into() });
+            model.slots[slot].keys.insert(model.keys[key].name.clone(), key);
+            key
+        })
+    }
+}

@@ -1,0 +1,46 @@
+//! Text as people really save it, and a name for what is not a document at all.
+
+use std::borrow::Cow;
+
+use crate::{Finding, Place};
+
+/// The text of a file that looks like a JSON object. It may be UTF-8 or UTF-16, with or without a byte-order mark.
+pub(super) fn decode(bytes: &[u8]) -> Result<Cow<'_, str>, Finding> {
+    let text = match bytes {
+        [0xFF, 0xFE, rest @ ..] | rest @ [1..0x80, 0, 1..0x80, 0, ..] => Cow::Owned(utf16(rest, u16::from_le_bytes)?),
+        [0xFE, 0xFF, rest @ ..] | rest @ [0, 1..0x80, 0, 1..0x80, ..] => Cow::Owned(utf16(rest, u16::from_be_bytes)?),
+        [0xEF, 0xBB, 0xBF, rest @ ..] | rest => Cow::Borrowed(str::from_utf8(rest).map_err(|error| {
+            let place = Place::Byte(bytes.len() - rest.len() + error.valid_up_to());
+            not_json(rest)
+                .unwrap_or_else(|| Finding::error("encoding", place, "this is not UTF-8; save the file as UTF-8"))
+        })?),
+    };
+    not_json(text.as_bytes()).map_or(Ok(text), Err)
+}
+
+fn utf16(bytes: &[u8], unit: fn([u8; 2]) -> u16) -> Result<String, Finding> {
+    let (pairs, odd_byte) = bytes.as_chunks();
+    let text: Result<String, _> = char::decode_utf16(pairs.iter().copied().map(unit)).collect();
+    let broken = || Finding::error("encoding", Place::File, "is not valid UTF-16; save the file as UTF-8");
+    text.ok().filter(|_| odd_byte.is_empty()).ok_or_else(broken)
+}
+
+fn not_json(bytes: &[u8]) -> Option<Finding> {
+    const KNOWN: &[(&[u8], &str)] = &[
+        (b"version https://git-lfs", "a Git LFS pointer; fetch the real file with `git lfs pull`"),
+        (b"RIVE", "a Rive file"),
+        (b"\x89PNG", "a PNG image"),
+        (b"\x1f\x8b", "compressed with gzip; unpack it first"),
+        (b"PK\x03\x04", "a zip archive; unpack it first"),
+        (b"<", "HTML or XML"),
+    ];
+    let start = bytes.trim_ascii_start();
+    let what = match KNOWN.iter().find(|(signature, _)| start.starts_with(signature)) {
+        Some((_, what)) => what,
+        None if start.is_empty() => "empty",
+        // A comment gets the parser's more exact complaint.
+        None if start.starts_with(b"{") || start.starts_with(b"/") => return None,
+        None => "neither a JSON object (.obone) nor in the binary encoding (.obonb)",
+    };
+    Some(Finding::error("not-a-document", Place::File, format!("is not an OpenBone document: it is {what}")))
+}

@@ -1,0 +1,40 @@
+//! Where the pointer hits a slot.
+
+use glam::DVec2;
+
+use super::{Posed, polygon};
+use crate::model::{AttachmentId, AttachmentKind, Content, SlotId};
+use crate::{Skeleton, Transform};
+
+impl Skeleton {
+    /// Whether a point lies in a slot's hit area. Opacity, masks and slots in front make no difference.
+    pub fn hit_test(&self, slot: SlotId, point: [f64; 2]) -> bool {
+        self.hit_outline(slot).is_some_and(|outline| polygon::contains(outline.points(), point.into()))
+    }
+
+    /// A slot's hit area as a polygon, which is empty if it has none.
+    pub fn hit_area(&self, slot: SlotId) -> Vec<[f64; 2]> {
+        self.hit_outline(slot).into_iter().flat_map(Posed::points).map(DVec2::into).collect()
+    }
+
+    /// Where the point attachment that a slot shows is, and which way it faces.
+    pub fn marker(&self, slot: SlotId) -> Option<Transform> {
+        let Content::Point(placement) = self.model.attachments[self.slot_attachment(slot)?].content else {
+            return None;
+        };
+        Some(self.bone_world(self.model.slots[slot].bone) * placement)
+    }
+
+    /// The bounding box that the slot shows, else one that it has without showing it, else the outline of what it shows.
+    fn hit_outline(&self, slot: SlotId) -> Option<Posed<'_>> {
+        let is = |id: &AttachmentId, kind| self.model.attachments[*id].kind == kind;
+        let shown = self.slot_attachment(slot).filter(|id| !is(id, AttachmentKind::Path));
+        let shown_box = shown.filter(|id| is(id, AttachmentKind::BoundingBox));
+        let attachment = shown_box.or(self.wardrobe.hit_boxes[slot]).or(shown)?;
+        self.is_bone_active(self.model.slots[slot].bone).then(|| self.outline(attachment))
+    }
+
+    pub(crate) fn outline(&self, attachment: AttachmentId) -> Posed<'_> {
+        Posed::outline(&self.model, &self.pose, &self.bones, &self.model.attachments[attachment])
+    }
+}

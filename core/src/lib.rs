@@ -1,0 +1,34 @@
+//! Documents, skeletons, animation and draw lists. Part of [Ossein](https://crates.io/crates/ossein), which is the
+//! crate to depend on: what it does not re-export from here is shared between Ossein's own crates, and may change.
+//!
+//! [`format`](mod@format) turns bytes into a [`Model`](model::Model). A [`Skeleton`] is one instance of it: [`Tracks`] or a state
+//! machine lay animations on its pose, it solves the pose, and it draws into a [`DrawBuffer`].
+
+mod animation;
+mod constraint;
+mod draw;
+mod finding;
+pub mod format;
+mod geometry;
+mod limits;
+mod math;
+pub mod model;
+mod notice;
+mod shared_str;
+mod skeleton;
+mod text;
+mod value;
+
+pub use animation::{Laying, MixOut, PlayOptions, Playhead, TrackEntry, Tracks, fade_progress};
+pub use draw::{
+    Artboard, Batch, BatchContent, DrawBuffer, DrawItem, Fit, Mask, Placement, TextBatch, TintRun, Triangles, Vertex,
+    View,
+};
+pub use finding::{Finding, LoadError, Place, Severity};
+pub use geometry::{BoundingBox, BoundingBoxes, Rect};
+pub use limits::Limits;
+pub use math::{BoneProperty, Color, LocalTransform, Transform, or_one};
+pub use notice::{Event, EventRecord, Lane, Notice, NoticeQueue, Outlet, ScriptError};
+pub use shared_str::{SharedStr, StringPool};
+pub use skeleton::{Overrides, Pose, Shows, Skeleton, SlotOverride};
+pub use value::{Value, parse_number};

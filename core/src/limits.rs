@@ -1,0 +1,62 @@
+use std::time::Duration;
+
+/// How far a document, a step or a script may go.
+///
+/// ```
+/// # use ossein_core::Limits;
+/// let mut limits = Limits::default();
+/// limits.script_heap_bytes = 2 << 20;
+/// limits.script_clock = None; // Only the counted budget stops a script, so every run gives the same result.
+/// ```
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Limits {
+    /// The largest file that is read, and the most text that a binary one may expand to. 256 MiB.
+    pub file_bytes: usize,
+    /// The most particles alive in one emitter, whatever the document asks for. 16,383, which is as many as are drawn.
+    pub particles_per_emitter: usize,
+    /// The longest step. A longer one counts as this long. One hour.
+    pub step_seconds: f64,
+    /// The most notices that wait to be read. Beyond it the oldest are dropped, and counted. 1,024.
+    pub queued_notices: usize,
+    /// The budget of one call to a script, in polls. The engine polls every 10,000 branches or calls. 500.
+    pub script_call_polls: u32,
+    /// The budget for running a script's top-level code, in polls. 1,500.
+    pub script_load_polls: u32,
+    /// The heap of one script instance. 8 MiB.
+    pub script_heap_bytes: usize,
+    /// How much of the calling thread's stack a script may use, so keep it well below that. 512 KiB; 64 KiB on
+    /// WebAssembly.
+    pub script_stack_bytes: usize,
+    /// A monotonic clock, for a backstop behind the counted budgets; `None` turns the backstop off. The system's,
+    /// except on WebAssembly.
+    pub script_clock: Option<fn() -> Duration>,
+    /// The backstop for one call to a script. 16 ms.
+    pub script_call_time: Duration,
+    /// The backstop for running a script's top-level code. 50 ms.
+    pub script_load_time: Duration,
+}
+
+impl Default for Limits {
+    fn default() -> Self {
+        let is_wasm = cfg!(target_family = "wasm");
+        Self {
+            file_bytes: 256 << 20,
+            particles_per_emitter: ossein_particles::MAX_QUADS,
+            step_seconds: 3600.0,
+            queued_notices: 1024,
+            script_call_polls: 500,
+            script_load_polls: 1500,
+            script_heap_bytes: 8 << 20,
+            script_stack_bytes: if is_wasm { 64 << 10 } else { 512 << 10 },
+            script_clock: if is_wasm { None } else { Some(system_clock) },
+            script_call_time: Duration::from_millis(16),
+            script_load_time: Duration::from_millis(50),
+        }
+    }
+}
+
+fn system_clock() -> Duration {
+    static START: std::sync::LazyLock<std::time::Instant> = std::sync::LazyLock::new(std::time::Instant::now);
+    START.elapsed()
+}

@@ -1,0 +1,99 @@
+//! Animations and events, as they are defined. Playing them is in `crate::animation`.
+
+use ossein_audio::Cue;
+
+use super::{BoneId, ChannelId, ConstraintId, CounterId, DeformId, EmitterId, EventId, Inherit, KeyId, SlotId};
+use crate::animation::Timing;
+use crate::{BoneProperty, Color, Event, EventRecord};
+
+/// Keys over time.
+#[derive(Debug, Default)]
+pub struct Animation {
+    /// In seconds.
+    pub length: f64,
+    pub(crate) timelines: Box<[Timeline]>,
+    /// Timelines whose keys have the same times and curves share a timing, so it is evaluated once.
+    pub(crate) timings: Box<[Timing]>,
+    /// Where the cursors of its timings start among those of all animations.
+    pub(crate) first_cursor: usize,
+    pub(crate) audio_keys: Box<[AudioKey]>,
+    pub(crate) event_keys: Box<[EventKey]>,
+}
+
+#[derive(Debug)]
+pub(crate) struct Timeline {
+    /// Its place among the animation's timings. It has a key for each time there.
+    pub timing: u32,
+    pub channel: ChannelId,
+    pub keys: Keys,
+}
+
+/// What a timeline writes to, and the value of each key.
+#[derive(Debug)]
+pub(crate) enum Keys {
+    Bone {
+        bone: BoneId,
+        property: BoneProperty,
+        /// False if a later timeline of the animation writes the same value, in which case only that one adds.
+        adds: bool,
+        values: Box<[f64]>,
+    },
+    Number(NumberTarget, Box<[f64]>),
+    Color(SlotId, Box<[Color]>),
+    Dark(SlotId, Box<[Color]>),
+    Deform(DeformId, Box<[Box<[f64]>]>),
+    Inherit(BoneId, Box<[Inherit]>),
+    Attachment(SlotId, Box<[Option<KeyId>]>),
+    Emitting(EmitterId, Box<[Option<bool>]>),
+    /// Each key lists the positions that differ from the setup order, with the slot that takes each.
+    DrawOrder(Box<[Box<[(SlotId, SlotId)]>]>),
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum NumberTarget {
+    /// A constraint's live value.
+    Live(ConstraintId, u8),
+    /// The same, for one that is on or off.
+    LiveSwitch(ConstraintId, u8),
+    EmitterRate(EmitterId),
+    SequenceCounter(CounterId),
+}
+
+impl Keys {
+    /// Whether a weight mixes its value with what is underneath, in place of switching to it at one half.
+    #[inline]
+    pub(crate) fn blends(&self) -> bool {
+        match self {
+            Self::Bone { .. } | Self::Color(..) | Self::Dark(..) | Self::Deform(..) => true,
+            Self::Number(target, _) => matches!(target, NumberTarget::Live(..) | NumberTarget::EmitterRate(_)),
+            Self::Inherit(..) | Self::Attachment(..) | Self::Emitting(..) | Self::DrawOrder(_) => false,
+        }
+    }
+
+    /// Whether its value moves between keys.
+    pub(crate) fn interpolates(&self) -> bool {
+        self.blends() || matches!(self, Self::Number(NumberTarget::SequenceCounter(_), _))
+    }
+}
+
+#[derive(Debug)]
+pub(crate) struct AudioKey {
+    pub time: f64,
+    pub cue: Cue,
+}
+
+#[derive(Debug)]
+pub(crate) struct EventKey {
+    pub definition: EventId,
+    /// Ready to report, with the key's time.
+    pub event: Event,
+}
+
+/// An event's default payload, and its sound.
+#[derive(Debug)]
+pub struct EventDefinition {
+    /// Its name and payload.
+    pub record: EventRecord,
+    /// Played each time it is raised.
+    pub cue: Option<Cue>,
+}

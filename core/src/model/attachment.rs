@@ -1,0 +1,245 @@
+//! What slots show. All that does not depend on the pose is worked out at load.
+
+use std::sync::Arc;
+
+use glam::DVec2;
+
+use super::{BlendMode, BoneId, CounterId, DeformId, InputName, SlotId, TextureId};
+use crate::geometry::Skinning;
+use crate::text::Template;
+use crate::{Color, SharedStr, Transform};
+
+/// Something that a slot can show.
+#[derive(Debug)]
+pub struct Attachment {
+    /// Its name.
+    pub name: SharedStr,
+    /// What it is.
+    pub kind: AttachmentKind,
+    /// The slot that it belongs to.
+    pub slot: SlotId,
+    /// The polygon that the pointer can hit, the outline of a mask, or a path's control points.
+    pub(crate) outline: Vertices,
+    pub(crate) content: Content,
+}
+
+/// The kinds of attachment.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum AttachmentKind {
+    /// An image on a rectangle.
+    Region,
+    /// An image on triangles.
+    Mesh,
+    /// A filled rectangle, ellipse or polygon.
+    Shape,
+    /// A flip-book on a rectangle.
+    Sequence,
+    /// A text in a box.
+    Text,
+    /// A particle emitter.
+    Particles,
+    /// A mask over the slots that follow.
+    Clipping,
+    /// A polygon for hit tests.
+    BoundingBox,
+    /// A chain of curves for bones to follow.
+    Path,
+    /// A marker.
+    Point,
+}
+
+impl AttachmentKind {
+    pub(crate) const ALL: [Self; 10] = [
+        Self::Region,
+        Self::Mesh,
+        Self::Shape,
+        Self::Sequence,
+        Self::Text,
+        Self::Particles,
+        Self::Clipping,
+        Self::BoundingBox,
+        Self::Path,
+        Self::Point,
+    ];
+
+    /// What documents call it.
+    pub fn name(self) -> &'static str {
+        ["region", "mesh", "shape", "sequence", "text", "particles", "clipping", "boundingBox", "path", "point"]
+            [self as usize]
+    }
+}
+
+#[derive(Debug)]
+pub(crate) enum Content {
+    /// A region or a mesh.
+    Image {
+        surface: Surface,
+        color: Color,
+    },
+    Shape {
+        surface: Surface,
+        fill: Color,
+        stroke: Option<Stroke>,
+    },
+    Sequence(Box<Sequence>),
+    Text(Box<Text>),
+    Particles(Box<Particles>),
+    Clipping {
+        indices: Box<[u16]>,
+        end: Option<SlotId>,
+    },
+    BoundingBox,
+    Path {
+        closed: bool,
+    },
+    Point(Transform),
+}
+
+/// Points that follow the slot's bone or, with weights, several bones.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Vertices {
+    /// In the space of the slot's bone. With weights, only their number counts.
+    pub points: Box<[DVec2]>,
+    /// For each point.
+    pub weights: Option<Box<[Box<[Influence]>]>>,
+    /// The first of these that is keyed moves the points.
+    pub deforms: [Option<DeformId>; 2],
+}
+
+impl Vertices {
+    pub(crate) fn rigid(points: impl IntoIterator<Item = DVec2>) -> Self {
+        Self { points: points.into_iter().collect(), ..Self::default() }
+    }
+
+    /// The first `count` of them, or all if there are fewer.
+    pub(crate) fn leading(&self, count: usize) -> Self {
+        let count = count.min(self.points.len());
+        let weights = self.weights.as_ref().map(|weights| weights[..count].into());
+        Self { points: self.points[..count].into(), weights, deforms: self.deforms }
+    }
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Influence {
+    pub bone: BoneId,
+    /// The vertex in that bone's space.
+    pub point: DVec2,
+    pub weight: f64,
+}
+
+/// Textured triangles.
+#[derive(Debug, Default)]
+pub(crate) struct Surface {
+    /// In the space of the slot's bone. Not used if there is skinning.
+    pub points: Box<[DVec2]>,
+    pub skinning: Option<Box<Skinning>>,
+    pub deforms: [Option<DeformId>; 2],
+    /// As many as there are points.
+    pub uvs: Box<[[f32; 2]]>,
+    pub indices: Box<[u16]>,
+    pub texture: Option<TextureId>,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Stroke {
+    pub color: Color,
+    /// In skeleton units, whatever the bone's scale.
+    pub width: f64,
+}
+
+#[derive(Debug)]
+pub(crate) struct Sequence {
+    /// `None` for a frame that shows nothing.
+    pub frames: Box<[Option<Surface>]>,
+    pub color: Color,
+    pub fps: f64,
+    pub mode: SequenceMode,
+    pub offset: f64,
+    pub keyed_counter: CounterId,
+    pub input: Option<InputName>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum SequenceMode {
+    Loop,
+    Once,
+    HoldLast,
+    PingPong,
+}
+
+impl Sequence {
+    /// What is shown when the frame counter has this value.
+    pub(crate) fn frame(&self, counter: f64) -> Option<&Surface> {
+        let count = self.frames.len() as f64;
+        // The margin absorbs the drift of a running sum of frame times.
+        let step = ((counter + 1e-6).floor() + self.offset).floor();
+        let index = match self.mode {
+            _ if !step.is_finite() => 0.0,
+            SequenceMode::Loop => step.rem_euclid(count),
+            SequenceMode::Once => step,
+            SequenceMode::HoldLast => step.min(count - 1.0),
+            SequenceMode::PingPong => {
+                let period = (2.0 * count - 2.0).max(1.0);
+                let phase = step.rem_euclid(period);
+                phase.min(period - phase)
+            }
+        };
+        // The cast takes anything negative to frame 0.
+        self.frames.get(index as usize)?.as_ref()
+    }
+}
+
+#[derive(Debug)]
+pub(crate) struct Text {
+    pub template: Template,
+    pub style: Arc<TextStyle>,
+    /// From the box, centred on the origin, to the space of the slot's bone.
+    pub placement: Transform,
+    pub surface: Surface,
+}
+
+/// How a text is set. Lengths are in the units of its box.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct TextStyle {
+    /// Family names in order of preference, separated by commas as in CSS.
+    pub font: String,
+    /// The em size. Lines are 1.2 times this apart.
+    pub size: f64,
+    /// The weight wanted, from 100 to 900.
+    pub weight: f64,
+    /// Where each line lies in the box.
+    pub align: TextAlign,
+    /// The box's width. It neither wraps nor cuts the text.
+    pub width: f64,
+    /// The box's height.
+    pub height: f64,
+    /// The colour of the glyphs, before the tint.
+    pub fill: Color,
+    /// The colour of a border around the glyphs, before the tint.
+    pub outline: Option<Color>,
+    /// How far that border reaches outside them.
+    pub outline_width: f64,
+}
+
+/// Where a line lies in its box.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum TextAlign {
+    /// It starts at the left edge.
+    Left,
+    /// It is centred.
+    Center,
+    /// It ends at the right edge.
+    Right,
+}
+
+#[derive(Debug)]
+pub(crate) struct Particles {
+    pub settings: ossein_particles::Settings,
+    /// The document's seed, mixed with the slot's name.
+    pub seed: u32,
+    pub blend: BlendMode,
+    /// The texture and the uvs of a quad, or `None` if its image is missing.
+    pub look: Option<(Option<TextureId>, [[f32; 2]; 4])>,
+}

@@ -1,0 +1,81 @@
+//! What follows from a loaded document, whatever its format.
+
+use super::{BoneId, Content, EmitterId, Id, Model, Solver};
+use crate::skeleton::Bones;
+
+impl Model {
+    /// Lists the bones depth first. Parents come before their children, so two sweeps do it without recursion.
+    pub(crate) fn derive_bone_tree(&mut self) {
+        let mut subtree_sizes = vec![1; self.bones.len()];
+        for bone in self.bones.ids().rev() {
+            if let Some(parent) = self.bones[bone].parent {
+                subtree_sizes[parent] += subtree_sizes[bone];
+            }
+        }
+        self.bones_depth_first = self.bones.ids().collect();
+        let mut next_root_position = 0;
+        for bone in self.bones.ids() {
+            let next_position = match self.bones[bone].parent {
+                Some(parent) => &mut self.bones[parent].descendants.end,
+                None => &mut next_root_position,
+            };
+            let position = *next_position;
+            *next_position += subtree_sizes[bone];
+            self.bones_depth_first[position] = bone;
+            self.bones[bone].descendants = position + 1..position + 1;
+        }
+    }
+
+    /// Gives an emitter to each slot that can show particles.
+    pub(crate) fn derive_emitters(&mut self) {
+        let emitting = self.attachments.iter().filter(|attachment| matches!(attachment.content, Content::Particles(_)));
+        self.emitter_slots = emitting.map(|attachment| attachment.slot).collect();
+        self.emitter_slots.sort();
+        self.emitter_slots.dedup();
+        for (index, &slot) in self.emitter_slots.iter().enumerate() {
+            self.slots[slot].emitter = Some(EmitterId::from_index(index));
+            self.setup.emitters.push(Default::default());
+        }
+    }
+
+    /// Notes where the target of each transform constraint is in the bare setup pose.
+    pub(crate) fn derive_constraint_setups(&mut self) {
+        let mut bones = Bones::new(self);
+        bones.place_all(&self.setup);
+        for id in self.constraints.ids() {
+            if let Some(Solver::Transform(copy)) = &mut self.constraints[id].solver {
+                copy.target_setup = bones[copy.target].world;
+            }
+        }
+    }
+
+    /// Finds the constraints whose world edits nothing later can place again or read as local values.
+    pub(crate) fn derive_absorption(&mut self) {
+        let mut is_seen_later = vec![false; self.bones.len()];
+        let mut is_placed_later = vec![false; self.bones.len()];
+        for position in (0..self.solve_order.len()).rev() {
+            let id = self.solve_order[position];
+            let constraint = &self.constraints[id];
+            let mut absorbs = false;
+            for &bone in constraint.bones.iter().rev() {
+                absorbs |= is_seen_later[bone] || is_placed_later[bone];
+                self.mark_subtree(bone, &mut is_placed_later);
+            }
+            if let Some(Solver::Transform(copy)) = &constraint.solver {
+                is_seen_later[copy.target] |= copy.reads_local;
+            }
+            self.constraints[id].absorbs = absorbs;
+        }
+    }
+
+    /// A marked bone's descendants are marked already, so each bone is visited about once in all.
+    fn mark_subtree(&self, root: BoneId, marks: &mut [bool]) {
+        let below_root = &self.bones[root].descendants;
+        let mut position = below_root.start - 1;
+        while position < below_root.end {
+            let bone = self.bones_depth_first[position];
+            let was_marked = std::mem::replace(&mut marks[bone.to_index()], true);
+            position = if was_marked { self.bones[bone].descendants.end } else { position + 1 };
+        }
+    }
+}

@@ -1,0 +1,127 @@
+//! A loaded document: immutable, with every name turned into an index and laid out for the frame loop.
+
+mod animation;
+mod attachment;
+mod constraint;
+mod derive;
+mod ids;
+pub mod machine;
+mod rig;
+mod table;
+mod texture;
+
+pub use animation::{Animation, EventDefinition};
+pub(crate) use animation::{AudioKey, EventKey, Keys, NumberTarget, Timeline};
+pub use attachment::{Attachment, AttachmentKind, TextAlign, TextStyle};
+pub(crate) use attachment::{Content, Influence, Particles, Sequence, SequenceMode, Stroke, Surface, Text, Vertices};
+pub(crate) use constraint::*;
+pub use ids::*;
+pub use rig::{BlendMode, Bone, Skin, Slot};
+pub(crate) use rig::{Inherit, Key};
+pub(crate) use table::Precedence;
+pub use table::{Label, Table};
+pub use texture::{Filter, Font, Sampling, Texture, TextureId, TextureSource, Wrap};
+
+use std::ops::Range;
+
+use hashbrown::HashMap;
+use ossein_audio::SoundBank;
+
+use crate::skeleton::Pose;
+use crate::{Artboard, Finding, Limits, SharedStr, Value};
+
+/// Everything in a document.
+#[derive(Debug, Default)]
+pub struct Model {
+    /// Its title.
+    pub name: String,
+    /// The rectangle that it is framed in.
+    pub artboard: Artboard,
+    /// The bones, parents first.
+    pub bones: Table<BoneId, Bone>,
+    /// The slots, in setup draw order.
+    pub slots: Table<SlotId, Slot>,
+    /// The skins. The first is the default skin.
+    pub skins: Table<SkinId, Skin>,
+    /// The attachments of all the skins.
+    pub attachments: Vec<Attachment>,
+    /// The animations.
+    pub animations: Table<AnimationId, Animation>,
+    /// The definitions of events.
+    pub events: Table<EventId, EventDefinition>,
+    /// The state machines.
+    pub machines: Table<MachineId, machine::Machine>,
+    /// The source code of the scripts.
+    pub scripts: Table<ScriptId, String>,
+    /// The sounds.
+    pub audio: SoundBank,
+    /// The textures that its attachments use.
+    pub textures: Vec<Texture>,
+    /// The fonts that it brings.
+    pub fonts: Vec<Font>,
+    /// The faults that did not stop it from loading.
+    pub warnings: Vec<Finding>,
+    /// The limits that it was loaded under, and is played under.
+    pub limits: Limits,
+
+    pub(crate) setup: Pose,
+    /// The bones in depth-first order, so that the descendants of each are one run.
+    pub(crate) bones_depth_first: Vec<BoneId>,
+    pub(crate) keys: Vec<Key>,
+    pub(crate) constraints: Table<ConstraintId, Constraint>,
+    pub(crate) solve_order: Vec<ConstraintId>,
+    pub(crate) sliders: Vec<Slider>,
+    /// A percentage that scales IK softness and the forces of physics.
+    pub(crate) reference_scale: f64,
+    /// The slots that can show particles, in setup order.
+    pub(crate) emitter_slots: Vec<SlotId>,
+    /// Where each deform's offsets lie in a pose.
+    pub(crate) deform_ranges: Vec<Range<usize>>,
+    pub(crate) channel_count: usize,
+    pub(crate) input_names: InputNames,
+}
+
+/// The strings that texts, sliders and sequences can ask for an input by, and what they get until a machine runs.
+#[derive(Debug, Default)]
+pub(crate) struct InputNames {
+    pub ids: HashMap<SharedStr, InputName>,
+    pub default_texts: Vec<Value>,
+    pub default_numbers: Vec<Option<f64>>,
+}
+
+impl InputNames {
+    pub(crate) fn intern(&mut self, text: &str) -> InputName {
+        self.find(text).unwrap_or_else(|| {
+            let name = InputName::from_index(self.ids.len());
+            self.ids.insert(text.into(), name);
+            self.default_texts.push(Value::Undefined);
+            self.default_numbers.push(None);
+            name
+        })
+    }
+
+    pub(crate) fn find(&self, text: &str) -> Option<InputName> {
+        self.ids.get(text).copied()
+    }
+}
+
+impl Model {
+    /// The name of a key.
+    pub fn key_name(&self, key: KeyId) -> &SharedStr {
+        &self.keys[key].name
+    }
+
+    /// Every bone below this one, parents first.
+    #[inline]
+    pub(crate) fn descendants(&self, bone: BoneId) -> &[BoneId] {
+        &self.bones_depth_first[self.bones[bone].descendants.clone()]
+    }
+
+    /// The slots that can show a text, each with the attachment's template as written.
+    pub fn text_templates(&self) -> impl Iterator<Item = (SlotId, &str)> {
+        self.attachments.iter().filter_map(|attachment| match &attachment.content {
+            Content::Text(text) => Some((attachment.slot, text.template.source())),
+            _ => None,
+        })
+    }
+}

@@ -1,0 +1,264 @@
+use std::collections::VecDeque;
+use std::fmt;
+
+use ossein_audio::{AudioCommand, Cue, Ledger, Owner};
+
+use crate::{Limits, SharedStr, Value};
+
+/// Something that happened in a player. It owns its data, so the host can act on the player while holding it.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub enum Notice {
+    /// An animation, a listener or a script raised an event.
+    Event(Event),
+    /// Something for the mixer to do.
+    Audio(AudioCommand),
+    /// A layer of the state machine entered a state.
+    #[non_exhaustive]
+    StateChanged {
+        /// The layer's name.
+        layer: SharedStr,
+        /// The name of the state that it left, if it was in one.
+        from: Option<SharedStr>,
+        /// The name of the state that it entered.
+        to: SharedStr,
+    },
+    /// An input took another value, or was fired.
+    #[non_exhaustive]
+    InputChanged {
+        /// The input's name.
+        name: SharedStr,
+        /// Its new value: `true` for a trigger.
+        value: Value,
+    },
+    /// An animation took over a track.
+    #[non_exhaustive]
+    AnimationStarted {
+        /// The animation's name.
+        animation: SharedStr,
+        /// The track's number.
+        track: usize,
+    },
+    /// An animation reached its end, or the end of a cycle. It is given once a frame, however many cycles passed.
+    #[non_exhaustive]
+    AnimationCompleted {
+        /// The animation's name.
+        animation: SharedStr,
+        /// What is playing it.
+        on: Lane,
+    },
+    /// A script called `ob.log` or `console.log`.
+    #[non_exhaustive]
+    Log {
+        /// The script's name.
+        script: SharedStr,
+        /// The arguments, joined by spaces.
+        message: SharedStr,
+    },
+    /// A script failed to load, threw, or ran past a limit. The frame went on.
+    ScriptError(ScriptError),
+    /// The state machine has scripts, but Ossein was built without its `scripts` feature. Given once.
+    ScriptsUnavailable,
+    /// This many notices were dropped, because more arose than [`Limits::queued_notices`] lets wait.
+    Dropped(u64),
+}
+
+/// What plays an animation.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub enum Lane {
+    /// The track with this number.
+    Track(usize),
+    /// The state machine's layer with this name.
+    Layer(SharedStr),
+}
+
+/// A named moment with a payload.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Event {
+    #[doc(hidden)]
+    pub record: EventRecord,
+}
+
+/// The parts of an [`Event`].
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct EventRecord {
+    /// See [`Event::name`].
+    pub name: SharedStr,
+    /// See [`Event::id`].
+    pub id: SharedStr,
+    /// See [`Event::time`].
+    pub time: f64,
+    /// See [`Event::int`].
+    pub int: f64,
+    /// See [`Event::float`].
+    pub float: f64,
+    /// See [`Event::string`].
+    pub string: SharedStr,
+    /// See [`Event::animation`].
+    pub animation: Option<SharedStr>,
+    /// For an event of an animation, its definition's sound reference as written. Scripts see it.
+    pub audio: Option<SharedStr>,
+    /// For an event of an animation, its definition's volume. Scripts see it.
+    pub volume: Option<f64>,
+}
+
+impl Event {
+    /// Its name.
+    pub fn name(&self) -> &str {
+        &self.record.name
+    }
+
+    /// The id of its definition, or its name if the document does not define it.
+    pub fn id(&self) -> &str {
+        &self.record.id
+    }
+
+    /// Seconds: its key's time in the animation, or else the state machine's running time.
+    pub fn time(&self) -> f64 {
+        self.record.time
+    }
+
+    /// The first number of the payload. It is meant to be whole, but nothing rounds it.
+    pub fn int(&self) -> f64 {
+        self.record.int
+    }
+
+    /// The second number of the payload.
+    pub fn float(&self) -> f64 {
+        self.record.float
+    }
+
+    /// The text of the payload.
+    pub fn string(&self) -> &str {
+        &self.record.string
+    }
+
+    /// The name of the animation that has its key, unless a listener or a script raised it.
+    pub fn animation(&self) -> Option<&str> {
+        self.record.animation.as_deref()
+    }
+}
+
+/// A failure in a script.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct ScriptError {
+    /// The script's name.
+    pub script: SharedStr,
+    /// The hook or function that was called, or `None` if the script was loading.
+    pub hook: Option<SharedStr>,
+    /// The line of the script's code, from 1, if the engine knows it.
+    pub line: Option<u32>,
+    /// What went wrong, such as `TypeError: not a function`.
+    pub message: String,
+}
+
+impl ScriptError {
+    #[doc(hidden)]
+    pub fn new(script: SharedStr, hook: Option<SharedStr>, line: Option<u32>, message: String) -> Self {
+        Self { script, hook, line, message }
+    }
+
+    /// The hook, the line and the message, as in `onUpdate, line 3: TypeError: not a function`.
+    pub fn detail(&self) -> String {
+        let hook = self.hook.as_deref().unwrap_or("loading");
+        match self.line {
+            Some(line) => format!("{hook}, line {line}: {}", self.message),
+            None => format!("{hook}: {}", self.message),
+        }
+    }
+}
+
+impl fmt::Display for ScriptError {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "script {:?}, {}", self.script, self.detail())
+    }
+}
+
+impl std::error::Error for ScriptError {}
+
+/// Where everything leaves a player: the queue of notices, and the ledger that audio commands pass through.
+#[derive(Debug)]
+pub struct Outlet {
+    /// The voices and mutes.
+    pub ledger: Ledger,
+    /// What waits for the host.
+    pub notices: NoticeQueue,
+}
+
+impl Outlet {
+    /// An outlet with nothing playing and nothing to tell.
+    pub fn new(limits: &Limits) -> Self {
+        let notices = NoticeQueue { waiting: VecDeque::new(), capacity: limits.queued_notices.max(1), dropped: 0 };
+        Self { ledger: Ledger::default(), notices }
+    }
+
+    /// Starts a sound.
+    pub fn play(&mut self, cue: &Cue, owner: Option<Owner>) {
+        self.ledger.start(cue, owner, self.notices.audio());
+    }
+
+    /// Stops an owner's looping sounds.
+    pub fn release(&mut self, owner: Owner, fade_seconds: f64) {
+        self.ledger.release(owner, fade_seconds, self.notices.audio());
+    }
+}
+
+/// Notices in the order in which they arose, up to a limit.
+#[derive(Debug)]
+pub struct NoticeQueue {
+    waiting: VecDeque<Notice>,
+    capacity: usize,
+    dropped: u64,
+}
+
+impl NoticeQueue {
+    /// Takes the oldest notice. A count of those dropped before it comes first.
+    #[inline]
+    pub fn pop(&mut self) -> Option<Notice> {
+        match std::mem::take(&mut self.dropped) {
+            0 => self.waiting.pop_front(),
+            count => Some(Notice::Dropped(count)),
+        }
+    }
+
+    /// Adds a notice, dropping the oldest if the queue is full.
+    pub fn push(&mut self, notice: Notice) {
+        if self.waiting.len() == self.capacity {
+            self.waiting.pop_front();
+            self.count_dropped();
+        }
+        self.waiting.push_back(notice);
+    }
+
+    /// Notes that a notice was lost.
+    pub fn count_dropped(&mut self) {
+        self.dropped += 1;
+    }
+
+    /// What a [`Ledger`] sends its commands to.
+    pub fn audio(&mut self) -> impl FnMut(AudioCommand) {
+        |command| self.push(Notice::Audio(command))
+    }
+
+    /// Adds [`Notice::StateChanged`].
+    pub fn state_changed(&mut self, layer: &SharedStr, from: Option<&SharedStr>, to: &SharedStr) {
+        self.push(Notice::StateChanged { layer: layer.clone(), from: from.cloned(), to: to.clone() });
+    }
+
+    /// Adds [`Notice::InputChanged`].
+    pub fn input_changed(&mut self, name: &SharedStr, value: Value) {
+        self.push(Notice::InputChanged { name: name.clone(), value });
+    }
+
+    /// Adds [`Notice::AnimationCompleted`].
+    pub fn animation_completed(&mut self, animation: &SharedStr, on: Lane) {
+        self.push(Notice::AnimationCompleted { animation: animation.clone(), on });
+    }
+
+    /// Adds [`Notice::Log`].
+    pub fn log(&mut self, script: &SharedStr, message: SharedStr) {
+        self.push(Notice::Log { script: script.clone(), message });
+    }
+}

@@ -1,0 +1,75 @@
+//! The particle emitters of a skeleton.
+
+use ossein_particles::{Clock, Drive, Emitter};
+
+use super::{Bones, Pose, Wardrobe};
+use crate::model::{AttachmentId, EmitterId, Id, Model};
+
+#[derive(Debug)]
+pub(crate) struct Emitters {
+    slots: Vec<EmitterSlot>,
+    pub clock: Clock,
+    /// Mixed into each emitter's own seed.
+    seed: u32,
+}
+
+#[derive(Debug, Default)]
+struct EmitterSlot {
+    /// Kept when it is discarded, so that the next one can use its memory.
+    emitter: Option<Emitter>,
+    /// The attachment that the emitter was made for, or `None` if it has been discarded.
+    made_for: Option<AttachmentId>,
+    requested: f64,
+}
+
+impl Emitters {
+    pub(crate) fn new(model: &Model, seed: u32) -> Self {
+        let slots = model.emitter_slots.iter().map(|_| EmitterSlot::default()).collect();
+        Self { slots, clock: Clock::default(), seed }
+    }
+
+    /// The slot's emitter, if it was made for this attachment.
+    pub(crate) fn get(&self, id: EmitterId, attachment: AttachmentId) -> Option<&Emitter> {
+        let slot = &self.slots[id];
+        slot.emitter.as_ref().filter(|_| slot.made_for == Some(attachment))
+    }
+
+    pub(crate) fn request(&mut self, id: EmitterId, count: f64) {
+        self.slots[id].requested += count.max(0.0);
+    }
+
+    pub(crate) fn restart(&mut self, id: EmitterId) {
+        self.slots[id].emitter.iter_mut().for_each(Emitter::restart);
+    }
+
+    pub(crate) fn reset(&mut self) {
+        self.clock = Clock::default();
+        for slot in &mut self.slots {
+            (slot.made_for, slot.requested) = (None, 0.0);
+        }
+    }
+
+    /// Makes one fixed step of every emitter that is showing.
+    pub(crate) fn step(&mut self, model: &Model, wardrobe: &Wardrobe, pose: &Pose, bones: &Bones) {
+        for (index, (state, &slot)) in self.slots.iter_mut().zip(&model.emitter_slots).enumerate() {
+            let requested = std::mem::take(&mut state.requested);
+            let bone = &bones[model.slots[slot].bone];
+            if !bone.is_active {
+                continue;
+            }
+            let Some((attachment, particles)) = wardrobe.particles(model, pose, slot) else {
+                state.made_for = None;
+                continue;
+            };
+            let (settings, seed) = (&particles.settings, particles.seed ^ self.seed);
+            let emitter = state.emitter.get_or_insert_with(|| Emitter::new(settings, seed));
+            if state.made_for.replace(attachment) != Some(attachment) {
+                emitter.renew(settings, seed);
+            }
+            let live = pose.emitters[EmitterId::from_index(index)];
+            let (emitting, rate) = (live.emitting.unwrap_or(settings.emitting), live.rate.unwrap_or(settings.rate));
+            emitter.request(requested);
+            emitter.step(settings, Drive { bone: bone.world.to_array(), emitting, rate });
+        }
+    }
+}

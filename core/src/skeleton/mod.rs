@@ -1,0 +1,241 @@
+//! One instance of a document's rig: its pose, its world transforms and its simulations.
+
+mod bones;
+mod emitters;
+mod overrides;
+mod pose;
+mod wardrobe;
+
+pub(crate) use bones::Bones;
+pub use overrides::{Overrides, Shows, SlotOverride};
+pub use pose::Pose;
+pub(crate) use pose::{Shown, SlotPose};
+pub(crate) use wardrobe::Wardrobe;
+
+use std::sync::Arc;
+
+use ossein_particles::{Clock, STEP_SECONDS};
+
+use crate::animation::{Laying, Sampler};
+use crate::constraint::{Memories, Scene};
+use crate::math::{mix, saturate};
+use crate::model::{AttachmentId, BoneId, Driver, EmitterId, InputName, Model, SkinId, SlotId};
+use crate::text::Template;
+use crate::{Color, LocalTransform, SharedStr, Transform, Value};
+use emitters::Emitters;
+
+/// Seeking replays particles for at most the last minute.
+const MAX_REPLAYED_STEPS: u32 = 3600;
+
+/// A posed skeleton. A frame is [`reset_pose`](Self::reset_pose), any number of [`lay`](Self::lay)s, and
+/// [`solve`](Self::solve).
+#[derive(Debug)]
+pub struct Skeleton {
+    /// What the host writes over the pose, last of all.
+    pub overrides: Overrides,
+    pub(crate) model: Arc<Model>,
+    pub(crate) pose: Pose,
+    pub(crate) bones: Bones,
+    pub(crate) wardrobe: Wardrobe,
+    pub(crate) emitters: Emitters,
+    sampler: Sampler,
+    memories: Memories,
+    /// All the time that has been fed in.
+    pub(crate) clock_seconds: f64,
+    /// By input name: what sliders and sequences read.
+    pub(crate) input_numbers: Vec<Option<f64>>,
+    /// By input name: what text templates show.
+    pub(crate) input_texts: Vec<Value>,
+    pub(crate) text_overrides: Vec<(SlotId, Template)>,
+}
+
+impl Skeleton {
+    /// A skeleton in its solved setup pose, with no skin. A `seed` of 0 gives the particles of the reference.
+    pub fn new(model: Arc<Model>, seed: u32) -> Self {
+        let mut bones = Bones::new(&model);
+        let mut skeleton = Self {
+            overrides: Overrides::default(),
+            pose: model.setup.clone(),
+            wardrobe: Wardrobe::new(&model, None, &mut bones),
+            bones,
+            emitters: Emitters::new(&model, seed),
+            sampler: Sampler::new(&model),
+            memories: Memories::new(&model),
+            clock_seconds: 0.0,
+            input_numbers: model.input_names.default_numbers.clone(),
+            input_texts: model.input_names.default_texts.clone(),
+            text_overrides: Vec::new(),
+            model,
+        };
+        skeleton.solve(0.0);
+        skeleton
+    }
+
+    /// Goes back to the setup pose. World transforms and simulations are left alone.
+    pub fn reset_pose(&mut self) {
+        self.pose.reset_to(&self.model.setup);
+    }
+
+    /// Lays an animation on the pose.
+    #[inline]
+    pub fn lay(&mut self, laying: Laying) {
+        self.sampler.lay(&self.model, &self.wardrobe, &mut self.pose, laying);
+    }
+
+    /// The pose, to write to.
+    pub fn pose_mut(&mut self) -> &mut Pose {
+        &mut self.pose
+    }
+
+    /// Finishes a frame of this length: overrides, sliders, world transforms, constraints and particles.
+    pub fn solve(&mut self, seconds: f64) {
+        self.clock_seconds += seconds;
+        self.overrides.apply(&mut self.pose);
+        self.apply_sliders();
+        self.bones.place_all(&self.pose);
+        let scene = Scene { model: &self.model, wardrobe: &self.wardrobe, pose: &self.pose, seconds };
+        self.memories.solve_constraints(scene, &mut self.bones);
+        if seconds > 0.0 && !self.model.emitter_slots.is_empty() {
+            for _ in 0..self.emitters.clock.advance(seconds) {
+                self.emitters.step(&self.model, &self.wardrobe, &self.pose, &self.bones);
+            }
+        }
+    }
+
+    fn apply_sliders(&mut self) {
+        let animation_time = self.pose.animation_time;
+        for slider in &self.model.sliders {
+            let value = match slider.driver {
+                Driver::Bone(bone, property) => self.pose.bones[bone][property],
+                Driver::Input(input) => self.input_numbers[input].unwrap_or(0.0),
+            };
+            let [from, to] = slider.range;
+            let share = if from == to { 0.0 } else { (value - from) / (to - from) };
+            let share = if slider.looping { share - share.floor() } else { saturate(share) };
+            let laying = Laying::new(slider.animation, mix(slider.times[0], slider.times[1], share), slider.mix);
+            let laying = Laying { additive: slider.additive, ..laying };
+            self.sampler.lay(&self.model, &self.wardrobe, &mut self.pose, laying);
+        }
+        self.pose.animation_time = animation_time;
+    }
+
+    /// Solves the pose at a moment, with the particles that playing up to it gives and with physics at rest.
+    ///
+    /// `pose_at` resets the pose and lays it for a time. It is called for each particle step on the way.
+    pub fn seek(&mut self, seconds: f64, mut pose_at: impl FnMut(&mut Self, f64)) {
+        self.emitters.reset();
+        let (clock, steps) = Clock::at(seconds);
+        let replayed = if self.model.emitter_slots.is_empty() { 0 } else { MAX_REPLAYED_STEPS };
+        for step in steps.saturating_sub(replayed)..steps {
+            pose_at(self, f64::from(step) * STEP_SECONDS);
+            self.reset_physics();
+            self.solve(0.0);
+            self.emitters.step(&self.model, &self.wardrobe, &self.pose, &self.bones);
+        }
+        self.emitters.clock = clock;
+        pose_at(self, seconds);
+        self.reset_physics();
+        self.solve(0.0);
+    }
+
+    /// Selects a skin, or the default skin alone. Bones that it brings in are placed by the next solve.
+    pub fn set_skin(&mut self, skin: Option<SkinId>) {
+        self.wardrobe = Wardrobe::new(&self.model, skin, &mut self.bones);
+    }
+
+    /// The selected skin.
+    pub fn skin(&self) -> Option<SkinId> {
+        self.wardrobe.skin
+    }
+
+    /// Sets what the bones without a parent hang from. Physics and particles feel it move.
+    pub fn set_root(&mut self, root: Transform) {
+        self.bones.root = root;
+    }
+
+    /// What the bones without a parent hang from.
+    pub fn root(&self) -> Transform {
+        self.bones.root
+    }
+
+    /// Makes the next solve start every physics constraint at rest.
+    pub fn reset_physics(&mut self) {
+        self.memories.reset_physics();
+    }
+
+    /// Discards every particle.
+    pub fn reset_particles(&mut self) {
+        self.emitters.reset();
+    }
+
+    /// Starts an emitter's cycle again, so that its bursts replay.
+    pub fn restart_emitter(&mut self, emitter: EmitterId) {
+        self.emitters.restart(emitter);
+    }
+
+    /// Releases particles at the next step, even if the emitter is off.
+    pub fn request_particles(&mut self, emitter: EmitterId, count: f64) {
+        self.emitters.request(emitter, count);
+    }
+
+    /// Hands over an input's number, for sliders and sequences.
+    pub fn publish_number(&mut self, input: InputName, number: f64) {
+        self.input_numbers[input] = Some(number);
+    }
+
+    /// Hands over an input's value, for text templates.
+    pub fn publish_text(&mut self, input: InputName, value: Value) {
+        self.input_texts[input] = value;
+    }
+
+    /// Makes text templates forget every input.
+    pub fn clear_published_texts(&mut self) {
+        self.input_texts.fill(Value::Undefined);
+    }
+
+    /// Replaces the template of whatever text a slot shows, or brings the attachment's own back.
+    pub fn set_text(&mut self, slot: SlotId, template: Option<&str>) {
+        self.text_overrides.retain(|&(overridden, _)| overridden != slot);
+        self.text_overrides.extend(template.map(|source| (slot, Template::parse(source, &self.model.input_names))));
+    }
+
+    /// A bone's pose, before constraints.
+    pub fn bone_local(&self, bone: BoneId) -> LocalTransform {
+        self.pose.bones[bone]
+    }
+
+    /// A bone's world transform, after constraints.
+    pub fn bone_world(&self, bone: BoneId) -> Transform {
+        self.bones[bone].world
+    }
+
+    /// Whether the selected skin lets a bone exist.
+    pub fn is_bone_active(&self, bone: BoneId) -> bool {
+        self.bones[bone].is_active
+    }
+
+    /// A slot's colour and its dark colour.
+    pub fn slot_colors(&self, slot: SlotId) -> (Color, Option<Color>) {
+        (self.pose.slots[slot].color, self.pose.slots[slot].dark)
+    }
+
+    /// The key that a slot is set to show, whether or not the skin has it.
+    pub fn slot_key(&self, slot: SlotId) -> Option<&SharedStr> {
+        match self.pose.slots[slot].shown {
+            Shown::Nothing => None,
+            Shown::Key(key) => Some(self.model.key_name(key)),
+            Shown::Unlisted => self.pose.unlisted_keys.iter().find(|entry| entry.0 == slot).map(|entry| &entry.1),
+        }
+    }
+
+    /// What a slot shows.
+    #[inline]
+    pub fn slot_attachment(&self, slot: SlotId) -> Option<AttachmentId> {
+        self.wardrobe.shown(&self.pose, slot)
+    }
+
+    /// The slots, back to front.
+    pub fn draw_order(&self) -> &[SlotId] {
+        &self.pose.draw_order
+    }
+}

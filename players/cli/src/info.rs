@@ -1,0 +1,125 @@
+//! `ossein info`
+
+use std::io::{self, Write};
+use std::path::PathBuf;
+
+use ossein::draw::{Texture, TextureSource};
+use ossein::{Document, InputKind, MachineInfo};
+use ossein_headless::json::{self, number};
+use serde_json::{Value as Json, json};
+
+use crate::Status;
+
+/// List what a host can use: machines, inputs, animations, events, skins, texts and sounds
+#[derive(clap::Args)]
+#[command(after_help = "Examples:\n  ossein info examples/button.obone\n  ossein info examples/knight.obone --json")]
+pub(crate) struct Arguments {
+    /// The document: .obone or .obonb
+    #[arg(value_name = "DOC")]
+    document: PathBuf,
+    /// Print one JSON object
+    #[arg(long)]
+    json: bool,
+}
+
+impl Arguments {
+    pub(crate) fn run(self, out: &mut impl Write) -> anyhow::Result<Status> {
+        let document = crate::open(&self.document)?;
+        match self.json {
+            true => writeln!(out, "{:#}", to_json(&document))?,
+            false => describe(&document, out)?,
+        }
+        Ok(Status::Success)
+    }
+}
+
+fn to_json(document: &Document) -> Json {
+    let (artboard, audio) = (document.artboard(), document.audio());
+    json!({
+        "name": document.name(),
+        "width": number(artboard.size[0]),
+        "height": number(artboard.size[1]),
+        "machines": list(document.machines(), machine_to_json),
+        "animations": list(document.animations(), |each| json!({"name": each.name, "duration": number(each.duration)})),
+        "events": list(document.events(), |event| {
+            json!({"name": event.name(), "int": number(event.int()), "float": number(event.float()), "string": event.string()})
+        }),
+        "skins": list(document.skins(), Json::from),
+        "texts": list(document.texts(), |(slot, template)| json!({"slot": slot, "template": template})),
+        "sounds": list(audio.sounds.iter(), |sound| {
+            json!({"id": sound.id, "name": sound.name, "asset": sound.asset, "bus": sound.bus.as_deref(), "loop": sound.looping})
+        }),
+        "buses": list(audio.buses.iter(), |bus| json!({"id": *bus.id, "name": bus.name, "muted": bus.muted})),
+        "scripts": list(document.scripts(), Json::from),
+        "textures": list(document.textures().iter(), |texture| {
+            let [width, height] = texture.size.map(number);
+            json!({"name": texture.name, "width": width, "height": height, "file": file_of(texture)})
+        }),
+        "bones": list(document.bones(), Json::from),
+        "slots": list(document.slots(), |slot| json!({"name": slot.name(), "bone": slot.bone(), "attachments": slot.attachments()})),
+        "warnings": list(document.warnings().iter(), |warning| json!({"code": warning.code, "message": warning.to_string()})),
+    })
+}
+
+fn machine_to_json(machine: MachineInfo<'_>) -> Json {
+    json!({
+        "name": machine.name(),
+        "inputs": list(machine.inputs(), |input| {
+            json!({"name": input.name, "type": input.kind.name(), "default": json::value(input.default)})
+        }),
+        "layers": list(machine.layers(), |layer| json!({"name": layer.name, "entry": layer.entry, "states": layer.states})),
+        "listeners": list(machine.listeners(), |listener| json!({"event": listener.event, "slot": listener.slot})),
+    })
+}
+
+fn list<T>(items: impl Iterator<Item = T>, to_json: impl FnMut(T) -> Json) -> Json {
+    items.map(to_json).collect()
+}
+
+/// `None` if the pixels are built in or embedded.
+fn file_of(texture: &Texture) -> Option<&str> {
+    match &texture.source {
+        TextureSource::File(source) if !source.starts_with("data:") => Some(source),
+        _ => None,
+    }
+}
+
+fn describe(document: &Document, out: &mut impl Write) -> io::Result<()> {
+    let ([width, height], audio) = (document.artboard().size, document.audio());
+    let name = if document.name().is_empty() { "(no name)" } else { document.name() };
+    writeln!(out, "{name}: {width} x {height}, {} bones, {} slots", document.bones().len(), document.slots().len())?;
+    for machine in document.machines() {
+        writeln!(out, "\nmachine {}", machine.name())?;
+        let inputs = machine.inputs().map(|input| match input.kind {
+            InputKind::Trigger => format!("{} (trigger)", input.name),
+            kind => format!("{} ({}, {})", input.name, kind.name(), json::value(input.default)),
+        });
+        row(out, "  inputs", inputs)?;
+        for layer in machine.layers() {
+            writeln!(out, "{:12}{}: {}", "  layer", layer.name, layer.states.join(", "))?;
+        }
+        let listeners = machine.listeners().map(|each| format!("{} {}", each.event, each.slot.unwrap_or("anywhere")));
+        row(out, "  listens", listeners)?;
+    }
+    writeln!(out)?;
+    row(out, "animations", document.animations().map(|each| format!("{} ({:.2} s)", each.name, each.duration)))?;
+    row(out, "events", document.events().map(|event| event.name().into()))?;
+    row(out, "skins", document.skins().map(String::from))?;
+    row(out, "texts", document.texts().map(|(slot, template)| format!("{slot} ({template:?})")))?;
+    row(out, "sounds", audio.sounds.iter().map(|sound| sound.name.clone()))?;
+    row(out, "buses", audio.buses.iter().map(|bus| bus.name.clone()))?;
+    row(out, "scripts", document.scripts().map(String::from))?;
+    row(out, "textures", document.textures().iter().map(|texture| file_of(texture).unwrap_or(&texture.name).into()))
+}
+
+/// A heading and its entries, wrapped at 100 columns. Without entries, nothing.
+fn row(out: &mut impl Write, heading: &str, entries: impl Iterator<Item = String>) -> io::Result<()> {
+    let mut lines = Vec::<String>::new();
+    for entry in entries {
+        match lines.last_mut() {
+            Some(line) if line.len() + entry.len() < 86 => *line += &format!(", {entry}"),
+            _ => lines.push(entry),
+        }
+    }
+    if lines.is_empty() { Ok(()) } else { writeln!(out, "{heading:12}{}", lines.join(",\n            ")) }
+}

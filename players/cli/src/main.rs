@@ -1,0 +1,86 @@
+//! The `ossein` command.
+
+mod convert;
+mod info;
+mod play;
+mod timeline;
+mod trace;
+
+use std::fmt::Display;
+use std::io::{self, BufWriter, Write};
+use std::path::Path;
+use std::process::ExitCode;
+
+use clap::{Parser, Subcommand};
+use ossein::Document;
+
+/// Plays interactive 2D characters and UI, with no window.
+#[derive(Parser)]
+#[command(name = "ossein", version, after_help = EXAMPLES)]
+struct Arguments {
+    #[command(subcommand)]
+    command: Command,
+}
+
+const EXAMPLES: &str = "\
+Examples:
+  ossein info examples/knight.obone
+  ossein play examples/knight.obone --for 2 --at '0.2 set speed 0.8' --at '1 click body'
+  ossein trace --check golden.trace.json
+  ossein convert knight.obone knight.obonb
+
+Exit status: 0 for success, 1 if a check or a script failed, 2 if the input or the arguments cannot be used.";
+
+#[derive(Subcommand)]
+enum Command {
+    Play(play::Arguments),
+    Info(info::Arguments),
+    Trace(trace::Arguments),
+    Convert(convert::Arguments),
+}
+
+/// How a command ended, from best to worst. Each is its exit status.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Status {
+    Success,
+    Failed,
+    Unusable,
+}
+
+fn main() -> ExitCode {
+    let command = Arguments::parse().command;
+    let mut out = BufWriter::new(io::stdout().lock());
+    let result = match command {
+        Command::Play(arguments) => arguments.run(&mut out),
+        Command::Info(arguments) => arguments.run(&mut out),
+        Command::Trace(arguments) => arguments.run(&mut out),
+        Command::Convert(arguments) => arguments.run(),
+    };
+    let flushed = out.flush();
+    let status = result.and_then(|status| Ok(flushed.map(|()| status)?)).unwrap_or_else(|error| {
+        // A reader such as `head` that has seen enough is no fault.
+        if error.downcast_ref::<io::Error>().is_some_and(|error| error.kind() == io::ErrorKind::BrokenPipe) {
+            return Status::Success;
+        }
+        tell("error", format_args!("{error:#}"));
+        Status::Unusable
+    });
+    ExitCode::from(status as u8)
+}
+
+/// Writes to standard error, where all but results goes. If that is closed, there is nowhere left to complain.
+fn tell(label: &str, message: impl Display) {
+    let _ = writeln!(io::stderr(), "{label}: {message}");
+}
+
+/// Loads a document, and tells of its warnings.
+fn open(path: &Path) -> Result<Document, ossein::LoadError> {
+    const MAX_SHOWN: usize = 20;
+    let document = Document::open(path)?;
+    let warnings = document.warnings();
+    warnings.iter().take(MAX_SHOWN).for_each(|warning| tell("warning", format_args!("{}: {warning}", path.display())));
+    if warnings.len() > MAX_SHOWN {
+        tell("warning", format_args!("{} more; `ossein info --json` lists them all", warnings.len() - MAX_SHOWN));
+    }
+    Ok(document)
+}

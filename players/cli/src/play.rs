@@ -1,0 +1,175 @@
+//! `ossein play`
+
+use std::io::Write;
+use std::path::PathBuf;
+
+use anyhow::{Context, bail};
+use ossein::{Document, Notice, Player, PlayerBuilder};
+use ossein_headless::{Step, StepError};
+
+use crate::timeline::{Json, Readable, Timeline};
+use crate::{Status, tell};
+
+const EXAMPLES: &str = "\
+Steps:
+  set INPUT VALUE    fire INPUT    skin NAME    text SLOT TEXT
+  down X Y    up X Y    move X Y    (in skeleton space, with y up)
+  hover SLOT    click SLOT    leave
+
+Examples:
+  ossein play examples/knight.obone --for 2 --at '0.2 set speed 0.8' --at '1 click body'
+  ossein play examples/button.obone --at '0 hover button' --at '0.5 click button' --json
+  ossein play examples/knight.obone --animation run --for 1";
+
+const MAX_FRAMES: f64 = 1e9;
+
+/// Play a document, and print what happens
+#[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
+pub(crate) struct Arguments {
+    /// The document: .obone or .obonb
+    #[arg(value_name = "DOC")]
+    document: PathBuf,
+    /// Run this state machine [default: the first]
+    #[arg(long, value_name = "NAME", conflicts_with = "animation")]
+    machine: Option<String>,
+    /// Loop this animation in place of a state machine
+    #[arg(long, value_name = "NAME")]
+    animation: Option<String>,
+    /// Wear this skin
+    #[arg(long, value_name = "NAME")]
+    skin: Option<String>,
+    /// How long to play [default: 2 seconds beyond the last step]
+    #[arg(long = "for", value_name = "SECONDS", value_parser = seconds, allow_negative_numbers = true)]
+    duration: Option<f64>,
+    /// Frames a second
+    #[arg(long, value_name = "N", default_value = "60", value_parser = rate, allow_negative_numbers = true)]
+    fps: f64,
+    /// Vary the particles and the scripts' random numbers
+    #[arg(long, value_name = "N")]
+    seed: Option<u64>,
+    /// Do a step before the first frame that starts at or after a time; may be repeated
+    #[arg(long = "at", value_name = "SECONDS STEP", value_parser = TimedStep::parse, allow_hyphen_values = true)]
+    steps: Vec<TimedStep>,
+    /// Print one JSON object a line
+    #[arg(long)]
+    json: bool,
+}
+
+#[derive(Clone)]
+struct TimedStep {
+    seconds: f64,
+    step: Step,
+    /// As it was given, for messages.
+    source: String,
+}
+
+impl TimedStep {
+    fn parse(source: &str) -> anyhow::Result<Self> {
+        let split = source.trim().split_once(char::is_whitespace);
+        let (time, step) = split.context("write a time and a step, as in '0.5 fire jump'")?;
+        Ok(Self { seconds: seconds(time)?, step: step.parse()?, source: source.into() })
+    }
+
+    fn frame(&self, fps: f64) -> u64 {
+        // The margin keeps a time such as 0.07 at 100 fps on its own frame.
+        (self.seconds * fps - 1e-6).ceil() as u64
+    }
+
+    fn context(&self) -> String {
+        format!("--at '{}'", self.source)
+    }
+}
+
+fn seconds(text: &str) -> anyhow::Result<f64> {
+    let seconds = text.parse().ok().filter(|seconds: &f64| seconds.is_finite() && *seconds >= 0.0);
+    seconds.with_context(|| format!("{text:?} is not a time; give seconds, 0 or more"))
+}
+
+fn rate(text: &str) -> anyhow::Result<f64> {
+    text.parse().ok().filter(|rate: &f64| rate.is_finite() && *rate > 0.0).context("give a number above 0")
+}
+
+impl Arguments {
+    pub(crate) fn run(mut self, out: &mut impl Write) -> anyhow::Result<Status> {
+        self.steps.sort_by(|one, other| one.seconds.total_cmp(&other.seconds));
+        let duration = self.duration.unwrap_or_else(|| self.steps.last().map_or(0.0, |last| last.seconds) + 2.0);
+        let frames = (duration * self.fps).round();
+        if frames > MAX_FRAMES {
+            bail!("that would be {frames} frames; lower --for or --fps to play at most {MAX_FRAMES}");
+        }
+
+        let document = crate::open(&self.document)?;
+        let player = self.builder(&document).build().with_context(|| self.document.display().to_string())?;
+        self.rehearse(&document, frames as u64)?;
+        match self.json {
+            true => self.play(player, frames as u64, Json(out)),
+            false => self.play(player, frames as u64, Readable(out)),
+        }
+    }
+
+    fn builder(&self, document: &Document) -> PlayerBuilder {
+        let builder = Player::builder(document);
+        let builder = self.machine.iter().fold(builder, PlayerBuilder::machine);
+        let builder = self.animation.iter().fold(builder, PlayerBuilder::animation);
+        let builder = self.skin.iter().fold(builder, PlayerBuilder::skin);
+        self.seed.into_iter().fold(builder, PlayerBuilder::seed)
+    }
+
+    /// Tries the steps on a spare player, so that a mistyped name is found before anything is printed.
+    fn rehearse(&self, document: &Document, frames: u64) -> anyhow::Result<()> {
+        if self.steps.is_empty() {
+            return Ok(());
+        }
+        let mut spare = self.builder(document).scripts(false).build()?;
+        for timed in &self.steps {
+            match timed.step.apply(&mut spare) {
+                // The slot may have one when the time comes.
+                Ok(()) | Err(StepError::NoHitArea(_)) => {}
+                Err(StepError::Player(ossein::Error::NoMachine)) => {
+                    bail!("{}: there are no inputs, because no state machine is running", timed.context())
+                }
+                Err(error) => return Err(error).context(timed.context()),
+            }
+            if timed.frame(self.fps) >= frames {
+                tell(
+                    "warning",
+                    format_args!("{} comes after the last frame has started; raise --for", timed.context()),
+                );
+            }
+        }
+        Ok(())
+    }
+
+    fn play(&self, mut player: Player, frames: u64, mut timeline: impl Timeline) -> anyhow::Result<Status> {
+        let mut status = Status::Success;
+        let mut report = |player: &mut Player, frame: u64| {
+            player.notices().try_for_each(|notice| {
+                match notice {
+                    Notice::ScriptError(_) => status = Status::Failed,
+                    Notice::ScriptsUnavailable => {
+                        tell("warning", "scripts are skipped: this build lacks the `scripts` feature")
+                    }
+                    Notice::Dropped(count) => {
+                        tell("warning", format_args!("{count} things in one frame are not shown"))
+                    }
+                    _ => {}
+                }
+                timeline.notice(frame as f64 / self.fps, &notice)
+            })
+        };
+
+        report(&mut player, 0)?;
+        let mut steps = self.steps.iter().peekable();
+        for frame in 0..frames {
+            while let Some(timed) = steps.next_if(|timed| timed.frame(self.fps) <= frame) {
+                timed.step.apply(&mut player).with_context(|| timed.context())?;
+                report(&mut player, frame)?;
+            }
+            player.advance(1.0 / self.fps);
+            report(&mut player, frame + 1)?;
+        }
+        timeline.end(frames as f64 / self.fps, &player)?;
+        Ok(status)
+    }
+}

@@ -1,0 +1,121 @@
+//! Trace files: cases to play, with the samples that they should give. `docs/traces.md` has the format.
+
+mod compare;
+mod plan;
+mod run;
+mod sample;
+
+pub use compare::{Difference, Report};
+
+use std::io::Read;
+use std::path::{Path, PathBuf};
+
+use ossein::{Document, Limits, LoadError};
+use serde_json::Value as Json;
+
+use plan::Plan;
+use run::Outcome;
+
+/// A trace file, with its document.
+#[derive(Debug)]
+pub struct Trace {
+    path: PathBuf,
+    json: Json,
+    plan: Plan,
+    document: Document,
+}
+
+/// Why a trace could not be played.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum TraceError {
+    /// The trace cannot be read, or asks for something that its document does not have.
+    #[error("{}: {problem}", path.display())]
+    #[non_exhaustive]
+    Unusable {
+        /// The trace file.
+        path: PathBuf,
+        /// What is wrong with it, and where.
+        problem: String,
+    },
+    /// Its document cannot be loaded.
+    #[error(transparent)]
+    Document(#[from] LoadError),
+}
+
+impl Trace {
+    /// Reads a trace, which may be gzipped, and loads the document that it names.
+    ///
+    /// Scripts get only their counted budget, with no clock behind it, so that a busy machine cannot change a result.
+    pub fn open(path: impl AsRef<Path>) -> Result<Self, TraceError> {
+        let path = path.as_ref();
+        let mut limits = Limits::default();
+        limits.script_clock = None;
+        limits.queued_notices = 1 << 20;
+
+        let unusable = |problem| TraceError::Unusable { path: path.into(), problem };
+        let bytes =
+            read_unzipped(path, limits.file_bytes).map_err(|error| unusable(format!("cannot be read: {error}")))?;
+        let text = bytes.strip_prefix(b"\xEF\xBB\xBF").unwrap_or(&bytes);
+        let parsed = serde_json::from_slice(text).and_then(|json| Ok((json, serde_json::from_slice::<Plan>(text)?)));
+        let (json, plan) = parsed.map_err(|error| unusable(format!("is not a trace: {error}")))?;
+        let document = Document::open_with_limits(path.with_file_name("").join(&plan.document), limits)?;
+        Ok(Self { path: path.into(), json, plan, document })
+    }
+
+    /// The document that it plays.
+    pub fn document(&self) -> &Document {
+        &self.document
+    }
+
+    /// Plays the cases, and returns the trace with their samples in place of any that it had.
+    pub fn record(&self) -> Result<Json, TraceError> {
+        let mut json = self.json.clone();
+        let cases = json.get_mut("cases").and_then(Json::as_array_mut).into_iter().flatten();
+        for (index, case) in cases.filter_map(Json::as_object_mut).enumerate() {
+            let Outcome { samples, script_errors } = self.play(index)?;
+            case.retain(|key, _| key != "samples" && key != "scriptErrors");
+            if script_errors > 0 {
+                case.insert("scriptErrors".into(), script_errors.into());
+            }
+            case.insert("samples".into(), samples.into());
+        }
+        Ok(json)
+    }
+
+    /// Plays the cases, and compares what they give with the trace's samples.
+    pub fn check(&self) -> Result<Report, TraceError> {
+        if self.plan.cases.is_empty() {
+            return Err(self.unusable("has no cases to check".into()));
+        }
+        let mut report = Report::default();
+        for (index, case) in self.plan.cases.iter().enumerate() {
+            let expected = &self.json["cases"][index];
+            let no_samples =
+                || self.unusable(format!("cases[{index}] has no samples to compare with; record them first"));
+            let samples = expected["samples"].as_array().ok_or_else(no_samples)?;
+            report.add_case(&case.name, samples, expected["scriptErrors"].as_u64().unwrap_or(0), &self.play(index)?);
+        }
+        Ok(report)
+    }
+
+    fn play(&self, index: usize) -> Result<Outcome, TraceError> {
+        let outcome = run::play(&self.document, &self.plan, &self.plan.cases[index]);
+        outcome.map_err(|problem| self.unusable(format!("cases[{index}]: {problem}")))
+    }
+
+    fn unusable(&self, problem: String) -> TraceError {
+        TraceError::Unusable { path: self.path.clone(), problem }
+    }
+}
+
+fn read_unzipped(path: &Path, most_bytes: usize) -> std::io::Result<Vec<u8>> {
+    let read = |source: &mut dyn Read| {
+        let mut bytes = Vec::new();
+        source.take(most_bytes as u64 + 1).read_to_end(&mut bytes)?;
+        let too_large = || std::io::Error::other(format!("it is larger than {most_bytes} bytes"));
+        if bytes.len() > most_bytes { Err(too_large()) } else { Ok(bytes) }
+    };
+    let bytes = read(&mut std::fs::File::open(path)?)?;
+    if bytes.starts_with(b"\x1f\x8b") { read(&mut flate2::read::MultiGzDecoder::new(&bytes[..])) } else { Ok(bytes) }
+}

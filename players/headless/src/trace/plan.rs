@@ -1,0 +1,102 @@
+//! What a trace asks to be played: all of it but the samples.
+
+use serde::{Deserialize, Deserializer};
+use serde_json::Value as Json;
+
+#[derive(Debug, Deserialize)]
+#[serde(rename_all = "camelCase", expecting = "an object with `document` and `cases`")]
+pub(super) struct Plan {
+    pub document: String,
+    pub dt: Option<f64>,
+    pub sample_every: Option<u64>,
+    pub queries: Option<Queries>,
+    pub cases: Vec<Case>,
+}
+
+#[derive(Debug, Default, Deserialize)]
+#[serde(default)]
+pub(super) struct Queries {
+    pub points: Vec<[f64; 2]>,
+    pub segments: Vec<[f64; 4]>,
+    pub aabbs: Vec<[f64; 4]>,
+    pub others: Vec<[f64; 2]>,
+}
+
+#[derive(Debug, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub(super) struct Case {
+    #[serde(default)]
+    pub name: String,
+    pub kind: Kind,
+    pub skin: Option<String>,
+    pub animation: Option<String>,
+    pub state_machine: Option<String>,
+    pub dt: Option<f64>,
+    pub sample_every: Option<u64>,
+    #[serde(default)]
+    pub duration: f64,
+    #[serde(default)]
+    pub actions: Vec<Action>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub(super) enum Kind {
+    Setup,
+    Animation,
+    StateMachine,
+    Tracks,
+}
+
+/// Which fields are present says what it does.
+#[derive(Debug, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub(super) struct Action {
+    pub t: f64,
+    pub input: Option<String>,
+    #[serde(default, deserialize_with = "even_if_null")]
+    pub value: Option<Json>,
+    pub fire: Option<String>,
+    pub pointer: Option<Pointer>,
+    #[serde(default)]
+    pub x: f64,
+    #[serde(default)]
+    pub y: f64,
+    pub set_text: Option<String>,
+    pub text: Option<String>,
+    #[serde(default, deserialize_with = "even_if_null")]
+    pub skin: Option<Option<String>>,
+    pub op: Option<Operation>,
+    #[serde(default)]
+    pub track: usize,
+    #[serde(default)]
+    pub animation: String,
+    #[serde(rename = "loop")]
+    pub looping: Option<bool>,
+    pub delay: Option<f64>,
+    pub mix: Option<f64>,
+    pub speed: Option<f64>,
+    pub alpha: Option<f64>,
+}
+
+#[derive(Clone, Copy, Debug, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub(super) enum Pointer {
+    Down,
+    Up,
+    Move,
+}
+
+#[derive(Clone, Copy, Debug, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub(super) enum Operation {
+    Set,
+    Add,
+    Update,
+    Clear,
+    ClearAll,
+}
+
+fn even_if_null<'de, D: Deserializer<'de>, T: Deserialize<'de>>(deserializer: D) -> Result<Option<T>, D::Error> {
+    T::deserialize(deserializer).map(Some)
+}

@@ -1,0 +1,168 @@
+use std::fmt;
+use std::path::Path;
+use std::sync::Arc;
+
+use ossein_core::format;
+use ossein_core::model::{Id, Model};
+
+use crate::audio::SoundBank;
+use crate::draw::{Font, Texture, TextureId};
+use crate::{
+    AnimationInfo, Artboard, AttachmentId, AttachmentKind, BoneId, Encoding, Error, Event, Find, Finding, Limits,
+    LoadError, MachineInfo, SlotId, SlotInfo,
+};
+
+/// A loaded file. It is immutable, cheap to clone, and shared by any number of [`Player`](crate::Player)s.
+///
+/// ```
+/// let json = r#"{
+///     "format": "openbone",
+///     "skeleton": {"bones": [{"name": "root"}, {"name": "arm", "parent": "rot"}]}
+/// }"#;
+/// let document = ossein::Document::from_bytes(json.as_bytes())?;
+/// assert!(document.bones().eq(["root", "arm"]));
+/// assert!(document.warnings()[0].to_string().starts_with("skeleton.bones[1].parent: there is no bone"));
+/// # Ok::<(), ossein::LoadError>(())
+/// ```
+#[derive(Clone)]
+pub struct Document {
+    pub(crate) model: Arc<Model>,
+}
+
+impl Document {
+    /// Loads a file. Its format is told from its content. Images and sounds are not read.
+    pub fn open(path: impl AsRef<Path>) -> Result<Self, LoadError> {
+        Self::open_with_limits(path, Limits::default())
+    }
+
+    /// Loads a file under other limits, which then hold for its players too.
+    pub fn open_with_limits(path: impl AsRef<Path>, limits: Limits) -> Result<Self, LoadError> {
+        let bytes = format::read_file(path.as_ref(), &limits)?;
+        Self::from_bytes_with_limits(&bytes, limits).map_err(|error| error.in_file(path.as_ref()))
+    }
+
+    /// Loads the bytes of a file.
+    pub fn from_bytes(bytes: &[u8]) -> Result<Self, LoadError> {
+        Self::from_bytes_with_limits(bytes, Limits::default())
+    }
+
+    /// Loads the bytes of a file under other limits, which then hold for its players too.
+    pub fn from_bytes_with_limits(bytes: &[u8], limits: Limits) -> Result<Self, LoadError> {
+        Ok(Self { model: Arc::new(format::load(bytes, limits)?) })
+    }
+
+    /// Rewrites the bytes of a document in an encoding. Every field, known or not, and every number is kept exactly.
+    pub fn convert(bytes: &[u8], encoding: Encoding) -> Result<Vec<u8>, LoadError> {
+        format::convert(bytes, encoding, &Limits::default())
+    }
+
+    /// The faults that did not stop it from loading, such as references to nothing, in the order of the file.
+    pub fn warnings(&self) -> &[Finding] {
+        &self.model.warnings
+    }
+
+    /// Its title.
+    pub fn name(&self) -> &str {
+        &self.model.name
+    }
+
+    /// The rectangle that it is framed in.
+    pub fn artboard(&self) -> Artboard {
+        self.model.artboard
+    }
+
+    /// Its state machines.
+    pub fn machines(&self) -> impl ExactSizeIterator<Item = MachineInfo<'_>> {
+        self.model.machines.ids().map(|id| MachineInfo { model: &self.model, id })
+    }
+
+    /// Its animations.
+    pub fn animations(&self) -> impl ExactSizeIterator<Item = AnimationInfo<'_>> {
+        let animations = &self.model.animations;
+        animations
+            .entries()
+            .map(|(id, animation)| AnimationInfo { name: animations.name(id), duration: animation.length })
+    }
+
+    /// The events that it defines, each with its default payload.
+    pub fn events(&self) -> impl ExactSizeIterator<Item = Event> {
+        self.model.events.iter().map(|definition| Event { record: definition.record.clone() })
+    }
+
+    /// The names of its skins. The first is the default skin, which lies under whichever is selected.
+    pub fn skins(&self) -> impl ExactSizeIterator<Item = &str> {
+        self.model.skins.labels().iter().map(|label| label.name.as_str())
+    }
+
+    /// The names of its scripts.
+    pub fn scripts(&self) -> impl ExactSizeIterator<Item = &str> {
+        self.model.scripts.labels().iter().map(|label| label.name.as_str())
+    }
+
+    /// The names of its bones, parents first.
+    pub fn bones(&self) -> impl ExactSizeIterator<Item = &str> {
+        self.model.bones.labels().iter().map(|label| label.name.as_str())
+    }
+
+    /// Its slots, in setup draw order.
+    pub fn slots(&self) -> impl ExactSizeIterator<Item = SlotInfo<'_>> {
+        self.model.slots.ids().map(|id| SlotInfo { model: &self.model, id })
+    }
+
+    /// Each text attachment, as the name of its slot and its template.
+    pub fn texts(&self) -> impl Iterator<Item = (&str, &str)> {
+        self.model.text_templates().map(|(slot, template)| (self.model.slots.name(slot).as_str(), template))
+    }
+
+    /// Looks a bone up once, for all the players of this document.
+    pub fn bone_id(&self, name: &str) -> Result<BoneId, Error> {
+        self.find(name)
+    }
+
+    /// Looks a slot up once, for all the players of this document.
+    pub fn slot_id(&self, name: &str) -> Result<SlotId, Error> {
+        self.find(name)
+    }
+
+    /// A slot, such as that of a draw item or a bounding box.
+    pub fn slot(&self, slot: impl Find<SlotId>) -> Result<SlotInfo<'_>, Error> {
+        Ok(SlotInfo { model: &self.model, id: self.find(slot)? })
+    }
+
+    /// The name and the kind of an attachment, such as that of a draw item or a bounding box.
+    pub fn attachment(&self, id: AttachmentId) -> Result<(&str, AttachmentKind), Error> {
+        let attachment = self.model.attachments.get(id.to_index()).ok_or(Error::ForeignHandle("attachment"))?;
+        Ok((&attachment.name, attachment.kind))
+    }
+
+    /// The textures to load: all that its attachments can ask for, and no others.
+    pub fn textures(&self) -> &[Texture] {
+        &self.model.textures
+    }
+
+    /// The texture of a batch, unless that is of another document.
+    pub fn texture(&self, id: TextureId) -> Option<&Texture> {
+        self.model.textures.get(id.index()).filter(|texture| texture.id == id)
+    }
+
+    /// The fonts that it brings.
+    pub fn fonts(&self) -> &[Font] {
+        &self.model.fonts
+    }
+
+    /// Its audio files, buses and sounds.
+    pub fn audio(&self) -> &SoundBank {
+        &self.model.audio
+    }
+
+    #[inline]
+    pub(crate) fn find<Handle>(&self, what: impl Find<Handle>) -> Result<Handle, Error> {
+        what.find_in(&self.model, None)
+    }
+}
+
+impl fmt::Debug for Document {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Document").field("name", &self.name()).finish_non_exhaustive()
+    }
+}

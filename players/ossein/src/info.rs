@@ -1,0 +1,144 @@
+//! What a document offers to a host.
+
+use ossein_core::model::machine::Area;
+use ossein_core::model::{MachineId, Model};
+
+use crate::{InputHandle, InputKind, SlotId, Value};
+
+/// An animation of a document.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct AnimationInfo<'a> {
+    /// Its name.
+    pub name: &'a str,
+    /// Its length in seconds.
+    pub duration: f64,
+}
+
+/// A state machine of a document.
+#[derive(Clone, Copy)]
+pub struct MachineInfo<'a> {
+    pub(crate) model: &'a Model,
+    pub(crate) id: MachineId,
+}
+
+/// An input of a state machine.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct InputInfo<'a> {
+    /// Its name.
+    pub name: &'a str,
+    /// Its type.
+    pub kind: InputKind,
+    /// Its first value.
+    pub default: &'a Value,
+    /// What sets it without a look-up.
+    pub handle: InputHandle,
+}
+
+/// A layer of a state machine.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct LayerInfo<'a> {
+    /// Its name.
+    pub name: &'a str,
+    /// The names of its states.
+    pub states: Vec<&'a str>,
+    /// The name of the state that it starts in.
+    pub entry: Option<&'a str>,
+}
+
+/// A pointer listener of a state machine.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct ListenerInfo<'a> {
+    /// `down`, `up`, `move`, `click`, `enter` or `exit`.
+    pub event: &'static str,
+    /// The name of the slot that it watches, or `None` if it listens everywhere.
+    pub slot: Option<&'a str>,
+}
+
+impl<'a> MachineInfo<'a> {
+    /// Its name.
+    pub fn name(self) -> &'a str {
+        self.model.machines.name(self.id)
+    }
+
+    /// Its inputs.
+    pub fn inputs(self) -> impl ExactSizeIterator<Item = InputInfo<'a>> {
+        let inputs = &self.model.machines[self.id].inputs;
+        inputs.entries().map(move |(id, input)| InputInfo {
+            name: inputs.name(id),
+            kind: input.kind,
+            default: &input.default,
+            handle: InputHandle { machine: self.id, input: id },
+        })
+    }
+
+    /// Its layers, lowest first.
+    pub fn layers(self) -> impl ExactSizeIterator<Item = LayerInfo<'a>> {
+        self.model.machines[self.id].layers.iter().map(|layer| LayerInfo {
+            name: &layer.name,
+            states: layer.states.labels().iter().map(|label| label.name.as_str()).collect(),
+            entry: layer.entry.map(|entry| layer.states.name(entry).as_str()),
+        })
+    }
+
+    /// Its listeners, but for those whose slot does not exist.
+    pub fn listeners(self) -> impl Iterator<Item = ListenerInfo<'a>> {
+        self.model.machines[self.id].listeners.iter().filter_map(|listener| {
+            let slot = match listener.area {
+                Area::Slot(slot) => Some(self.model.slots.name(slot).as_str()),
+                Area::Everywhere => None,
+                Area::Nowhere => return None,
+            };
+            Some(ListenerInfo { event: listener.event.name(), slot })
+        })
+    }
+}
+
+/// A slot of a document.
+#[derive(Clone, Copy)]
+pub struct SlotInfo<'a> {
+    pub(crate) model: &'a Model,
+    pub(crate) id: SlotId,
+}
+
+impl<'a> SlotInfo<'a> {
+    /// What finds it without a look-up.
+    pub fn id(self) -> SlotId {
+        self.id
+    }
+
+    /// Its name.
+    pub fn name(self) -> &'a str {
+        self.model.slots.name(self.id)
+    }
+
+    /// The name of its bone.
+    pub fn bone(self) -> &'a str {
+        self.model.bones.name(self.model.slots[self.id].bone)
+    }
+
+    /// The keys that it can be set to show, in any skin.
+    pub fn attachments(self) -> Vec<&'a str> {
+        let mut keys: Vec<_> = self.model.slots[self.id].keys.values().copied().collect();
+        keys.sort();
+        keys.into_iter().map(|key| self.model.key_name(key).as_str()).collect()
+    }
+}
+
+/// Shows only the name, not the whole document behind it.
+macro_rules! debug_as_name {
+    ($($view:ident),*) => {$(
+        impl std::fmt::Debug for $view<'_> {
+            fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+                f.debug_tuple(stringify!($view)).field(&self.name()).finish()
+            }
+        }
+    )*};
+}
+
+pub(crate) use debug_as_name;
+
+debug_as_name!(MachineInfo, SlotInfo);

@@ -1,0 +1,150 @@
+//! Driving the state machine: inputs, states and the pointer.
+
+use ossein_core::model::MachineId;
+use ossein_state_machine::{ActiveState, Machine, POINTER_GONE, PointerKind, PointerSample, Stage};
+
+use crate::error::find;
+use crate::handle::the_document;
+use crate::{Error, Find, InputHandle, InputKind, MachineInfo, Player, Value};
+
+/// Where one layer of the running state machine is.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct LayerState<'a> {
+    /// The layer's name.
+    pub layer: &'a str,
+    /// The name of its current state: `exit` once it has reached any exit state, and `None` until it starts.
+    pub state: Option<&'a str>,
+}
+
+/// # The state machine
+impl Player {
+    /// Stops whatever is playing, and starts a state machine with the next frame. Naming the running one restarts it.
+    ///
+    /// The skin, overrides, mutes, physics and living particles stay as they are.
+    pub fn use_machine(&mut self, name: &str) -> Result<(), Error> {
+        self.start_machine(find(&self.document.model.machines, "state machine", name, the_document)?);
+        Ok(())
+    }
+
+    pub(super) fn start_machine(&mut self, id: MachineId) {
+        self.stop();
+        self.outlet.ledger.rewind();
+        let model = &*self.document.model;
+        let script_host = self.scripts.host(model, id, &mut self.outlet);
+        let stage = Stage { model, skeleton: &mut self.skeleton, outlet: &mut self.outlet };
+        self.machine = Some(Machine::new(id, script_host, self.seed, stage));
+    }
+
+    /// The running state machine.
+    pub fn machine(&self) -> Option<MachineInfo<'_>> {
+        Some(MachineInfo { model: &self.document.model, id: self.machine.as_ref()?.id() })
+    }
+
+    /// Looks an input up once, so that setting it on every frame costs no search.
+    #[inline]
+    pub fn input_handle(&self, input: impl Find<InputHandle>) -> Result<InputHandle, Error> {
+        input.find_in(&self.document.model, self.machine.as_ref().map(Machine::id))
+    }
+
+    /// An input's value. A trigger always reads as false.
+    pub fn input(&self, input: impl Find<InputHandle>) -> Result<&Value, Error> {
+        let handle = self.input_handle(input)?;
+        Ok(self.machine.as_ref().ok_or(Error::NoMachine)?.input(handle.input))
+    }
+
+    /// Sets an input. Texts show the value at once, and transitions see it in the next frame.
+    ///
+    /// The value is converted to the input's type as in JavaScript, except that a string is true only if it is
+    /// `"true"`. It is an error if a number input would get NaN or an infinity. Setting a trigger fires it.
+    pub fn set(&mut self, input: impl Find<InputHandle>, value: impl Into<Value>) -> Result<(), Error> {
+        let (handle, value) = (self.input_handle(input)?, value.into());
+        let (machine, stage) = self.staged_machine()?;
+        if machine.set_input(handle.input, &value, stage) {
+            return Ok(());
+        }
+        let value = value.as_text().map_or_else(|| value.to_string(), |text| format!("{text:?}"));
+        Err(Error::BadValue { what: self.describe(handle), value, wanted: "a finite number" })
+    }
+
+    /// Fires a trigger. The first transition of the next frame that waits for it uses it up; if none does, it expires.
+    pub fn fire(&mut self, trigger: impl Find<InputHandle>) -> Result<(), Error> {
+        let handle = self.input_handle(trigger)?;
+        if self.document.model.machines[handle.machine].inputs[handle.input].kind != InputKind::Trigger {
+            return Err(Error::BadValue { what: self.describe(handle), value: "fired".into(), wanted: "it a value" });
+        }
+        self.set(handle, true)
+    }
+
+    fn describe(&self, handle: InputHandle) -> String {
+        let inputs = &self.document.model.machines[handle.machine].inputs;
+        format!("the {} input {:?}", inputs[handle.input].kind.name(), inputs.label(handle.input).display())
+    }
+
+    /// Where each layer is, lowest first. Without a state machine there are none.
+    pub fn states(&self) -> impl Iterator<Item = LayerState<'_>> {
+        self.machine.iter().flat_map(|machine| {
+            let layers = &self.document.model.machines[machine.id()].layers;
+            layers.iter().zip(machine.active_states()).map(|(layer, active)| {
+                let state = match active {
+                    ActiveState::NotStarted => None,
+                    ActiveState::In(state) => Some(layer.states.name(state).as_str()),
+                    ActiveState::Exited => Some("exit"),
+                };
+                LayerState { layer: &layer.name, state }
+            })
+        })
+    }
+
+    /// The [`LayerState::state`] of the layer with this name.
+    pub fn state(&self, layer: &str) -> Result<Option<&str>, Error> {
+        let machine = self.machine().ok_or(Error::NoMachine)?;
+        let unknown = || {
+            Error::unknown(
+                "layer",
+                layer,
+                format!("machine {:?}", machine.name()),
+                self.states().map(|each| each.layer),
+            )
+        };
+        Ok(self.states().find(|each| each.layer == layer).ok_or_else(unknown)?.state)
+    }
+}
+
+/// # The pointer
+///
+/// Positions are in skeleton space: [`View::to_skeleton`](crate::View::to_skeleton) gives them from the screen. The
+/// next frame handles the calls in order, against the pose that is showing now. Without a state machine they do
+/// nothing, and a position that is not finite counts as far away.
+impl Player {
+    /// The pointer was pressed.
+    pub fn pointer_down(&mut self, x: f64, y: f64) {
+        self.push_pointer(PointerKind::Down, [x, y]);
+    }
+
+    /// The pointer was released.
+    pub fn pointer_up(&mut self, x: f64, y: f64) {
+        self.push_pointer(PointerKind::Up, [x, y]);
+    }
+
+    /// The pointer moved.
+    pub fn pointer_move(&mut self, x: f64, y: f64) {
+        self.push_pointer(PointerKind::Move, [x, y]);
+    }
+
+    /// The pointer left the surface, which ends every hover. Scripts see it as a move to (−10⁹, −10⁹).
+    pub fn pointer_leave(&mut self) {
+        if self.is_pointer_inside {
+            self.push_pointer(PointerKind::Move, POINTER_GONE);
+            self.is_pointer_inside = false;
+        }
+    }
+
+    fn push_pointer(&mut self, kind: PointerKind, position: [f64; 2]) {
+        self.is_pointer_inside = true;
+        let position = if position.iter().all(|number| number.is_finite()) { position } else { POINTER_GONE };
+        if let Some(machine) = &mut self.machine {
+            machine.push_pointer(PointerSample { kind, position });
+        }
+    }
+}

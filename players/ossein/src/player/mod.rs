@@ -1,0 +1,170 @@
+mod audio;
+mod builder;
+mod machine;
+mod rig;
+mod tracks;
+
+pub use builder::PlayerBuilder;
+pub use machine::LayerState;
+pub use rig::{Bone, Slot};
+pub use tracks::Track;
+
+use std::fmt;
+
+use ossein_core::{Outlet, Skeleton, Tracks};
+use ossein_state_machine::{Machine, Stage};
+
+use crate::error::finite;
+use crate::{BoundingBoxes, Document, DrawBuffer, Error, Notice, Placement, Rect};
+
+/// One playing instance of a [`Document`]. It is `Send` and `Sync`, and shares nothing that changes with any other.
+///
+/// Either a state machine drives it, or animations on numbered tracks do; the two never combine. What the host sets
+/// shows after the next [`advance`](Self::advance), or at once after [`refresh`](Self::refresh).
+///
+/// ```
+/// use ossein::{Document, Player};
+/// # std::env::set_current_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/../.."))?;
+///
+/// let mut button = Player::new(&Document::open("examples/button.obone")?)?;
+/// button.pointer_down(0.0, 0.0);
+/// button.pointer_up(0.0, 0.0);
+/// button.advance(1.0 / 60.0);
+/// assert_eq!(button.slot("label")?.text().as_deref(), Some("1 click"));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+pub struct Player {
+    document: Document,
+    skeleton: Skeleton,
+    tracks: Tracks,
+    machine: Option<Machine>,
+    outlet: Outlet,
+    speed: f64,
+    seed: u32,
+    scripts: builder::Scripts,
+    is_pointer_inside: bool,
+}
+
+impl Player {
+    /// Starts the document's first state machine, or else loops its first animation.
+    ///
+    /// The first pose is ready to draw, and the notices of starting up are waiting.
+    pub fn new(document: &Document) -> Result<Self, Error> {
+        Self::builder(document).build()
+    }
+
+    /// Starts a player with a chosen machine or animation, skin, seed or inputs.
+    pub fn builder(document: &Document) -> PlayerBuilder {
+        PlayerBuilder::new(document)
+    }
+
+    /// The document that it plays.
+    pub fn document(&self) -> &Document {
+        &self.document
+    }
+
+    /// Plays one frame: the pointer, scripts, transitions, keys, the pose, physics and particles.
+    ///
+    /// The step is `seconds` times the [speed](Self::set_speed).
+    ///
+    /// - A step of 0 does everything but move time and fire keys.
+    /// - A negative, NaN or infinite step counts as 0.
+    /// - A step over [`Limits::step_seconds`](crate::Limits::step_seconds) counts as that long.
+    /// - A key fires in the step that ends on it or passes it; one at time 0, in the first step that takes any time.
+    /// - A long step fires a loop's keys once for each cycle, up to about 4,096 keys. It still takes at most four
+    ///   transitions in a layer, eight steps of physics and thirty of particles.
+    pub fn advance(&mut self, seconds: f64) {
+        let model = &*self.document.model;
+        let step = seconds * self.speed;
+        let step = if step > 0.0 && seconds.is_finite() { step.min(model.limits.step_seconds).max(0.0) } else { 0.0 };
+        match &mut self.machine {
+            Some(machine) => {
+                machine.advance(step, Stage { model, skeleton: &mut self.skeleton, outlet: &mut self.outlet })
+            }
+            None => {
+                self.tracks.step(model, step, &mut self.outlet);
+                self.tracks.pose(model, &mut self.skeleton);
+                self.skeleton.solve(step);
+            }
+        }
+    }
+
+    /// Advances by 0, so that the pose shows what has been set since the last frame.
+    pub fn refresh(&mut self) {
+        self.advance(0.0);
+    }
+
+    /// Takes the oldest notice. The queue is capped, so a host that never reads it leaks nothing.
+    #[inline]
+    pub fn next_notice(&mut self) -> Option<Notice> {
+        self.outlet.notices.pop()
+    }
+
+    /// Takes all the notices, oldest first. To act on the player in between, use [`next_notice`](Self::next_notice).
+    pub fn notices(&mut self) -> impl Iterator<Item = Notice> {
+        std::iter::from_fn(|| self.next_notice())
+    }
+
+    /// Appends what the player shows to `buffer`. It changes nothing, so it can be called any number of times.
+    pub fn draw_into(&self, buffer: &mut DrawBuffer, placement: Placement) {
+        self.skeleton.draw_into(buffer, placement);
+    }
+
+    /// What every step is multiplied by. It is 1 at first.
+    pub fn speed(&self) -> f64 {
+        self.speed
+    }
+
+    /// Multiplies every later step. 0 pauses. To play backwards, give a track a negative speed.
+    pub fn set_speed(&mut self, speed: f64) -> Result<(), Error> {
+        if finite("the speed", speed)? < 0.0 {
+            return Err(Error::BadValue { what: "the speed".into(), value: speed.to_string(), wanted: "0 or more" });
+        }
+        self.speed = speed;
+        Ok(())
+    }
+
+    /// Stops the state machine, every track and every sound. The next frame shows the setup pose.
+    ///
+    /// Call it and read the notices before dropping a player, if its mixer outlives it.
+    pub fn stop(&mut self) {
+        self.tracks.clear_all();
+        self.outlet.ledger.stop_all(self.outlet.notices.audio());
+        if self.machine.take().is_some() {
+            self.outlet.ledger.rewind();
+        }
+    }
+
+    /// A snapshot of the bounding boxes that the pose shows.
+    pub fn bounding_boxes(&self) -> BoundingBoxes {
+        let mut snapshot = BoundingBoxes::default();
+        self.bounding_boxes_into(&mut snapshot);
+        snapshot
+    }
+
+    /// The same, in the memory of an earlier snapshot.
+    pub fn bounding_boxes_into(&self, snapshot: &mut BoundingBoxes) {
+        self.skeleton.bounding_boxes_into(snapshot);
+    }
+
+    /// The smallest upright rectangle around all that is drawn, strokes aside, and every bone. It allocates.
+    pub fn extent(&self) -> Option<Rect> {
+        self.skeleton.extent()
+    }
+
+    /// The running machine, with what it acts on.
+    fn staged_machine(&mut self) -> Result<(&mut Machine, Stage<'_>), Error> {
+        let stage = Stage { model: &self.document.model, skeleton: &mut self.skeleton, outlet: &mut self.outlet };
+        Ok((self.machine.as_mut().ok_or(Error::NoMachine)?, stage))
+    }
+}
+
+impl fmt::Debug for Player {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Player")
+            .field("document", &self.document)
+            .field("states", &self.states().collect::<Vec<_>>())
+            .field("tracks", &self.tracks().collect::<Vec<_>>())
+            .finish_non_exhaustive()
+    }
+}

@@ -1,0 +1,124 @@
+//! Playing animations without a state machine.
+
+use ossein_core::model::AnimationId;
+
+use crate::error::{find, finite};
+use crate::handle::the_document;
+use crate::{Error, PlayOptions, Player};
+
+/// What one track is playing.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Track<'a> {
+    /// The track's number.
+    pub number: usize,
+    /// The animation's name.
+    pub animation: &'a str,
+    /// The seconds that it has played, neither wrapped nor limited.
+    pub time: f64,
+    /// Whether it repeats.
+    pub looping: bool,
+    /// How fast its time passes.
+    pub speed: f64,
+    /// The weight with which it is laid over the lower tracks.
+    pub alpha: f64,
+}
+
+/// # Animations on tracks
+///
+/// ```
+/// use ossein::{Document, PlayOptions, Player};
+/// # std::env::set_current_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/../.."))?;
+///
+/// let mut knight = Player::new(&Document::open("examples/knight.obone")?)?;
+/// knight.play_with("attack", PlayOptions::new().looping(false))?;
+/// knight.queue("walk", PlayOptions::new().fade(0.3))?;
+/// (0..180).for_each(|_| knight.advance(1.0 / 60.0));
+/// assert!(knight.tracks().map(|track| track.animation).eq(["walk"]));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+impl Player {
+    /// Loops an animation on track 0, after the default fade. A running state machine is stopped.
+    pub fn play(&mut self, animation: &str) -> Result<(), Error> {
+        self.play_with(animation, PlayOptions::new())
+    }
+
+    /// Plays an animation now, and drops what was queued for its track. A running state machine is stopped.
+    pub fn play_with(&mut self, animation: &str, options: PlayOptions) -> Result<(), Error> {
+        let animation = self.prepare(animation, options)?;
+        self.tracks.set(&self.document.model, animation, options, &mut self.outlet);
+        Ok(())
+    }
+
+    /// Plays an animation once the one before it on its track has played through, or for the options' delay.
+    ///
+    /// On an empty track it starts now. A running state machine is stopped.
+    pub fn queue(&mut self, animation: &str, options: PlayOptions) -> Result<(), Error> {
+        let animation = self.prepare(animation, options)?;
+        self.tracks.add(&self.document.model, animation, options, &mut self.outlet);
+        Ok(())
+    }
+
+    fn prepare(&mut self, name: &str, options: PlayOptions) -> Result<AnimationId, Error> {
+        let animation = find(&self.document.model.animations, "animation", name, the_document)?;
+        for (what, number) in options.numbers() {
+            finite(what, number)?;
+        }
+        if self.machine.is_some() {
+            self.stop();
+        }
+        Ok(animation)
+    }
+
+    /// What each occupied track is playing, lowest first.
+    pub fn tracks(&self) -> impl Iterator<Item = Track<'_>> {
+        self.tracks.entries().map(|(number, entry)| Track {
+            number,
+            animation: self.document.model.animations.name(entry.animation),
+            time: entry.playhead.time(),
+            looping: entry.looping,
+            speed: entry.speed,
+            alpha: entry.alpha,
+        })
+    }
+
+    /// Changes the speed of what a track is playing.
+    pub fn set_track_speed(&mut self, track: usize, speed: f64) -> Result<(), Error> {
+        self.tracks.entry_mut(track).ok_or(Error::NotPlaying)?.speed = finite("speed", speed)?;
+        Ok(())
+    }
+
+    /// Changes the weight of what a track is playing.
+    pub fn set_track_alpha(&mut self, track: usize, alpha: f64) -> Result<(), Error> {
+        self.tracks.entry_mut(track).ok_or(Error::NotPlaying)?.alpha = finite("alpha", alpha)?;
+        Ok(())
+    }
+
+    /// Empties a track at once, with no fade. What was queued for it resumes behind the next animation queued there.
+    pub fn clear_track(&mut self, track: usize) {
+        self.tracks.clear(track, &mut self.outlet);
+    }
+
+    /// Sets the fade of animations whose options give none. It is 0.2 seconds at first.
+    pub fn set_default_fade(&mut self, seconds: f64) -> Result<(), Error> {
+        self.tracks.default_fade = finite("the default fade", seconds)?;
+        Ok(())
+    }
+
+    /// Moves every track to a time, and poses at once. Playing goes on from there.
+    ///
+    /// The result does not depend on where the player was: no key fires, fades end, physics is at rest, and particles
+    /// are those that playing from the start gives (of which at most the last minute is replayed).
+    pub fn seek(&mut self, seconds: f64) -> Result<(), Error> {
+        let seconds = finite("the time", seconds)?.max(0.0);
+        if self.tracks.entries().next().is_none() {
+            return Err(Error::NotPlaying);
+        }
+        let (model, tracks) = (&*self.document.model, &mut self.tracks);
+        self.skeleton.seek(seconds, |skeleton, seconds| {
+            tracks.seek(model, seconds);
+            tracks.pose(model, skeleton);
+        });
+        Ok(())
+    }
+}

@@ -1,0 +1,57 @@
+//! What every part of a running machine can read and change.
+
+use ossein_core::model::{EmitterId, Model, machine};
+use ossein_core::{Event, Outlet, Overrides, Skeleton, StringPool, Value};
+
+use crate::PointerState;
+
+/// The most events that wait for delivery. Scripts that answer each event with two would otherwise never stop.
+const MAX_OUTBOX_EVENTS: usize = 8192;
+
+/// What a machine acts on.
+#[derive(Debug)]
+pub struct Stage<'a> {
+    /// The document.
+    pub model: &'a Model,
+    /// The skeleton that it drives.
+    pub skeleton: &'a mut Skeleton,
+    /// Where its notices and sounds go.
+    pub outlet: &'a mut Outlet,
+}
+
+/// The state that layers, listeners and scripts share.
+#[derive(Debug, Default)]
+pub(crate) struct Shared {
+    /// By input.
+    pub values: Vec<Value>,
+    /// By input: whether it is a trigger that has been fired and not used.
+    pub armed: Vec<bool>,
+    pub elapsed_seconds: f64,
+    pub pointer: PointerState,
+    /// The events that the end of this frame delivers.
+    pub outbox: Vec<Event>,
+    /// What scripts write over the animations.
+    pub overrides: Overrides,
+    /// What emitters have been switched to, for the life of the machine.
+    pub emitter_switches: Vec<(EmitterId, bool)>,
+    pub strings: StringPool,
+}
+
+impl Shared {
+    pub(crate) fn post(&mut self, outlet: &mut Outlet, event: Event) {
+        if self.outbox.len() < MAX_OUTBOX_EVENTS {
+            self.outbox.push(event);
+        } else {
+            outlet.notices.count_dropped();
+        }
+    }
+}
+
+/// A machine at work.
+pub(crate) struct Context<'a> {
+    pub model: &'a Model,
+    pub definition: &'a machine::Machine,
+    pub shared: &'a mut Shared,
+    pub skeleton: &'a mut Skeleton,
+    pub outlet: &'a mut Outlet,
+}

@@ -1,0 +1,24 @@
+//! Runs a document's state machines. Part of [Ossein](https://crates.io/crates/ossein), which is the crate to depend
+//! on: what it does not re-export from here is shared between Ossein's own crates, and may change.
+//!
+//! A [`Machine`] drives one skeleton. Its scripts run in whatever [`ScriptHost`] it is given.
+
+mod actions;
+mod context;
+mod inputs;
+mod layer;
+mod machine;
+mod pointer;
+mod run;
+mod script_host;
+mod scripts;
+mod world;
+
+pub use context::Stage;
+pub use layer::ActiveState;
+pub use machine::Machine;
+pub use pointer::POINTER_GONE;
+pub use script_host::{
+    Argument, Call, NoSuchInput, Payload, PointerKind, PointerSample, PointerState, ScriptFault, ScriptHost,
+    ScriptInstance, ScriptWorld,
+};
