@@ -6,7 +6,7 @@ use ossein_audio::Owner;
 
 use super::{Laying, MixOut, Playhead};
 use crate::model::{AnimationId, Model};
-use crate::{Lane, Notice, Outlet, Skeleton};
+use crate::{Lane, Notice, Outlet, Skeleton, or_one};
 
 /// How to play an animation. By default it loops on track 0, at full speed and weight, after the default fade.
 ///
@@ -120,9 +120,9 @@ impl TrackEntry {
     }
 }
 
-/// How far a cross-fade has got, up to 1. One of no length is complete.
+/// How far a cross-fade has got, up to 1. On the frame in which it starts that is 0, even if it has no length.
 pub fn fade_progress(elapsed_seconds: f64, fade_seconds: f64) -> f64 {
-    if fade_seconds > 0.0 { (elapsed_seconds / fade_seconds).min(1.0) } else { 1.0 }
+    (elapsed_seconds / or_one(fade_seconds)).min(1.0)
 }
 
 #[derive(Debug, Default)]

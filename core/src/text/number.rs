@@ -63,6 +63,7 @@ impl Digits {
     fn write(&self, number: f64, out: &mut String) {
         // From here on JavaScript writes an exponent, which has no digits to group or pad.
         if number.abs() >= 1e21 || number.is_nan() {
+            out.extend((self.shows_plus && number.is_finite() && number > 0.0).then_some('+'));
             return write_plain(number, out);
         }
         let mut buffer = Buffer::new();
@@ -126,6 +127,7 @@ mod tests {
             (2.5, ".00", ".03"),
             (1.5, "kg", "1.5kg"),
             (42.0, "a, 0", "a42 0"),
+            (1e21, "+#,##0.0", "+1e+21"),
             (f64::MAX, "<+0%>", "<Infinity%>"),
         ] {
             assert_eq!(format(number, pattern), expected, "{number} as {pattern}");
