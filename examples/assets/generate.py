@@ -52,13 +52,16 @@ def cape(x: float, y: float) -> Colour:
 
 
 def plume(x: float, y: float) -> Colour:
-    """A feather from its quill on the left to its tip on the right, tufted underneath."""
-    along = (x + 1) / 2
-    width = 0.1 * (1 - along) + 0.88 * sin(pi * along**1.1) ** 0.8
-    tuft = ramp(0.25, 0.45, along) * (0.5 - 0.5 * (along * 5 % 1) ** 0.7)
-    inside = min(width + y, width * (1 - tuft) - y)
-    colour = mix(CORAL, CRIMSON, ramp(0, 0.04, y - width * (0.2 - tuft)))
-    return (*colour, 255 * ramp(0, 0.04, inside))
+    """Three curved feathers that fan out to the left from one quill."""
+    colour, alpha = WINE, 0.0
+    for shade, radius, sweep, width in ((WINE, 0.44, 2.8, 0.14), (CRIMSON, 0.61, 2.7, 0.18), (CORAL, 0.8, 2.55, 0.22)):
+        dx, dy = x - (0.7 - radius), (y + 0.9) * 0.62  # from the centre of this feather's arc
+        along = atan2(dy, dx) / sweep
+        if 0 < along < 1:
+            half_width = width * (0.3 * (1 - along) + 0.9 * sin(pi * along**1.25) ** 0.8)
+            cover = ramp(0, 0.015, half_width - abs(hypot(dx, dy) - radius))
+            colour, alpha = mix(colour, shade, cover if alpha else 1), max(alpha, cover)
+    return (*colour, 255 * alpha)
 
 
 def slash(x: float, y: float) -> Colour:
@@ -67,11 +70,11 @@ def slash(x: float, y: float) -> Colour:
     inner = 0.98 - 0.42 * sweep
     body = ramp(0.99, 0.975, radius) * ramp(inner, inner + 0.015, radius)
     core = ramp(0, 0.015, radius - (0.98 - 0.2 * sweep))
-    return white(body * (0.4 + 0.6 * core) * ramp(-0.6, -0.1, atan2(y, x)))
+    return white(body * (0.4 + 0.6 * core) * ramp(0, 0.2, sweep) * ramp(-0.6, -0.1, atan2(y, x)))
 
 
 def star(x: float, y: float) -> Colour:
-    return white(ramp(1, 0.93, abs(x) ** 0.62 + abs(y) ** 0.62))
+    return white(ramp(1, 0.95, abs(x) ** 0.58 + abs(y) ** 0.58))
 
 
 def glow(x: float, y: float) -> Colour:
@@ -147,9 +150,9 @@ def write_wav(name: str, seconds: float, sample_at: Callable[[float], float]) ->
 
 if __name__ == "__main__":
     write_png("cape.png", 160, 160, cape)
-    write_png("plume.png", 192, 96, plume)
+    write_png("plume.png", 208, 128, plume)
     write_png("slash.png", 256, 256, slash)
-    write_png("star.png", 64, 64, star)
+    write_png("star.png", 96, 96, star)
     write_png("glow.png", 96, 96, glow)
     write_png("swirl.png", 256, 256, swirl)
     write_wav("click.wav", 0.12, click)
