@@ -63,7 +63,7 @@ impl Run<'_> {
     fn measure(&self, follow: &PathFollow, memory: &mut Memory) -> bool {
         let super::Scene { model, wardrobe, pose, .. } = self.scene;
         let Some(attachment) = wardrobe.shown(pose, follow.slot).map(|id| &model.attachments[id]) else { return false };
-        let Content::Path { closed } = attachment.content else { return false };
+        let Content::Path { closed, .. } = attachment.content else { return false };
         memory.points.clear();
         memory.points.extend(Posed::outline(model, pose, self.bones, attachment).points());
         memory.table.measure(&memory.points, closed);

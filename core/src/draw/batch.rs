@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use super::buffer::{ItemRecord, Material};
 use super::{DrawBuffer, Vertex};
-use crate::model::{AttachmentId, BlendMode, SlotId, TextStyle, TextureId};
+use crate::model::{AttachmentId, BlendMode, Keeps, SlotId, TextStyle, TextureId};
 use crate::{Color, Transform};
 
 /// One draw call. Either winding can occur, so faces must not be culled.
@@ -13,7 +13,7 @@ use crate::{Color, Transform};
 pub struct Batch<'a> {
     /// How it is blended.
     pub blend: BlendMode,
-    /// If there is one, only what falls inside it is shown.
+    /// If there is one, it hides a part of what is drawn.
     pub mask: Option<Mask<'a>>,
     /// What is drawn.
     pub content: BatchContent<'a>,
@@ -115,8 +115,12 @@ pub struct Mask<'a> {
     pub id: usize,
     /// Its corners, in the space of the vertices. It may be concave.
     pub polygon: &'a [[f32; 2]],
-    /// Its triangles, counting into [`polygon`](Self::polygon).
+    /// The triangles of the area that it covers, counting into [`polygon`](Self::polygon).
     pub indices: &'a [u16],
+    /// Whether that area is the polygon's convex hull, and not the polygon itself.
+    pub convex: bool,
+    /// Whether it shows what lies outside that area, and not what lies inside.
+    pub inverse: bool,
 }
 
 /// What one slot drew.
@@ -229,6 +233,7 @@ impl DrawBuffer {
     fn mask(&self, id: u32) -> Mask<'_> {
         let mask = &self.masks[id as usize];
         let (polygon, indices) = (&self.mask_corners[mask.corners.clone()], &self.mask_indices[mask.indices.clone()]);
-        Mask { id: id as usize, polygon, indices }
+        let (convex, inverse) = (mask.keeps != Keeps::InsidePolygon, mask.keeps == Keeps::OutsideHull);
+        Mask { id: id as usize, polygon, indices, convex, inverse }
     }
 }

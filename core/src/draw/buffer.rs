@@ -7,7 +7,7 @@ use bytemuck::{Pod, Zeroable};
 
 use super::stroke::Stroker;
 use crate::geometry::BoneMatrix;
-use crate::model::{AttachmentId, BlendMode, SlotId, TextStyle, TextureId};
+use crate::model::{AttachmentId, BlendMode, Keeps, SlotId, TextStyle, TextureId};
 use crate::{Color, Transform};
 
 /// One corner of a triangle: 24 bytes with no padding, in the order of the fields.
@@ -82,6 +82,7 @@ pub(super) struct ItemRecord {
 
 #[derive(Debug)]
 pub(super) struct MaskRecord {
+    pub keeps: Keeps,
     pub corners: Range<usize>,
     pub indices: Range<usize>,
 }

@@ -5,7 +5,9 @@ use glam::DVec2;
 use super::buffer::{ItemRecord, MaskRecord, Material, TextRecord};
 use super::{DrawBuffer, Vertex};
 use crate::geometry::BoneMatrix;
-use crate::model::{AttachmentId, BlendMode, Content, Particles, Sequence, SlotId, Stroke, Surface, Text, TextureId};
+use crate::model::{
+    AttachmentId, BlendMode, Clip, Content, Handover, Particles, Sequence, SlotId, Stroke, Surface, Text, TextureId,
+};
 use crate::{Color, Rect, Skeleton, Transform};
 
 /// Where a player is drawn, and in what tint. It has no effect on the pose, physics or the pointer.
@@ -139,7 +141,7 @@ impl Painter<'_> {
             Content::Shape { surface, fill, stroke } => return self.paint_shape(brush, surface, *fill, *stroke),
             Content::Text(text) => return self.paint_text(&brush, text),
             Content::Particles(particles) => return self.paint_particles(brush, particles),
-            Content::Clipping { indices, end } => return self.open_mask(&brush, indices, *end),
+            Content::Clipping(clip) => return self.meet_mask(&brush, clip),
             Content::BoundingBox | Content::Path { .. } | Content::Point(_) => return,
         };
         brush.color = brush.color * color;
@@ -153,7 +155,9 @@ impl Painter<'_> {
     fn frame_counter(&self, sequence: &Sequence) -> f64 {
         let Skeleton { pose, input_numbers, clock_seconds, .. } = self.skeleton;
         let driven = pose.sequence_counters[sequence.keyed_counter].or_else(|| input_numbers[sequence.input?]);
-        driven.unwrap_or_else(|| sequence.fps * pose.animation_time.unwrap_or(*clock_seconds))
+        driven
+            .or(sequence.resting_counter)
+            .unwrap_or_else(|| sequence.fps * pose.animation_time.unwrap_or(*clock_seconds))
     }
 
     #[inline]
@@ -290,19 +294,24 @@ impl Painter<'_> {
         }
     }
 
-    /// A clipping attachment that is met while a mask is open is ignored.
+    /// A clipping attachment that is met while a mask stays open is ignored.
     #[inline(never)]
-    fn open_mask(&mut self, brush: &Brush<'_>, indices: &[u16], end: Option<SlotId>) {
-        let outline = &self.skeleton.model.attachments[brush.attachment].outline.points;
+    fn meet_mask(&mut self, brush: &Brush<'_>, clip: &Clip) {
+        if self.mask_end == Some(brush.slot) && clip.handover != Handover::Late {
+            self.mask_end = None;
+            self.mask = self.mask.filter(|_| clip.handover == Handover::Never);
+        }
+        let outline = self.skeleton.outline(brush.attachment).unrounded_points();
         if self.mask.is_some() || outline.len() < 3 {
             return;
         }
-        let world = self.placed(brush.world);
+        let transform = self.transform.unwrap_or_default();
         let DrawBuffer { masks, mask_corners, mask_indices, .. } = &mut *self.buffer;
         let (first_corner, first_index) = (mask_corners.len(), mask_indices.len());
-        mask_corners.extend(outline.iter().map(|&corner| world.point(corner).as_vec2().to_array()));
-        mask_indices.extend_from_slice(indices);
-        (self.mask, self.mask_end) = (Some(masks.len() as u32), end);
-        masks.push(MaskRecord { corners: first_corner..mask_corners.len(), indices: first_index..mask_indices.len() });
+        mask_corners.extend(outline.map(|corner| transform.point(corner).as_vec2().to_array()));
+        mask_indices.extend_from_slice(&clip.indices);
+        (self.mask, self.mask_end) = (Some(masks.len() as u32), clip.end);
+        let (corners, indices) = (first_corner..mask_corners.len(), first_index..mask_indices.len());
+        masks.push(MaskRecord { corners, indices, keeps: clip.keeps });
     }
 }

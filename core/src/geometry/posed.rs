@@ -1,9 +1,9 @@
 use glam::DVec2;
 
-use crate::model::{Attachment, BoneId, Model, Vertices};
+use crate::model::{Attachment, BoneId, Influence, Model, Vertices};
 use crate::skeleton::{Bones, Pose};
 
-/// Vertices in a pose, exactly as the reference has them: worked out in 64 bits and rounded once to 32.
+/// Vertices in a pose, worked out in 64 bits, exactly as the reference has them.
 ///
 /// Paths and hit tests need that. Drawing has a faster way, in [`Skinning`](super::Skinning).
 #[derive(Clone, Copy)]
@@ -25,18 +25,25 @@ impl<'a> Posed<'a> {
         }
     }
 
+    /// Rounded once to 32 bits.
     pub(crate) fn points(self) -> impl ExactSizeIterator<Item = DVec2> + DoubleEndedIterator + Clone {
-        (0..self.vertices.points.len()).map(move |index| self.point(index).as_vec2().as_dvec2())
+        self.unrounded_points().map(|point| point.as_vec2().as_dvec2())
     }
 
-    fn point(&self, index: usize) -> DVec2 {
-        let offset = self.offsets.map_or(DVec2::ZERO, |offsets| offsets[index].into());
+    pub(crate) fn unrounded_points(self) -> impl ExactSizeIterator<Item = DVec2> + DoubleEndedIterator + Clone {
+        (0..self.vertices.points.len()).map(move |vertex| self.point(vertex))
+    }
+
+    fn point(&self, vertex: usize) -> DVec2 {
+        let offset = |index: usize| self.offsets.map_or(DVec2::ZERO, |offsets| offsets[index].into());
         let Some(weights) = &self.vertices.weights else {
-            return self.bones[self.slot_bone].world.point(self.vertices.points[index] + offset);
+            return self.bones[self.slot_bone].world.point(self.vertices.points[vertex] + offset(vertex));
         };
-        // The one offset is added in each bone's own space, unconverted, as in the reference.
-        let pulls =
-            weights[index].iter().map(|pull| self.bones[pull.bone].world.point(pull.point + offset) * pull.weight);
-        pulls.fold(DVec2::ZERO, |sum, pull| sum + pull)
+        weights.of_vertex(vertex).fold(DVec2::ZERO, |sum, index| {
+            let Influence { bone, point, weight } = weights.influences[index];
+            // An offset for the whole vertex is added in each bone's own space, unconverted, as in the reference.
+            let point = point + offset(if weights.deforms_each_influence { index } else { vertex });
+            sum + self.bones[bone].world.point(point) * weight
+        })
     }
 }

@@ -4,7 +4,7 @@ use glam::{Vec2, Vec4, Vec4Swizzles};
 use hashbrown::HashMap;
 
 use crate::Transform;
-use crate::model::{BoneId, Influence};
+use crate::model::{BoneId, Weights};
 
 /// A bone's world transform, laid out for skinning.
 #[derive(Clone, Copy, Debug)]
@@ -40,12 +40,13 @@ pub(crate) struct Skinning {
     pub bones: Box<[BoneId]>,
     pull_counts: Box<[u32]>,
     pulls: Box<[Pull]>,
+    deforms_each_pull: bool,
 }
 
 impl Skinning {
-    pub(crate) fn new(weights: &[Box<[Influence]>]) -> Self {
+    pub(crate) fn new(weights: &Weights) -> Self {
         let (mut bones, mut places) = (Vec::new(), HashMap::new());
-        let pulls = weights.iter().flatten().map(|influence| {
+        let pulls = weights.influences.iter().map(|influence| {
             let point = (influence.point * influence.weight).as_vec2();
             let matrix = *places.entry(influence.bone).or_insert_with(|| {
                 bones.push(influence.bone);
@@ -54,7 +55,8 @@ impl Skinning {
             Pull { point: Vec4::new(point.x, point.x, point.y, point.y), weight: influence.weight as f32, matrix }
         });
         let pulls = pulls.collect();
-        Self { bones: bones.into(), pull_counts: weights.iter().map(|pulls| pulls.len() as u32).collect(), pulls }
+        let deforms_each_pull = weights.deforms_each_influence;
+        Self { bones: bones.into(), pull_counts: weights.counts().collect(), pulls, deforms_each_pull }
     }
 
     /// The world position of each vertex. `matrices` has the transform of each of [`Self::bones`].
@@ -63,16 +65,20 @@ impl Skinning {
         self.pulls_by_vertex().map(|pulls| blend(pulls, matrices, |pull| pull.point))
     }
 
-    /// The same, with an offset for each vertex.
+    /// The same, with a deform's offsets.
     #[inline]
     pub(crate) fn deformed_positions<'a>(
         &'a self,
         matrices: &'a [BoneMatrix],
         offsets: &'a [[f64; 2]],
     ) -> impl ExactSizeIterator<Item = [f32; 2]> {
-        self.pulls_by_vertex().zip(offsets).map(|(pulls, &[x, y])| {
-            let offset = Vec4::new(x as f32, x as f32, y as f32, y as f32);
-            blend(pulls, matrices, |pull| pull.point + offset * pull.weight)
+        let mut next_pull = 0;
+        self.pulls_by_vertex().enumerate().map(move |(vertex, pulls)| {
+            blend(pulls, matrices, |pull| {
+                let [x, y] = offsets[if self.deforms_each_pull { next_pull } else { vertex }];
+                next_pull += 1;
+                pull.point + Vec4::new(x as f32, x as f32, y as f32, y as f32) * pull.weight
+            })
         })
     }
 
@@ -89,7 +95,7 @@ impl Skinning {
 
 /// Each lane sums its own terms in file order, so the bits are the same with SIMD and without.
 #[inline]
-fn blend(pulls: &[Pull], matrices: &[BoneMatrix], point_of: impl Fn(&Pull) -> Vec4) -> [f32; 2] {
+fn blend(pulls: &[Pull], matrices: &[BoneMatrix], mut point_of: impl FnMut(&Pull) -> Vec4) -> [f32; 2] {
     let sum = pulls.iter().fold(Vec4::ZERO, |sum, pull| {
         let matrix = &matrices[pull.matrix as usize];
         sum + (matrix.axes * point_of(pull) + matrix.origin * pull.weight)
@@ -103,7 +109,7 @@ mod tests {
     use ossein_particles::Mulberry32;
 
     use super::*;
-    use crate::model::Id;
+    use crate::model::{Id, Influence};
 
     #[test]
     fn agrees_with_the_plain_weighted_sum() {
@@ -114,23 +120,31 @@ mod tests {
             let point = DVec2::new(within(100.0), within(100.0));
             Influence { bone: BoneId::from_index(bone % 7), point, weight: 1.0 / count as f64 }
         };
-        let weights: Vec<Box<[_]>> = (0..60)
+        let weights: Vec<Box<[_]>> = (0..60usize)
             .map(|vertex| (0..vertex % 6).map(|pull| influence(vertex + 3 * pull, vertex % 6)).collect())
             .collect();
-        let offsets: Vec<_> = weights.iter().map(|_| [within(20.0), within(20.0)]).collect();
+        let offsets: Vec<_> = (0..150).map(|_| [within(20.0), within(20.0)]).collect();
+        let counts: Vec<_> = weights.iter().map(|pulls| pulls.len() as u32).collect();
 
-        let skinning = Skinning::new(&weights);
-        let matrices: Vec<BoneMatrix> = skinning.bones.iter().map(|bone| worlds[bone.to_index()].into()).collect();
-        let check = |positions: Vec<[f32; 2]>, offsets: &[[f64; 2]]| {
-            assert_eq!(positions.len(), weights.len());
-            for ((position, pulls), &offset) in positions.into_iter().zip(&weights).zip(offsets) {
-                let pulled = |pull: &Influence| worlds[pull.bone.to_index()].point(pull.point + DVec2::from(offset));
-                let plain: DVec2 = pulls.iter().map(|pull| pulled(pull) * pull.weight).sum();
-                // A few units in the last place of a 32-bit number near 500.
-                assert!(Vec2::from(position).as_dvec2().distance(plain) < 1.5e-4, "{position:?} against {plain}");
-            }
-        };
-        check(skinning.positions(&matrices).collect(), &[[0.0; 2]; 60]);
-        check(skinning.deformed_positions(&matrices, &offsets).collect(), &offsets);
+        for deforms_each_influence in [false, true] {
+            let weights = Weights::new(&counts, weights.concat().into(), deforms_each_influence);
+            let skinning = Skinning::new(&weights);
+            let matrices: Vec<BoneMatrix> = skinning.bones.iter().map(|bone| worlds[bone.to_index()].into()).collect();
+            let check = |positions: Vec<[f32; 2]>, offsets: &[[f64; 2]]| {
+                assert_eq!(positions.len(), counts.len());
+                for (vertex, position) in positions.into_iter().enumerate() {
+                    let pulled = |index: usize| {
+                        let Influence { bone, point, weight } = weights.influences[index];
+                        let offset = offsets[if deforms_each_influence { index } else { vertex }];
+                        worlds[bone.to_index()].point(point + DVec2::from(offset)) * weight
+                    };
+                    let plain: DVec2 = weights.of_vertex(vertex).map(pulled).sum();
+                    // A few units in the last place of a 32-bit number near 500.
+                    assert!(Vec2::from(position).as_dvec2().distance(plain) < 1.5e-4, "{position:?} against {plain}");
+                }
+            };
+            check(skinning.positions(&matrices).collect(), &[[0.0; 2]; 150]);
+            check(skinning.deformed_positions(&matrices, &offsets).collect(), &offsets);
+        }
     }
 }

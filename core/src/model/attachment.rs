@@ -1,10 +1,11 @@
 //! What slots show. All that does not depend on the pose is worked out at load.
 
+use std::ops::Range;
 use std::sync::Arc;
 
 use glam::DVec2;
 
-use super::{BlendMode, BoneId, CounterId, DeformId, InputName, SlotId, TextureId};
+use super::{AttachmentId, BlendMode, BoneId, CounterId, DeformId, InputName, SlotId, TextureId};
 use crate::geometry::Skinning;
 use crate::text::Template;
 use crate::{Color, SharedStr, Transform};
@@ -18,6 +19,8 @@ pub struct Attachment {
     pub kind: AttachmentKind,
     /// The slot that it belongs to.
     pub slot: SlotId,
+    /// The attachment whose deform and sequence timelines act on it, if that is not itself.
+    pub(crate) timeline_owner: Option<AttachmentId>,
     /// The polygon that the pointer can hit, the outline of a mask, or a path's control points.
     pub(crate) outline: Vertices,
     pub(crate) content: Content,
@@ -85,24 +88,52 @@ pub(crate) enum Content {
     Sequence(Box<Sequence>),
     Text(Box<Text>),
     Particles(Box<Particles>),
-    Clipping {
-        indices: Box<[u16]>,
-        end: Option<SlotId>,
-    },
+    Clipping(Clip),
     BoundingBox,
     Path {
         closed: bool,
+        /// The length up to the end of each curve, for a path that is not measured as it moves.
+        fixed_lengths: Option<Box<[f64]>>,
     },
     Point(Transform),
+}
+
+/// A mask over the slots that follow. Its polygon is the attachment's outline.
+#[derive(Debug)]
+pub(crate) struct Clip {
+    pub keeps: Keeps,
+    /// The triangles of what it covers, for as long as its outline is neither weighted nor deformed.
+    pub indices: Box<[u16]>,
+    /// The last slot that is masked.
+    pub end: Option<SlotId>,
+    pub handover: Handover,
+}
+
+/// What a mask lets through.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Keeps {
+    InsidePolygon,
+    InsideHull,
+    OutsideHull,
+}
+
+/// When an open mask closes, if it ends at the very slot that shows another.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Handover {
+    /// After the other has been ignored.
+    Late,
+    /// In time for the other to open.
+    Early,
+    /// It stays open.
+    Never,
 }
 
 /// Points that follow the slot's bone or, with weights, several bones.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Vertices {
     /// In the space of the slot's bone. With weights, only their number counts.
-    pub points: Box<[DVec2]>,
-    /// For each point.
-    pub weights: Option<Box<[Box<[Influence]>]>>,
+    pub points: Arc<[DVec2]>,
+    pub weights: Option<Arc<Weights>>,
     /// The first of these that is keyed moves the points.
     pub deforms: [Option<DeformId>; 2],
 }
@@ -114,9 +145,42 @@ impl Vertices {
 
     /// The first `count` of them, or all if there are fewer.
     pub(crate) fn leading(&self, count: usize) -> Self {
-        let count = count.min(self.points.len());
-        let weights = self.weights.as_ref().map(|weights| weights[..count].into());
-        Self { points: self.points[..count].into(), weights, deforms: self.deforms }
+        Self { points: self.points[..count.min(self.points.len())].into(), ..self.clone() }
+    }
+
+    /// How many numbers a deform of them has.
+    pub(crate) fn deform_size(&self) -> usize {
+        let per_influence = self.weights.as_ref().filter(|weights| weights.deforms_each_influence);
+        2 * per_influence.map_or(self.points.len(), |weights| weights.influences.len())
+    }
+}
+
+#[derive(Debug)]
+pub(crate) struct Weights {
+    pub influences: Box<[Influence]>,
+    /// Where the influences of each vertex start, and then where the last ones end.
+    bounds: Box<[u32]>,
+    /// Whether a deform has an offset for each influence, in place of one for each vertex.
+    pub deforms_each_influence: bool,
+}
+
+impl Weights {
+    /// `counts` says how many of the influences belong to each vertex.
+    pub(crate) fn new(counts: &[u32], influences: Box<[Influence]>, deforms_each_influence: bool) -> Self {
+        let ends = counts.iter().scan(0, |end, count| {
+            *end += count;
+            Some(*end)
+        });
+        Self { influences, bounds: std::iter::once(0).chain(ends).collect(), deforms_each_influence }
+    }
+
+    /// Which influences belong to a vertex.
+    pub(crate) fn of_vertex(&self, vertex: usize) -> Range<usize> {
+        self.bounds[vertex] as usize..self.bounds[vertex + 1] as usize
+    }
+
+    pub(crate) fn counts(&self) -> impl Iterator<Item = u32> {
+        self.bounds.array_windows().map(|[start, end]| end - start)
     }
 }
 
@@ -129,15 +193,15 @@ pub(crate) struct Influence {
 }
 
 /// Textured triangles.
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub(crate) struct Surface {
     /// In the space of the slot's bone. Not used if there is skinning.
-    pub points: Box<[DVec2]>,
-    pub skinning: Option<Box<Skinning>>,
+    pub points: Arc<[DVec2]>,
+    pub skinning: Option<Arc<Skinning>>,
     pub deforms: [Option<DeformId>; 2],
     /// As many as there are points.
     pub uvs: Box<[[f32; 2]]>,
-    pub indices: Box<[u16]>,
+    pub indices: Arc<[u16]>,
     pub texture: Option<TextureId>,
 }
 
@@ -158,6 +222,8 @@ pub(crate) struct Sequence {
     pub offset: f64,
     pub keyed_counter: CounterId,
     pub input: Option<InputName>,
+    /// The counter when nothing keys or drives it, for a sequence that does not follow time.
+    pub resting_counter: Option<f64>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -13,7 +13,10 @@ mod texture;
 pub use animation::{Animation, EventDefinition};
 pub(crate) use animation::{AudioKey, EventKey, Keys, NumberTarget, Timeline};
 pub use attachment::{Attachment, AttachmentKind, TextAlign, TextStyle};
-pub(crate) use attachment::{Content, Influence, Particles, Sequence, SequenceMode, Stroke, Surface, Text, Vertices};
+pub(crate) use attachment::{
+    Clip, Content, Handover, Influence, Keeps, Particles, Sequence, SequenceMode, Stroke, Surface, Text, Vertices,
+    Weights,
+};
 pub(crate) use constraint::*;
 pub use ids::*;
 pub use rig::{BlendMode, Bone, Skin, Slot};

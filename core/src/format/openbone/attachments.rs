@@ -1,10 +1,15 @@
 //! Attachments, and those of them that are made of vertices.
 
+use std::sync::Arc;
+
 use super::Loader;
 use super::shapes::read_outline;
 use crate::format::node::Node;
 use crate::geometry::{Skinning, triangulate};
-use crate::model::{Attachment, AttachmentKind, Content, DeformId, Id, Influence, SlotId, Surface, Vertices};
+use crate::model::{
+    Attachment, AttachmentKind, Clip, Content, DeformId, Handover, Id, Influence, Keeps, SlotId, Surface, Vertices,
+    Weights,
+};
 use crate::{Color, Transform};
 
 /// Indices have 16 bits.
@@ -35,7 +40,7 @@ impl<'a> Loader<'a> {
             AttachmentKind::Path => self.read_path(slot, name, node)?,
             AttachmentKind::Clipping => self.read_clipping(node),
         };
-        Some(Attachment { name: name.into(), kind, slot, outline, content })
+        Some(Attachment { name: name.into(), kind, slot, timeline_owner: None, outline, content })
     }
 
     fn read_mesh(&mut self, slot: SlotId, name: &'a str, node: Node<'a>) -> Option<(Vertices, Content)> {
@@ -58,7 +63,7 @@ impl<'a> Loader<'a> {
         let image = self.image(node);
         let outline = vertices.leading(node.number("hull").map_or(count, |hull| hull as usize));
         let surface = Surface {
-            skinning: vertices.weights.map(|weights| Box::new(Skinning::new(&weights))),
+            skinning: vertices.weights.map(|weights| Arc::new(Skinning::new(&weights))),
             points: vertices.points,
             deforms: vertices.deforms,
             uvs: uvs
@@ -78,7 +83,7 @@ impl<'a> Loader<'a> {
             let message = format!("has {count} points; a path needs two or more knots, of three points each");
             node.at("vertices").warn("bad-count", message);
         }
-        Some((vertices, Content::Path { closed: node.flag("closed") }))
+        Some((vertices, Content::Path { closed: node.flag("closed"), fixed_lengths: None }))
     }
 
     fn read_clipping(&self, node: Node<'a>) -> (Vertices, Content) {
@@ -86,9 +91,9 @@ impl<'a> Loader<'a> {
         if corners.len() < 3 {
             node.at("vertices").warn("bad-count", "this masks nothing; give it three or more points");
         }
-        let content =
-            Content::Clipping { indices: triangulate(&corners), end: node.reference("end", "slot", &self.model.slots) };
-        (Vertices::rigid(corners), content)
+        let end = node.reference("end", "slot", &self.model.slots);
+        let clip = Clip { keeps: Keeps::InsidePolygon, indices: triangulate(&corners), end, handover: Handover::Late };
+        (Vertices::rigid(corners), Content::Clipping(clip))
     }
 
     fn read_vertices(&mut self, slot: SlotId, name: &'a str, node: Node<'a>) -> Option<Vertices> {
@@ -98,14 +103,15 @@ impl<'a> Loader<'a> {
             point: node.point("x", "y"),
             weight: node.number_or("weight", 0.0),
         };
-        let influences = |vertex: Node<'_>| vertex.entries().filter_map(Node::as_object).map(influence).collect();
-        let weights =
-            Some(node.list("weights").map(influences).collect::<Box<[_]>>()).filter(|weights| !weights.is_empty());
-        if let Some(weights) = weights.as_ref().filter(|weights| weights.len() != points.len()) {
-            let message = format!("has {} entries for {} vertices; write one for each", weights.len(), points.len());
+        let lists = node.list("weights").map(|vertex| vertex.entries().filter_map(Node::as_object));
+        let counts: Vec<_> = lists.clone().map(|list| list.count() as u32).collect();
+        if !counts.is_empty() && counts.len() != points.len() {
+            let message = format!("has {} entries for {} vertices; write one for each", counts.len(), points.len());
             node.at("weights").error("bad-count", message);
             return None;
         }
+        let weights = (!counts.is_empty())
+            .then(|| Arc::new(Weights::new(&counts, lists.flatten().map(influence).collect(), false)));
         Some(Vertices { deforms: [Some(self.deform(slot, name, points.len())), None], points: points.into(), weights })
     }
 
@@ -121,7 +127,7 @@ impl<'a> Loader<'a> {
     }
 }
 
-fn read_triangles(mesh: Node<'_>, vertex_count: usize) -> Box<[u16]> {
+fn read_triangles(mesh: Node<'_>, vertex_count: usize) -> Arc<[u16]> {
     let entries = mesh.list("triangles");
     if entries.len() % 3 != 0 {
         mesh.at("triangles")

@@ -84,6 +84,7 @@ impl<'a> Loader<'a> {
                 CounterId::from_index(self.model.setup.sequence_counters.len() - 1)
             }),
             input: self.driving_input(node),
+            resting_counter: None,
         };
         (rectangle.outline(), Content::Sequence(Box::new(sequence)))
     }

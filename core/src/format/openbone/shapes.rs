@@ -51,7 +51,7 @@ impl<'a> Loader<'a> {
         let surface = Surface {
             points: outline.points.clone(),
             uvs: vec![uv.unwrap_or_default(); outline.points.len()].into(),
-            indices: triangulate(&outline.points),
+            indices: triangulate(&outline.points).into(),
             texture,
             ..Surface::default()
         };
