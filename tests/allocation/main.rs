@@ -1,0 +1,151 @@
+//! Once a player is warm, a frame makes no heap allocation. QuickJS has a heap of its own, which is not counted.
+
+#![allow(unsafe_code, reason = "an allocator cannot be written without it")]
+
+use std::alloc::{GlobalAlloc, Layout, System};
+use std::cell::Cell;
+use std::hint::black_box;
+
+use ossein::draw::BatchContent;
+use ossein::{BoundingBoxes, Color, DrawBuffer, Notice, Placement, PlayOptions, Player};
+use ossein_tests::{EVERYTHING, example, load};
+
+thread_local!(static ALLOCATIONS: Cell<usize> = const { Cell::new(0) });
+
+struct Counting;
+
+// SAFETY: the system's allocator does all the work. Growing and zeroing go through `alloc` by default.
+unsafe impl GlobalAlloc for Counting {
+    unsafe fn alloc(&self, layout: Layout) -> *mut u8 {
+        ALLOCATIONS.set(ALLOCATIONS.get() + 1);
+        // SAFETY: the caller's promises are passed on.
+        unsafe { System.alloc(layout) }
+    }
+
+    unsafe fn dealloc(&self, block: *mut u8, layout: Layout) {
+        // SAFETY: the caller's promises are passed on.
+        unsafe { System.dealloc(block, layout) }
+    }
+}
+
+#[global_allocator]
+static ALLOCATOR: Counting = Counting;
+
+const FRAMES_PER_ROUND: u32 = 120;
+
+/// Plays rounds of four seconds, in which `act` is called before each frame: two to warm up, and two that must not
+/// allocate.
+#[track_caller]
+fn assert_warm_frames_do_not_allocate(mut player: Player, act: impl Fn(&mut Player, u32)) {
+    let (mut buffer, mut boxes) = (DrawBuffer::new(), BoundingBoxes::default());
+    let mut round = || {
+        let (before, mut changes) = (ALLOCATIONS.get(), 0);
+        for frame in 0..FRAMES_PER_ROUND {
+            act(&mut player, frame);
+            player.advance(1.0 / 30.0);
+            for notice in player.notices() {
+                assert!(!matches!(notice, Notice::ScriptError(_)), "{notice:?}");
+                changes += u32::from(matches!(notice, Notice::StateChanged { .. } | Notice::AnimationStarted { .. }));
+            }
+            player.bounding_boxes_into(&mut boxes);
+            buffer.clear();
+            player.draw_into(&mut buffer, Placement::at(5.0, 5.0).tint(Color::new(1.0, 0.5, 1.0, 1.0)));
+            for batch in buffer.batches() {
+                if let BatchContent::Triangles(triangles) = black_box(batch).content {
+                    black_box(triangles.tint_runs().count());
+                }
+            }
+        }
+        assert!(changes >= 2 && !buffer.vertices().is_empty(), "too little happened for the count to mean anything");
+        ALLOCATIONS.get() - before
+    };
+    assert_ne!(round() + round(), 0, "the allocator is not counting");
+    assert_eq!([round(), round()], [0, 0]);
+}
+
+fn start(bytes: impl AsRef<[u8]>) -> Player {
+    Player::new(&load(bytes)).unwrap()
+}
+
+/// Clicks at the mean of the corners of a slot's hit area, which is found once because that allocates.
+fn clicker(player: &Player, slot: &str) -> impl Fn(&mut Player) + use<> {
+    let corners = player.slot(slot).unwrap().hit_area();
+    let [x, y] = [0, 1].map(|axis| corners.iter().map(|corner| corner[axis]).sum::<f64>() / corners.len() as f64);
+    assert!(player.slot(slot).unwrap().is_hit([x, y]));
+    move |player| {
+        player.pointer_move(x, y);
+        player.pointer_down(x, y);
+        player.pointer_up(x, y);
+    }
+}
+
+#[test]
+fn the_button_under_hovers_and_clicks() {
+    let button = start(example("button"));
+    let click = clicker(&button, "button");
+    assert_warm_frames_do_not_allocate(button, |button, frame| match frame {
+        // The count has two digits before the warm-up ends, so the label has reached its length.
+        10 | 20 | 22 | 24 | 70 | 90 => click(button),
+        50 | 100 => button.pointer_leave(),
+        _ => {}
+    });
+}
+
+#[test]
+fn the_knight_walking_running_and_fighting() {
+    let knight = start(example("knight"));
+    let click = clicker(&knight, "body");
+    assert_warm_frames_do_not_allocate(knight, |knight, frame| {
+        knight.set("speed", f64::from(frame.saturating_sub(20)) / 80.0).unwrap();
+        knight.pointer_move(f64::from(frame), 200.0);
+        match frame {
+            10 => click(knight),
+            60 => knight.fire("attack").unwrap(),
+            90 => knight.fire("flinch").unwrap(),
+            _ => {}
+        }
+    });
+}
+
+#[test]
+fn the_portal_surging_closing_and_opening() {
+    let portal = start(example("portal"));
+    let click = clicker(&portal, "portal");
+    assert_warm_frames_do_not_allocate(portal, |portal, frame| match frame {
+        5 => click(portal),
+        40 | 80 => portal.set("open", frame == 80).unwrap(),
+        _ => {}
+    });
+}
+
+#[test]
+fn every_feature_under_a_state_machine() {
+    for skin in ["default", "fancy"] {
+        let player = Player::builder(&load(EVERYTHING)).skin(skin).build().unwrap();
+        let click = clicker(&player, "body");
+        assert_warm_frames_do_not_allocate(player, |player, frame| {
+            player.set("level", f64::from(frame % 60) / 50.0).unwrap();
+            match frame % 40 {
+                5 | 7 => click(player),
+                30 => player.pointer_leave(),
+                _ => {}
+            }
+        });
+    }
+}
+
+#[test]
+fn tracks_with_queues_and_fades() {
+    for (bytes, [first, second]) in [(EVERYTHING.into(), ["busy", "calm"]), (example("knight"), ["attack", "run"])] {
+        assert_warm_frames_do_not_allocate(start(bytes), |player, frame| match frame {
+            0 => {
+                player.play_with(first, PlayOptions::new().looping(false).fade(0.3)).unwrap();
+                player.queue(second, PlayOptions::new().fade(0.2)).unwrap();
+            }
+            50 => player.play_with(first, PlayOptions::new().track(1).alpha(0.5)).unwrap(),
+            60 | 63 => player.play(second).unwrap(),
+            100 => player.clear_track(1),
+            _ => {}
+        });
+    }
+}

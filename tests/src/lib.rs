@@ -1,0 +1,36 @@
+//! What the tests share: small documents, and short ways to read a player.
+//!
+//! Expected values come from the format's rules or from mathematics, never from Ossein's own output. Most animations
+//! last one second and most steps are quarters, so that sums of times are exact.
+
+mod draft;
+mod reading;
+
+pub use draft::{Draft, hold, ramp, square, timeline};
+pub use reading::{assert_near, assert_within, drawn, heard, local_x, position, positions, states, steps, world};
+
+use ossein::{Document, Limits};
+
+/// A document with every kind of attachment, constraint, timeline, state and action.
+pub const EVERYTHING: &str = include_str!("../everything.obone");
+
+/// The names of the documents in `examples/`.
+pub const EXAMPLES: [&str; 3] = ["button", "knight", "portal"];
+
+/// The default limits without the scripts' clock, so that a busy machine cannot change a result.
+pub fn untimed() -> Limits {
+    let mut limits = Limits::default();
+    limits.script_clock = None;
+    limits
+}
+
+/// Loads a document that must be sound enough to play.
+#[track_caller]
+pub fn load(bytes: impl AsRef<[u8]>) -> Document {
+    Document::from_bytes_with_limits(bytes.as_ref(), untimed()).unwrap()
+}
+
+/// The bytes of a document in `examples/`.
+pub fn example(name: &str) -> Vec<u8> {
+    std::fs::read(format!("{}/../examples/{name}.obone", env!("CARGO_MANIFEST_DIR"))).unwrap()
+}

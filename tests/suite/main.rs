@@ -1,0 +1,18 @@
+//! The library as a host uses it. One binary, with a module for each subject, keeps the build short.
+
+mod animation;
+mod attachments;
+mod audio;
+mod batches;
+mod bones;
+mod bounds;
+mod constraints;
+mod host;
+mod loading;
+mod machine;
+mod mutation;
+mod particles;
+mod pointer;
+#[cfg(feature = "scripts")]
+mod scripts;
+mod tracks;
