@@ -5,8 +5,10 @@ mod hit;
 mod polygon;
 mod posed;
 mod skinning;
+mod triangulation;
 
 pub use bounds::{BoundingBox, BoundingBoxes, Rect};
-pub(crate) use polygon::triangulate;
+pub(crate) use polygon::{contains, edges, turn};
 pub(crate) use posed::Posed;
 pub(crate) use skinning::{BoneMatrix, Skinning};
+pub(crate) use triangulation::{Triangulator, triangulate};

@@ -1,7 +1,9 @@
 use glam::DVec2;
 
 /// The edges of a closed outline, each from the previous corner to the next.
-pub(crate) fn edges(corners: impl DoubleEndedIterator<Item = DVec2> + Clone) -> impl Iterator<Item = [DVec2; 2]> {
+pub(crate) fn edges(
+    corners: impl DoubleEndedIterator<Item = DVec2> + Clone,
+) -> impl Iterator<Item = [DVec2; 2]> + Clone {
     let last = corners.clone().next_back().unwrap_or_default();
     corners.scan(last, |previous, corner| Some([std::mem::replace(previous, corner), corner]))
 }
@@ -21,15 +23,10 @@ pub(crate) fn touches([start, end]: [DVec2; 2], [other_start, other_end]: [DVec2
     cross != 0.0 && [other_span, span].iter().all(|&along| (0.0..=1.0).contains(&(gap.perp_dot(along) / cross)))
 }
 
-/// Ear clipping, with the very indices of the reference. There must be at most 65,536 corners.
-pub(crate) fn triangulate(corners: &[DVec2]) -> Box<[u16]> {
-    // Products of coordinates must not overflow, or no test for an ear means anything.
-    if !corners.iter().all(|corner| corner.length_squared() < 1e300) {
-        return Box::default();
-    }
-    let mut indices = Vec::<u32>::new();
-    earcut::Earcut::new().earcut(corners.iter().map(DVec2::to_array), &[], &mut indices);
-    indices.into_iter().map(|index| index as u16).collect()
+/// Twice the area of a triangle: positive if the way through its corners turns left, and negative if it turns right.
+#[inline]
+pub(crate) fn turn([from, via, to]: [DVec2; 3]) -> f64 {
+    (via - from).perp_dot(to - from)
 }
 
 #[cfg(test)]
@@ -38,14 +35,6 @@ mod tests {
 
     fn corners(points: &[[i32; 2]]) -> Vec<DVec2> {
         points.iter().map(|&[x, y]| DVec2::new(x.into(), y.into())).collect()
-    }
-
-    /// `earcut` has changed its output in a patch release before.
-    #[test]
-    fn triangles_have_the_references_indices() {
-        assert_eq!(*triangulate(&corners(&[[0, 0], [2, 0], [2, 2], [0, 2]])), [2, 3, 0, 2, 0, 1]);
-        assert_eq!(*triangulate(&corners(&[[0, 0], [0, 2], [2, 2], [2, 0]])), [1, 0, 3, 1, 3, 2]);
-        assert_eq!(*triangulate(&corners(&[[0, 0], [10, 0], [10, 10], [5, 3], [0, 10]])), [3, 4, 0, 3, 0, 1, 3, 1, 2]);
     }
 
     #[test]
