@@ -37,7 +37,8 @@ const FRAMES_PER_ROUND: u32 = 120;
 /// allocate.
 #[track_caller]
 fn assert_warm_frames_do_not_allocate(mut player: Player, act: impl Fn(&mut Player, u32)) {
-    let (mut buffer, mut boxes) = (DrawBuffer::new(), BoundingBoxes::default());
+    let (mut buffer, mut cut_buffer, mut boxes) = (DrawBuffer::new(), DrawBuffer::new(), BoundingBoxes::default());
+    cut_buffer.set_cut_to_masks(true);
     let mut round = || {
         let (before, mut changes) = (ALLOCATIONS.get(), 0);
         for frame in 0..FRAMES_PER_ROUND {
@@ -50,7 +51,9 @@ fn assert_warm_frames_do_not_allocate(mut player: Player, act: impl Fn(&mut Play
             player.bounding_boxes_into(&mut boxes);
             buffer.clear();
             player.draw_into(&mut buffer, Placement::at(5.0, 5.0).tint(Color::new(1.0, 0.5, 1.0, 1.0)));
-            for batch in buffer.batches() {
+            cut_buffer.clear();
+            player.draw_into(&mut cut_buffer, Placement::IDENTITY);
+            for batch in buffer.batches().chain(cut_buffer.batches()) {
                 if let BatchContent::Triangles(triangles) = black_box(batch).content {
                     black_box(triangles.tint_runs().count());
                 }

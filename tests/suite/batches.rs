@@ -111,6 +111,21 @@ fn a_mask_does_not_reach_the_next_player() {
 }
 
 #[test]
+fn triangles_that_are_cut_to_their_mask_need_no_stencil() {
+    let cover = json!({"type": "region", "image": "a", "width": 40, "height": 40});
+    let mut buffer = DrawBuffer::new();
+    buffer.set_cut_to_masks(true);
+    row([mask(None), cover]).play().draw_into(&mut buffer, Placement::IDENTITY);
+    assert!(buffer.batches().map(|batch| batch.mask.is_some()).eq([false]));
+    let areas = buffer.indices().as_chunks::<3>().0.iter().map(|triangle| {
+        let [[ax, ay], [bx, by], [cx, cy]] = triangle.map(|index| buffer.vertices()[usize::from(index)].position);
+        f64::from((bx - ax) * (cy - ay) - (by - ay) * (cx - ax)).abs() / 2.0
+    });
+    // A square with a notch, whose corners are rounded to 32 bits.
+    assert_within(1e-4, [areas.sum::<f64>()], [10 * 10 - 10 * 7 / 2]);
+}
+
+#[test]
 fn tint_runs_cut_a_batch_where_the_two_colour_tint_changes() {
     let darks = [json!(null), json!("#000"), json!("#f00"), json!("#f00"), json!("#00f")].into_iter().enumerate();
     let draft = row(vec![picture("a"); 5]);

@@ -2,9 +2,10 @@
 
 use std::ops::Range;
 
-use super::buffer::{ItemRecord, Material};
-use super::{DrawBuffer, Vertex};
-use crate::model::{AttachmentId, BlendMode, Keeps, SlotId, TextStyle, TextureId};
+use super::buffer::{BatchRecord, ItemRecord, Material};
+use super::size::Size;
+use super::{DrawBuffer, Mask, Vertex};
+use crate::model::{AttachmentId, BlendMode, SlotId, TextStyle, TextureId};
 use crate::{Color, Transform};
 
 /// One draw call. Either winding can occur, so faces must not be culled.
@@ -63,12 +64,11 @@ impl Triangles<'_> {
 
     /// The batch, cut wherever its two-colour tint changes.
     pub fn tint_runs(&self) -> impl Iterator<Item = TintRun> {
-        let mut runs = self.items.chunk_by(|one, next| two_color_tint(one) == two_color_tint(next)).peekable();
-        let start_of = |run: &[ItemRecord]| run[0].indices.start - self.first_index;
-        std::iter::from_fn(move || {
-            let run = runs.next()?;
-            let end = runs.peek().map_or(self.indices.len(), |next| start_of(next));
-            Some(TintRun { indices: start_of(run)..end, tint: two_color_tint(&run[0]) })
+        let runs = self.items.chunk_by(|one, next| two_color_tint(one) == two_color_tint(next));
+        runs.scan(0, |end, run| {
+            let start = *end;
+            *end += run.iter().map(|item| item.size.indices).sum::<usize>();
+            Some(TintRun { indices: start..*end, tint: two_color_tint(&run[0]) })
         })
     }
 }
@@ -107,22 +107,6 @@ impl TextBatch<'_> {
     }
 }
 
-/// A polygon to draw into a stencil, or to use as a clip path. Masks do not nest.
-#[derive(Clone, Copy, Debug)]
-#[non_exhaustive]
-pub struct Mask<'a> {
-    /// Its number in the buffer. While this stays the same from batch to batch, so does the stencil.
-    pub id: usize,
-    /// Its corners, in the space of the vertices. It may be concave.
-    pub polygon: &'a [[f32; 2]],
-    /// The triangles of the area that it covers, counting into [`polygon`](Self::polygon).
-    pub indices: &'a [u16],
-    /// Whether that area is the polygon's convex hull, and not the polygon itself.
-    pub convex: bool,
-    /// Whether it shows what lies outside that area, and not what lies inside.
-    pub inverse: bool,
-}
-
 /// What one slot drew.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
@@ -135,7 +119,7 @@ pub struct DrawItem<'a> {
     pub blend: BlendMode,
     /// What it samples.
     pub texture: Option<TextureId>,
-    /// What it is drawn inside.
+    /// What hides a part of it, unless it is already cut to that.
     pub mask: Option<Mask<'a>>,
     /// Its colour, before that is limited and rounded for the vertices.
     pub color: Color,
@@ -143,7 +127,8 @@ pub struct DrawItem<'a> {
     pub dark: Option<Color>,
     /// Its vertices, without those of a stroke. Those of a text are its box.
     pub vertices: &'a [Vertex],
-    /// For particles, the colour of each quad, which replaces the item's.
+    /// For particles, the colour of each quad, which replaces the item's. Particles that a mask has cut into are no
+    /// longer quads, and have their colours only in their vertices.
     pub particle_colors: Option<&'a [Color]>,
     /// For a text, what it says.
     pub text: Option<&'a str>,
@@ -158,82 +143,71 @@ impl DrawItem<'_> {
     }
 }
 
-/// A batch's part of the buffer.
-struct Extent<'a> {
-    material: Material,
-    vertices: Range<usize>,
-    indices: Range<usize>,
-    items: &'a [ItemRecord],
-}
-
 impl DrawBuffer {
     /// The draw calls, back to front.
+    #[inline]
     pub fn batches(&self) -> impl Iterator<Item = Batch<'_>> {
-        self.extents().filter(|extent| !extent.indices.is_empty()).map(
-            |Extent { material, vertices, indices, items }| {
-                let content = match material.text.map(|text| &self.texts[text as usize]) {
-                    Some(text) => BatchContent::Text(TextBatch {
-                        content: &self.text_contents[text.content.clone()],
-                        style: &text.style,
-                        transform: text.transform,
-                        tint: items[0].color,
-                    }),
-                    None => BatchContent::Triangles(Triangles {
-                        texture: material.texture,
-                        first_vertex: vertices.start,
-                        first_index: indices.start,
-                        vertices: &self.vertices[vertices],
-                        indices: &self.indices[indices],
-                        items,
-                    }),
-                };
-                Batch { blend: material.blend, mask: material.mask.map(|id| self.mask(id)), content }
-            },
-        )
+        self.batch_parts().filter(|(_, triangles)| !triangles.indices.is_empty()).map(|(material, triangles)| {
+            let content = match material.text.map(|text| &self.texts[text as usize]) {
+                Some(text) => BatchContent::Text(TextBatch {
+                    content: &self.text_contents[text.content.clone()],
+                    style: &text.style,
+                    transform: text.transform,
+                    tint: triangles.items[0].color,
+                }),
+                None => BatchContent::Triangles(triangles),
+            };
+            Batch { blend: material.blend, mask: material.mask.map(|id| self.masks.get(id)), content }
+        })
     }
 
     /// The draw list: one item for each slot that drew, back to front.
     pub fn items(&self) -> impl Iterator<Item = DrawItem<'_>> {
-        self.extents().flat_map(move |Extent { material, vertices, items, .. }| {
-            items.iter().map(move |item| DrawItem {
-                slot: item.slot,
-                attachment: item.attachment,
-                blend: material.blend,
-                texture: material.texture,
-                mask: material.mask.map(|id| self.mask(id)),
-                color: item.color,
-                dark: item.dark,
-                vertices: &self.vertices[item.vertices.clone()],
-                particle_colors: item
-                    .first_particle_color
-                    .map(|first| &self.particle_colors[first as usize..][..item.vertices.len() / 4]),
-                text: material.text.map(|text| &self.text_contents[self.texts[text as usize].content.clone()]),
-                batch_indices: &self.indices[item.indices.clone()],
-                first_vertex_in_batch: (item.vertices.start - vertices.start) as u16,
+        self.batch_parts().flat_map(move |(material, Triangles { vertices, indices, items, .. })| {
+            items.iter().scan(Size::ZERO, move |end, item| {
+                let (start, size) = (*end, item.size - item.stroke_size);
+                *end = start + item.size;
+                Some(DrawItem {
+                    slot: item.slot,
+                    attachment: item.attachment,
+                    blend: material.blend,
+                    texture: material.texture,
+                    mask: material.mask.map(|id| self.masks.get(id)),
+                    color: item.color,
+                    dark: item.dark,
+                    vertices: &vertices[start.vertices..][..size.vertices],
+                    particle_colors: item
+                        .first_particle_color
+                        .map(|first| &self.particle_colors[first as usize..][..size.vertices / 4]),
+                    text: material.text.map(|text| &self.text_contents[self.texts[text as usize].content.clone()]),
+                    batch_indices: &indices[start.indices..][..size.indices],
+                    first_vertex_in_batch: start.vertices as u16,
+                })
             })
         })
     }
 
+    /// Each batch's part of the buffer. That of a text is its box.
     #[inline]
-    fn extents(&self) -> impl Iterator<Item = Extent<'_>> {
-        self.batches.iter().enumerate().map(|(index, batch)| {
-            let (vertex_end, index_end, item_end) = match self.batches.get(index + 1) {
-                Some(next) => (next.first_vertex, next.first_index, next.first_item),
-                None => (self.vertices.len(), self.indices.len(), self.items.len()),
+    fn batch_parts(&self) -> impl Iterator<Item = (&Material, Triangles<'_>)> {
+        let (mut vertices, mut indices, mut items) = (&*self.vertices, &*self.indices, &*self.items);
+        self.batches.iter().map(move |BatchRecord { material, size, item_count }| {
+            let triangles = Triangles {
+                texture: material.texture,
+                first_vertex: self.vertices.len() - vertices.len(),
+                first_index: self.indices.len() - indices.len(),
+                vertices: take_first(&mut vertices, size.vertices),
+                indices: take_first(&mut indices, size.indices),
+                items: take_first(&mut items, *item_count),
             };
-            Extent {
-                material: batch.material,
-                vertices: batch.first_vertex..vertex_end,
-                indices: batch.first_index..index_end,
-                items: &self.items[batch.first_item..item_end],
-            }
+            (material, triangles)
         })
     }
+}
 
-    fn mask(&self, id: u32) -> Mask<'_> {
-        let mask = &self.masks[id as usize];
-        let (polygon, indices) = (&self.mask_corners[mask.corners.clone()], &self.mask_indices[mask.indices.clone()]);
-        let (convex, inverse) = (mask.keeps != Keeps::InsidePolygon, mask.keeps == Keeps::OutsideHull);
-        Mask { id: id as usize, polygon, indices, convex, inverse }
-    }
+#[inline]
+fn take_first<'a, T>(rest: &mut &'a [T], count: usize) -> &'a [T] {
+    let first;
+    (first, *rest) = rest.split_at(count);
+    first
 }

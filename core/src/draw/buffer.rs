@@ -5,9 +5,12 @@ use std::sync::Arc;
 
 use bytemuck::{Pod, Zeroable};
 
+use super::cut::Cutter;
+use super::mask::Masks;
+use super::size::Size;
 use super::stroke::Stroker;
 use crate::geometry::BoneMatrix;
-use crate::model::{AttachmentId, BlendMode, Keeps, SlotId, TextStyle, TextureId};
+use crate::model::{AttachmentId, BlendMode, SlotId, TextStyle, TextureId};
 use crate::{Color, Transform};
 
 /// One corner of a triangle: 24 bytes with no padding, in the order of the fields.
@@ -36,18 +39,16 @@ pub struct DrawBuffer {
     pub(super) vertices: Vec<Vertex>,
     pub(super) indices: Vec<u16>,
     pub(super) items: Vec<ItemRecord>,
-    /// Each reaches to the start of the next.
     pub(super) batches: Vec<BatchRecord>,
-    pub(super) masks: Vec<MaskRecord>,
-    pub(super) mask_corners: Vec<[f32; 2]>,
-    pub(super) mask_indices: Vec<u16>,
+    pub(super) masks: Masks,
     pub(super) texts: Vec<TextRecord>,
     pub(super) text_contents: String,
     pub(super) particle_colors: Vec<Color>,
     pub(super) matrices: Vec<BoneMatrix>,
     pub(super) stroker: Stroker,
-    max_batch_vertices: usize,
-    max_batch_indices: usize,
+    pub(super) cutter: Cutter,
+    pub(super) cuts_to_masks: bool,
+    pub(super) batch_limits: Size,
 }
 
 /// What the items of one batch have in common.
@@ -60,12 +61,12 @@ pub(super) struct Material {
     pub text: Option<u32>,
 }
 
+/// Batches lie end to end in the buffer, and so do items in a batch, so their records need only say how long they are.
 #[derive(Debug)]
 pub(super) struct BatchRecord {
     pub material: Material,
-    pub first_vertex: usize,
-    pub first_index: usize,
-    pub first_item: usize,
+    pub size: Size,
+    pub item_count: usize,
 }
 
 #[derive(Debug)]
@@ -74,17 +75,10 @@ pub(super) struct ItemRecord {
     pub attachment: AttachmentId,
     pub color: Color,
     pub dark: Option<Color>,
-    /// Neither range includes a stroke, which follows.
-    pub vertices: Range<usize>,
-    pub indices: Range<usize>,
+    pub size: Size,
+    /// How much of that, at its end, is a stroke.
+    pub stroke_size: Size,
     pub first_particle_color: Option<u32>,
-}
-
-#[derive(Debug)]
-pub(super) struct MaskRecord {
-    pub keeps: Keeps,
-    pub corners: Range<usize>,
-    pub indices: Range<usize>,
 }
 
 #[derive(Debug)]
@@ -102,24 +96,36 @@ impl DrawBuffer {
 
     /// An empty buffer with other limits on a batch. Indices have 16 bits, so more than 65,536 vertices count as that.
     ///
-    /// An item is never split: one that is over a limit by itself makes an oversized batch.
+    /// An item that is over a limit by itself makes an oversized batch. Only one that was
+    /// [cut to a mask](Self::set_cut_to_masks) is ever split.
     pub fn with_batch_limits(max_vertices: usize, max_indices: usize) -> Self {
         Self {
             vertices: Vec::new(),
             indices: Vec::new(),
             items: Vec::new(),
             batches: Vec::new(),
-            masks: Vec::new(),
-            mask_corners: Vec::new(),
-            mask_indices: Vec::new(),
+            masks: Masks::default(),
             texts: Vec::new(),
             text_contents: String::new(),
             particle_colors: Vec::new(),
             matrices: Vec::new(),
             stroker: Stroker::default(),
-            max_batch_vertices: max_vertices.min(1 << 16),
-            max_batch_indices: max_indices,
+            cutter: Cutter::default(),
+            cuts_to_masks: false,
+            batch_limits: Size { vertices: max_vertices.min(1 << 16), indices: max_indices },
         }
+    }
+
+    /// Chooses whether what is drawn from now on is cut to its masks, for an engine with no stencil. It is off at
+    /// first, and [`clear`](Self::clear) leaves it as it is.
+    ///
+    /// When it is on, batches of triangles hold only what their masks let through, and have no
+    /// [`mask`](crate::Batch::mask). A text cannot be cut, so its batch keeps its mask.
+    ///
+    /// In [`items`](Self::items), a slot that is wholly hidden has no item, and one that cutting takes past the limits
+    /// of a batch has one in each batch that it is split over.
+    pub fn set_cut_to_masks(&mut self, cut: bool) {
+        self.cuts_to_masks = cut;
     }
 
     /// Empties it, and keeps its memory.
@@ -129,11 +135,10 @@ impl DrawBuffer {
         self.items.clear();
         self.batches.clear();
         self.masks.clear();
-        self.mask_corners.clear();
-        self.mask_indices.clear();
         self.texts.clear();
         self.text_contents.clear();
         self.particle_colors.clear();
+        self.cutter.clear();
     }
 
     /// The vertices of all batches, for one upload.
@@ -146,20 +151,42 @@ impl DrawBuffer {
         &self.indices
     }
 
-    /// Puts the item whose vertices were just written in the open batch or a new one, and returns what its indices
-    /// must be raised by.
     #[inline]
-    pub(super) fn join_batch(&mut self, material: Material, first_vertex: usize, index_count: usize) -> u16 {
-        if let Some(open) = self.batches.last()
+    pub(super) fn size(&self) -> Size {
+        Size { vertices: self.vertices.len(), indices: self.indices.len() }
+    }
+
+    /// Puts an item in the open batch or a new one, and returns what its indices must be raised by. The caller writes
+    /// its vertices and indices.
+    #[inline(always)]
+    pub(super) fn push_item(&mut self, material: Material, item: ItemRecord) -> u16 {
+        let size = item.size;
+        self.items.push(item);
+        if let Some(open) = self.batches.last_mut()
             && open.material == material
-            && self.vertices.len() - open.first_vertex <= self.max_batch_vertices
-            && self.indices.len() - open.first_index + index_count <= self.max_batch_indices
+            && (open.size + size).fits_in(self.batch_limits)
         {
-            return (first_vertex - open.first_vertex) as u16;
+            let base = open.size.vertices as u16;
+            open.size = open.size + size;
+            open.item_count += 1;
+            return base;
         }
-        let (first_index, first_item) = (self.indices.len(), self.items.len());
-        self.batches.push(BatchRecord { material, first_vertex, first_index, first_item });
+        self.batches.push(BatchRecord { material, size, item_count: 1 });
         0
+    }
+
+    /// Takes the last item back, with its vertices and indices.
+    pub(super) fn pop_item(&mut self) -> Option<ItemRecord> {
+        let item = self.items.pop()?;
+        let rest = self.size() - item.size;
+        self.vertices.truncate(rest.vertices);
+        self.indices.truncate(rest.indices);
+        self.batches.pop_if(|open| {
+            open.size = open.size - item.size;
+            open.item_count -= 1;
+            open.item_count == 0
+        });
+        Some(item)
     }
 }
 

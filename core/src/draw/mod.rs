@@ -2,12 +2,19 @@
 
 mod batch;
 mod buffer;
+mod convex;
+mod cut;
+mod kept;
+mod mask;
 mod paint;
+mod size;
 mod stroke;
+mod surface;
 mod view;
 
-pub use batch::{Batch, BatchContent, DrawItem, Mask, TextBatch, TintRun, Triangles};
+pub use batch::{Batch, BatchContent, DrawItem, TextBatch, TintRun, Triangles};
 pub use buffer::{DrawBuffer, Vertex};
+pub use mask::Mask;
 pub use paint::Placement;
 pub(crate) use stroke::POINTS_PER_CORNER;
 pub use view::{Artboard, Fit, View};

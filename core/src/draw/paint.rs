@@ -1,10 +1,9 @@
-//! Writing a skeleton's slots into a [`DrawBuffer`]. Each vertex is written once, straight into its batch.
+//! Writing a skeleton's slots into a [`DrawBuffer`].
 
-use glam::DVec2;
-
-use super::buffer::{ItemRecord, MaskRecord, Material, TextRecord};
-use super::{DrawBuffer, Vertex};
-use crate::geometry::BoneMatrix;
+use super::DrawBuffer;
+use super::buffer::{ItemRecord, Material, TextRecord};
+use super::size::Size;
+use super::surface::{Ink, Quad, placed};
 use crate::model::{
     AttachmentId, BlendMode, Clip, Content, Handover, Particles, Sequence, SlotId, Stroke, Surface, Text, TextureId,
 };
@@ -53,14 +52,16 @@ impl Default for Placement {
 impl Skeleton {
     /// Appends what the pose shows to `buffer`.
     pub fn draw_into(&self, buffer: &mut DrawBuffer, placement: Placement) {
-        let transform = Some(placement.transform).filter(|transform| *transform != Transform::IDENTITY);
-        let mut painter =
-            Painter { skeleton: self, buffer, transform, tint: placement.tint, mask: None, mask_end: None };
+        let transform = Some(&placement.transform).filter(|transform| **transform != Transform::IDENTITY);
+        let mut painter = Painter { skeleton: self, transform, tint: placement.tint, mask: OpenMask::default() };
         for &slot in self.draw_order() {
-            painter.paint_slot(slot);
-            if painter.mask_end == Some(slot) {
-                (painter.mask, painter.mask_end) = (None, None);
+            painter.paint_slot(buffer, slot);
+            if painter.mask.id.is_some() {
+                painter.leave_masked_slot(buffer, slot);
             }
+        }
+        if buffer.cuts_to_masks {
+            buffer.reserve_for_cuts();
         }
     }
 
@@ -79,15 +80,25 @@ impl Skeleton {
 
 struct Painter<'a> {
     skeleton: &'a Skeleton,
-    buffer: &'a mut DrawBuffer,
     /// `None` for the identity.
-    transform: Option<Transform>,
+    transform: Option<&'a Transform>,
     tint: Color,
-    mask: Option<u32>,
-    mask_end: Option<SlotId>,
+    mask: OpenMask,
+}
+
+/// The mask over the slots that are being painted. The default is none.
+#[derive(Default)]
+struct OpenMask {
+    id: Option<u32>,
+    /// What batches of triangles carry: the same, unless they are cut.
+    stencil: Option<u32>,
+    end: Option<SlotId>,
+    /// How many items the buffer had before the present slot.
+    item_count: usize,
 }
 
 /// A slot that is being painted.
+#[derive(Clone, Copy)]
 struct Brush<'a> {
     slot: SlotId,
     attachment: AttachmentId,
@@ -95,60 +106,46 @@ struct Brush<'a> {
     /// Of the slot's bone, without the placement.
     world: &'a Transform,
     color: Color,
-    dark: Option<Color>,
-    first_vertex: usize,
-}
-
-impl Brush<'_> {
-    #[inline]
-    fn item(&self, vertex_count: usize, first_index: usize, index_count: usize) -> ItemRecord {
-        ItemRecord {
-            slot: self.slot,
-            attachment: self.attachment,
-            color: self.color,
-            dark: self.dark,
-            vertices: self.first_vertex..self.first_vertex + vertex_count,
-            indices: first_index..first_index + index_count,
-            first_particle_color: None,
-        }
-    }
+    /// Without the tint.
+    dark: Option<&'a Color>,
 }
 
 impl Painter<'_> {
-    #[inline]
-    fn paint_slot(&mut self, slot: SlotId) {
+    #[inline(always)]
+    fn paint_slot(&mut self, buffer: &mut DrawBuffer, slot: SlotId) {
         let Skeleton { model, pose, bones, .. } = self.skeleton;
         let Some(attachment) = self.skeleton.slot_attachment(slot) else { return };
         let bone = &bones[model.slots[slot].bone];
         if !bone.is_active {
             return;
         }
-        let mut brush = Brush {
+        // Made anew in each arm, so that for a quad it can stay in registers.
+        let brush = |color: Color| Brush {
             slot,
             attachment,
             blend: model.slots[slot].blend,
             world: &bone.world,
-            color: pose.slots[slot].color * self.tint,
-            dark: None,
-            first_vertex: self.buffer.vertices.len(),
+            color: pose.slots[slot].color * self.tint * color,
+            dark: pose.slots[slot].dark.as_ref(),
         };
+        let plain_brush = || Brush { dark: None, ..brush(Color::WHITE) };
         let (surface, color) = match &model.attachments[attachment].content {
-            Content::Image { surface, color } => (surface, *color),
+            Content::Image { surface, color } => (surface, color),
             Content::Sequence(sequence) => match sequence.frame(self.frame_counter(sequence)) {
-                Some(surface) => (surface, sequence.color),
+                Some(surface) => (surface, &sequence.color),
                 None => return,
             },
-            Content::Shape { surface, fill, stroke } => return self.paint_shape(brush, surface, *fill, *stroke),
-            Content::Text(text) => return self.paint_text(&brush, text),
-            Content::Particles(particles) => return self.paint_particles(brush, particles),
-            Content::Clipping(clip) => return self.meet_mask(&brush, clip),
+            Content::Shape { surface, fill, stroke } => {
+                return self.paint_shape(buffer, &plain_brush(), surface, fill, stroke);
+            }
+            Content::Text(text) => return self.paint_text(buffer, &plain_brush(), text),
+            Content::Particles(particles) => return self.paint_particles(buffer, &plain_brush(), particles),
+            Content::Clipping(clip) => return self.meet_mask(buffer, slot, attachment, clip),
             Content::BoundingBox | Content::Path { .. } | Content::Point(_) => return,
         };
-        brush.color = brush.color * color;
-        brush.dark = pose.slots[slot].dark.map(|dark| dark * self.tint);
-        if brush.color.a > 0.0 {
-            self.write_vertices(&brush, surface);
-            self.finish_item(&brush, surface, None, 0);
+        match Quad::of(surface) {
+            Some(quad) => self.paint_quad(buffer, &brush(*color), quad, surface),
+            None => self.paint_mesh(buffer, &brush(*color), surface),
         }
     }
 
@@ -160,108 +157,105 @@ impl Painter<'_> {
             .unwrap_or_else(|| sequence.fps * pose.animation_time.unwrap_or(*clock_seconds))
     }
 
-    #[inline]
-    fn placed(&self, world: &Transform) -> Transform {
-        self.transform.map_or(*world, |transform| transform * *world)
+    #[inline(always)]
+    fn material(&self, blend: BlendMode, texture: Option<TextureId>) -> Material {
+        Material { texture, blend, mask: self.mask.stencil, text: None }
     }
 
-    #[inline]
-    fn material(&self, blend: BlendMode, texture: Option<TextureId>, text: Option<u32>) -> Material {
-        Material { texture, blend, mask: self.mask, text }
+    #[inline(always)]
+    fn item(&self, brush: &Brush<'_>, size: Size) -> ItemRecord {
+        let Brush { slot, attachment, color, .. } = *brush;
+        let dark = brush.dark.map(|dark| *dark * self.tint);
+        ItemRecord { slot, attachment, color, dark, size, stroke_size: Size::ZERO, first_particle_color: None }
     }
 
-    #[inline]
-    fn write_vertices(&mut self, brush: &Brush<'_>, surface: &Surface) {
-        let Skeleton { model, pose, bones, .. } = self.skeleton;
-        let color = brush.color.to_bytes();
-        let dark = brush.dark.map_or([0; 4], |dark| Color { a: 0.0, ..dark }.to_bytes());
-        let vertex = |(position, &uv)| Vertex { position, uv, color, dark };
-        let offsets = pose.deform(model, surface.deforms);
-
-        if let Some(skinning) = &surface.skinning {
-            let mut matrices = std::mem::take(&mut self.buffer.matrices);
-            matrices.clear();
-            matrices.extend(skinning.bones.iter().map(|&bone| BoneMatrix::from(self.placed(&bones[bone].world))));
-            let vertices = &mut self.buffer.vertices;
-            match offsets {
-                None => vertices.extend(skinning.positions(&matrices).zip(&surface.uvs).map(vertex)),
-                Some(offsets) => {
-                    vertices.extend(skinning.deformed_positions(&matrices, offsets).zip(&surface.uvs).map(vertex));
-                }
-            }
-            self.buffer.matrices = matrices;
-            return;
-        }
-        // One transform for each vertex is as cheap in 64 bits, and keeps far-off backgrounds exact.
-        let world = self.placed(brush.world);
-        let position = |point: DVec2| world.point(point).as_vec2().to_array();
-        let (vertices, points) = (&mut self.buffer.vertices, surface.points.iter());
-        match offsets {
-            None => vertices.extend(points.map(|&point| position(point)).zip(&surface.uvs).map(vertex)),
-            Some(offsets) => {
-                let moved = points.zip(offsets).map(|(&point, &offset)| position(point + DVec2::from(offset)));
-                vertices.extend(moved.zip(&surface.uvs).map(vertex));
-            }
+    #[inline(always)]
+    fn paint_quad(&self, buffer: &mut DrawBuffer, brush: &Brush<'_>, quad: Quad<'_>, surface: &Surface) {
+        if brush.color.a > 0.0 {
+            let item = self.item(brush, Size::of_quads(1));
+            let ink = Ink::new(item.color, item.dark);
+            let base = buffer.push_item(self.material(brush.blend, surface.texture), item);
+            buffer.indices.extend(quad.indices.map(|index| index + base));
+            buffer.vertices.extend(quad.vertices(&placed(brush.world, self.transform), ink));
         }
     }
 
-    /// Batches the item, leaving room for `extra_indices` more, and returns its first vertex's index in the batch.
-    #[inline]
-    fn finish_item(&mut self, brush: &Brush<'_>, surface: &Surface, text: Option<u32>, extra_indices: usize) -> u16 {
-        let material = self.material(brush.blend, surface.texture, text);
-        let buffer = &mut *self.buffer;
-        let base = buffer.join_batch(material, brush.first_vertex, surface.indices.len() + extra_indices);
-        buffer.items.push(brush.item(surface.uvs.len(), buffer.indices.len(), surface.indices.len()));
+    #[inline(never)]
+    fn paint_mesh(&self, buffer: &mut DrawBuffer, brush: &Brush<'_>, surface: &Surface) {
+        if brush.color.a > 0.0 {
+            self.paint_surface(buffer, brush, surface, self.material(brush.blend, surface.texture), Size::ZERO);
+        }
+    }
+
+    /// Leaves room in the batch for a stroke to follow, and returns the first vertex's index in the batch.
+    #[inline(always)]
+    fn paint_surface(
+        &self,
+        buffer: &mut DrawBuffer,
+        brush: &Brush<'_>,
+        surface: &Surface,
+        material: Material,
+        stroke_size: Size,
+    ) -> u16 {
+        let item = ItemRecord { stroke_size, ..self.item(brush, Size::of(surface) + stroke_size) };
+        let ink = Ink::new(item.color, item.dark);
+        let base = buffer.push_item(material, item);
         buffer.indices.extend(surface.indices.iter().map(|index| index + base));
+        buffer.write_vertices(self.skeleton, surface, brush.world, self.transform, ink);
         base
     }
 
     #[inline(never)]
-    fn paint_shape(&mut self, mut brush: Brush<'_>, surface: &Surface, fill: Color, stroke: Option<Stroke>) {
+    fn paint_shape(
+        &self,
+        buffer: &mut DrawBuffer,
+        brush: &Brush<'_>,
+        surface: &Surface,
+        fill: &Color,
+        stroke: &Option<Stroke>,
+    ) {
         let stroke = stroke.map(|stroke| Stroke { color: brush.color * stroke.color, ..stroke });
         let stroke = stroke.filter(|stroke| stroke.color.a > 0.0);
-        brush.color = brush.color * fill;
+        let brush = Brush { color: brush.color * *fill, dark: None, ..*brush };
         if brush.color.a <= 0.0 && stroke.is_none() {
             return;
         }
-        self.write_vertices(&brush, surface);
+        let material = self.material(brush.blend, surface.texture);
         let (Some(stroke), Some(&uv)) = (stroke, surface.uvs.first()) else {
-            self.finish_item(&brush, surface, None, 0);
+            self.paint_surface(buffer, &brush, surface, material, Size::ZERO);
             return;
         };
 
-        let DrawBuffer { stroker, vertices, .. } = &mut *self.buffer;
-        stroker.stroke(surface.points.iter().map(|&point| brush.world.point(point)), stroke.width);
-        let (transform, color) = (self.transform.unwrap_or_default(), stroke.color.to_bytes());
-        let positions = stroker.points.iter().map(|&point| transform.point(point).as_vec2().to_array());
-        vertices.extend(positions.map(|position| Vertex { position, uv, color, dark: [0; 4] }));
-        let index_count = stroker.indices.len();
-        let base = self.finish_item(&brush, surface, None, index_count);
-        let first = usize::from(base) + surface.points.len();
-        self.buffer.indices.extend(self.buffer.stroker.indices.iter().map(|index| (first + index) as u16));
+        buffer.stroker.stroke(surface.points.iter().map(|&point| brush.world.point(point)), stroke.width);
+        let stroke_size = Size { vertices: buffer.stroker.points.len(), indices: buffer.stroker.indices.len() };
+        let first = usize::from(self.paint_surface(buffer, &brush, surface, material, stroke_size)) + surface.uvs.len();
+        let DrawBuffer { stroker, vertices, indices, .. } = buffer;
+        let (transform, ink) = (self.transform.copied().unwrap_or_default(), Ink::new(stroke.color, None));
+        vertices.extend(stroker.points.iter().map(|&point| ink.vertex(transform.point(point), uv)));
+        indices.extend(stroker.indices.iter().map(|index| (first + index) as u16));
     }
 
     #[inline(never)]
-    fn paint_text(&mut self, brush: &Brush<'_>, text: &Text) {
+    fn paint_text(&self, buffer: &mut DrawBuffer, brush: &Brush<'_>, text: &Text) {
         if brush.color.a <= 0.0 {
             return;
         }
-        let transform = self.placed(brush.world) * text.placement;
-        let DrawBuffer { texts, text_contents, .. } = &mut *self.buffer;
+        let transform = placed(brush.world, self.transform) * text.placement;
+        let DrawBuffer { texts, text_contents, .. } = buffer;
         let (start, record) = (text_contents.len(), texts.len() as u32);
         self.skeleton.write_text(brush.slot, text, text_contents);
         texts.push(TextRecord { content: start..text_contents.len(), style: text.style.clone(), transform });
-        self.write_vertices(brush, &text.surface);
-        self.finish_item(brush, &text.surface, Some(record), 0);
+        let material =
+            Material { mask: self.mask.id, text: Some(record), ..self.material(brush.blend, text.surface.texture) };
+        self.paint_surface(buffer, brush, &text.surface, material, Size::ZERO);
     }
 
     #[inline(never)]
-    fn paint_particles(&mut self, brush: Brush<'_>, particles: &Particles) {
+    fn paint_particles(&self, buffer: &mut DrawBuffer, brush: &Brush<'_>, particles: &Particles) {
         let Skeleton { model, emitters, .. } = self.skeleton;
         let emitter = model.slots[brush.slot].emitter.and_then(|id| emitters.get(id, brush.attachment));
         let (Some(emitter), Some((texture, uvs))) = (emitter, particles.look) else { return };
-        let material = self.material(particles.blend, texture, None);
-        let (buffer, settings) = (&mut *self.buffer, &particles.settings);
+        let settings = &particles.settings;
         // Room for a full emitter, so that a new peak in the count does not allocate.
         buffer.vertices.reserve(4 * settings.capacity());
         buffer.indices.reserve(6 * settings.capacity());
@@ -273,45 +267,63 @@ impl Painter<'_> {
         {
             let corners =
                 self.transform.map_or(quad.corners, |by| quad.corners.map(|corner| by.transform_point(corner)));
-            let color = Color::from(quad.color).to_bytes();
-            let vertex = |corner: usize| Vertex {
-                position: corners[corner].map(|value| value as f32),
-                uv: uvs[corner],
-                color,
-                dark: [0; 4],
-            };
-            buffer.vertices.extend_from_slice(&[0, 1, 2, 3].map(vertex));
+            let ink = Ink::new(quad.color.into(), None);
+            buffer.vertices.extend((0..4).map(|corner| ink.vertex(corners[corner].into(), uvs[corner])));
             buffer.particle_colors.push(quad.color.into());
         }
         let count = buffer.particle_colors.len() - first_color;
-        if count > 0 {
-            let base = buffer.join_batch(material, brush.first_vertex, 6 * count);
-            let item = brush.item(4 * count, buffer.indices.len(), 6 * count);
-            buffer.items.push(ItemRecord { first_particle_color: Some(first_color as u32), ..item });
-            buffer
-                .indices
-                .extend((0..count as u16).flat_map(|quad| [0, 1, 2, 0, 2, 3].map(|index| base + 4 * quad + index)));
+        if buffer.cuts_to_masks && self.mask.id.is_some() {
+            buffer.cutter.expect_more(4 * settings.capacity().saturating_sub(count));
+        }
+        if count == 0 {
+            return;
+        }
+        let item =
+            ItemRecord { first_particle_color: Some(first_color as u32), ..self.item(brush, Size::of_quads(count)) };
+        let base = buffer.push_item(self.material(particles.blend, texture), item);
+        let first_index = buffer.indices.len();
+        buffer.indices.resize(first_index + 6 * count, 0);
+        for (quad, triangles) in buffer.indices[first_index..].as_chunks_mut().0.iter_mut().enumerate() {
+            *triangles = [0, 1, 2, 0, 2, 3].map(|corner| base + 4 * quad as u16 + corner);
         }
     }
 
     /// A clipping attachment that is met while a mask stays open is ignored.
     #[inline(never)]
-    fn meet_mask(&mut self, brush: &Brush<'_>, clip: &Clip) {
-        if self.mask_end == Some(brush.slot) && clip.handover != Handover::Late {
-            self.mask_end = None;
-            self.mask = self.mask.filter(|_| clip.handover == Handover::Never);
+    fn meet_mask(&mut self, buffer: &mut DrawBuffer, slot: SlotId, attachment: AttachmentId, clip: &Clip) {
+        if self.mask.end == Some(slot) {
+            match clip.handover {
+                Handover::Late => {}
+                Handover::Early => self.mask = OpenMask::default(),
+                Handover::Never => self.mask.end = None,
+            }
         }
-        let outline = self.skeleton.outline(brush.attachment).unrounded_points();
-        if self.mask.is_some() || outline.len() < 3 {
+        let outline = self.skeleton.outline(attachment);
+        if self.mask.id.is_some() || outline.vertices.points.len() < 3 {
             return;
         }
-        let transform = self.transform.unwrap_or_default();
-        let DrawBuffer { masks, mask_corners, mask_indices, .. } = &mut *self.buffer;
-        let (first_corner, first_index) = (mask_corners.len(), mask_indices.len());
-        mask_corners.extend(outline.map(|corner| transform.point(corner).as_vec2().to_array()));
-        mask_indices.extend_from_slice(&clip.indices);
-        (self.mask, self.mask_end) = (Some(masks.len() as u32), clip.end);
-        let (corners, indices) = (first_corner..mask_corners.len(), first_index..mask_indices.len());
-        masks.push(MaskRecord { corners, indices, keeps: clip.keeps });
+        let transform = self.transform.copied().unwrap_or_default();
+        let polygon = outline.unrounded_points().map(|corner| transform.point(corner).as_vec2().to_array());
+        // Weights and deforms can change which corners are concave. One transform for all of them cannot.
+        let is_rigid = outline.vertices.weights.is_none() && outline.offsets.is_none();
+        let id = buffer.masks.add(polygon, clip.keeps, if is_rigid { &clip.indices } else { &[] });
+        let stencil = (!buffer.cuts_to_masks).then_some(id);
+        // Only a late handover closes a mask after a slot that shows one, even if that is the mask's own.
+        let end = clip.end.filter(|&end| end != slot || clip.handover == Handover::Late);
+        self.mask = OpenMask { id: Some(id), stencil, end, item_count: buffer.items.len() };
+        if buffer.cuts_to_masks {
+            buffer.cutter.set_mask(buffer.masks.get(id));
+        }
+    }
+
+    #[inline(never)]
+    fn leave_masked_slot(&mut self, buffer: &mut DrawBuffer, slot: SlotId) {
+        if buffer.cuts_to_masks && buffer.items.len() > self.mask.item_count {
+            buffer.cut_last_item();
+            self.mask.item_count = buffer.items.len();
+        }
+        if self.mask.end == Some(slot) {
+            self.mask = OpenMask::default();
+        }
     }
 }

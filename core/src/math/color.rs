@@ -49,7 +49,9 @@ impl Color {
         // Adding 2²³ rounds to a whole number and leaves it in the low bits, which is far cheaper than four casts.
         let scaled = glam::DVec4::from_array(self.into()).as_vec4() * 255.0;
         let limited = glam::Vec4::select(scaled.cmpgt(glam::Vec4::ZERO), scaled, glam::Vec4::ZERO);
-        (limited.min(glam::Vec4::splat(255.0)) + 8_388_608.0).to_array().map(|channel| channel.to_bits() as u8)
+        let [r, g, b, a] = (limited.min(glam::Vec4::splat(255.0)) + 8_388_608.0).to_array().map(f32::to_bits);
+        // The shifts push out all but that number.
+        (r & 0xff | g << 8 | b << 16 | a << 24).to_le_bytes()
     }
 
     /// This colour at a share of 0 and `other` at 1, channel by channel.

@@ -13,7 +13,8 @@ fn main() -> Result<(), Box<dyn Error>> {
         return Err("usage: frames DOC FRAMES [--no-scripts] [INPUT=VALUE]...".into());
     };
     let document = Document::open(path)?;
-    let mut player = Player::builder(&document).scripts(!options.iter().any(|option| option == "--no-scripts")).build()?;
+    let mut player =
+        Player::builder(&document).scripts(!options.iter().any(|option| option == "--no-scripts")).build()?;
     for (input, value) in options.iter().filter_map(|option| option.split_once('=')) {
         player.set(input, value)?;
     }
