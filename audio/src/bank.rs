@@ -90,6 +90,8 @@ pub struct Cue {
     pub rate: f64,
     /// Whether the voice loops.
     pub looping: bool,
+    /// From −1 (left) to 1 (right).
+    pub pan: f64,
     /// A loop is not started while one with the same owner and tag is playing.
     pub tag: Option<u32>,
     /// What starts it, such as `event:footstep`.
@@ -99,6 +101,14 @@ pub struct Cue {
 impl Cue {
     /// Plays `sound` as it is defined, with its volume times `gain`.
     pub fn new(sound: Arc<Sound>, gain: f64, source: Arc<str>) -> Self {
-        Self { volume: sound.volume * gain, rate: sound.rate, looping: sound.looping, tag: None, source, sound }
+        Self {
+            volume: sound.volume * gain,
+            rate: sound.rate,
+            looping: sound.looping,
+            pan: 0.0,
+            tag: None,
+            source,
+            sound,
+        }
     }
 }

@@ -68,6 +68,8 @@ pub struct Play {
     pub rate: f64,
     /// Whether the voice repeats until it is stopped. It replaces the sound's.
     pub looping: bool,
+    /// From −1 (left) to 1 (right). It is 0 except for a Spine event's balance.
+    pub pan: f64,
     /// `key:`, `event:`, `state:` or `listener:`, and the name of the animation, event, state or listener.
     pub source: Arc<str>,
 }

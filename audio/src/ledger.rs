@@ -51,7 +51,7 @@ impl Ledger {
 
     /// Starts a voice, unless the cue is a tagged loop that this owner is already playing.
     pub fn start(&mut self, cue: &Cue, owner: Option<Owner>, mut send: impl FnMut(AudioCommand)) {
-        let Cue { volume, rate, looping, tag, .. } = *cue;
+        let Cue { volume, rate, looping, pan, tag, .. } = *cue;
         let is_this_loop = |voice: &Voice| voice.looping && voice.owner == owner && voice.tag == tag;
         if looping && tag.is_some() && self.voices.iter().any(is_this_loop) {
             return;
@@ -65,7 +65,7 @@ impl Ledger {
         let voice = VoiceId(self.voices_started);
         self.voices.push(Voice { id: voice, sound: cue.sound.clone(), looping, expires_at, owner, tag });
         let (sound, source) = (cue.sound.clone(), cue.source.clone());
-        send(AudioCommand::Play(Play { voice, sound, volume, rate, looping, source }));
+        send(AudioCommand::Play(Play { voice, sound, volume, rate, looping, pan, source }));
     }
 
     /// Moves a voice to another volume, if it is still playing.

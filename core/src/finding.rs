@@ -68,21 +68,41 @@ impl fmt::Display for Finding {
 #[derive(Clone, PartialEq, Eq)]
 pub struct LoadError {
     path: Option<PathBuf>,
+    missing_file: Option<String>,
     findings: Vec<Finding>,
 }
 
 impl LoadError {
-    pub(crate) fn new(findings: Vec<Finding>) -> Self {
-        Self { path: None, findings }
+    fn new(findings: Vec<Finding>) -> Self {
+        Self { path: None, missing_file: None, findings }
     }
 
-    /// Names the file that the bytes came from.
+    /// What was read, with its warnings, unless one of the findings is an error.
+    pub(crate) fn conclude<T>(read: Option<T>, findings: Vec<Finding>) -> Result<(T, Vec<Finding>), Self> {
+        match read {
+            Some(read) if findings.iter().all(|finding| finding.severity < Severity::Error) => Ok((read, findings)),
+            _ => Err(Self::new(findings)),
+        }
+    }
+
+    pub(crate) fn for_lack_of(self, file: &str) -> Self {
+        Self { missing_file: Some(file.into()), ..self }
+    }
+
+    /// The file that the document needs and did not get, as a path relative to the document.
+    ///
+    /// A host with no file system fetches it, hands it to the loader, and tries again.
+    pub fn missing_file(&self) -> Option<&str> {
+        self.missing_file.as_deref()
+    }
+
+    /// Names the file that the bytes came from, unless the fault is known to be in another.
     #[must_use]
     pub fn in_file(self, path: impl Into<PathBuf>) -> Self {
-        Self { path: Some(path.into()), ..self }
+        Self { path: self.path.or_else(|| Some(path.into())), ..self }
     }
 
-    /// The file, unless the document was loaded from bytes.
+    /// The file that is at fault: the document, unless that was loaded from bytes, or its rig or its atlas.
     pub fn path(&self) -> Option<&Path> {
         self.path.as_deref()
     }

@@ -123,9 +123,9 @@ impl Layer {
         run.playhead.step(seconds * state.speed);
         let Some(animation) = Pair::of(state, context).stronger().filter(|_| seconds > 0.0) else { return };
 
-        let Context { model, shared, outlet, .. } = context;
+        let Context { model, shared, skeleton, outlet, .. } = context;
         let post = |outlet: &mut _, event| shared.post(outlet, event);
-        run.playhead.fire_keys(model, (animation, state.looping), run.owner, outlet, post);
+        run.playhead.fire_keys((&model.animations[animation], state.looping), run.owner, skeleton, outlet, post);
         if run.playhead.reached_end(model.animations[animation].length, state.looping) {
             outlet.notices.animation_completed(model.animations.name(animation), Lane::Layer(layer.name.clone()));
         }

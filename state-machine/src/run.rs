@@ -70,7 +70,7 @@ impl Run {
         let Pair { lower, upper, share } = Pair::of(state, context);
         for (animation, share) in [(lower, 1.0), (upper.filter(|_| upper != lower), share)] {
             let Some(animation) = animation else { continue };
-            let time = self.playhead.local_time(context.model.animations[animation].length, state.looping);
+            let time = self.playhead.local_time(&context.model.animations[animation], state.looping);
             let mix_out = mix_out.map(|mix_out| MixOut { weight: mix_out.weight * share, ..mix_out });
             context.skeleton.lay(Laying { mix_out, ..Laying::new(animation, time, weight * share) });
         }

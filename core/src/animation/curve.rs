@@ -5,16 +5,33 @@ pub(crate) enum Curve {
     Stepped,
     /// `[x1, y1, x2, y2]`: the inner control points of a cubic from (0, 0) to (1, 1).
     Bezier([f64; 4]),
+    /// Each timeline has a table of its own for this span, at this place among its tables.
+    Table(u32),
+}
+
+/// How a value is found between two keys.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(crate) enum Ease {
+    /// It is the earlier key's.
+    #[default]
+    Held,
+    /// It is this share of the way to the later key's.
+    Share(f64),
+    /// It is read from this table.
+    Table(u32),
+    /// The first key is still to come, so there is none.
+    Early,
 }
 
 impl Curve {
-    /// The fraction of the change that goes with a fraction of the time, or `None` while the earlier key holds.
+    /// `fraction` gives how much of the span's time has passed.
     #[inline]
-    pub(crate) fn ease(&self, fraction: f64) -> Option<f64> {
+    pub(crate) fn ease(&self, fraction: impl FnOnce() -> f64) -> Ease {
         match *self {
-            Self::Linear => Some(fraction),
-            Self::Stepped => None,
-            Self::Bezier([x1, y1, x2, y2]) => Some(cubic(find_parameter(fraction, x1, x2), y1, y2)),
+            Self::Linear => Ease::Share(fraction()),
+            Self::Stepped => Ease::Held,
+            Self::Bezier([x1, y1, x2, y2]) => Ease::Share(cubic(find_parameter(fraction(), x1, x2), y1, y2)),
+            Self::Table(table) => Ease::Table(table),
         }
     }
 }
@@ -56,7 +73,7 @@ mod tests {
         ];
         for (handles, expected) in table {
             for (fraction, expected) in [0.001, 0.25, 0.5, 0.9].into_iter().zip(expected) {
-                let eased = Curve::Bezier(handles).ease(fraction).unwrap();
+                let Ease::Share(eased) = Curve::Bezier(handles).ease(|| fraction) else { panic!("not eased") };
                 assert!((eased - expected).abs() <= 5e-10, "{handles:?} at {fraction}: {eased}");
             }
         }

@@ -1,8 +1,9 @@
 //! Writing an animation's values into a pose.
 
+use super::curve::Ease;
 use super::timing::Span;
 use crate::math::{mix, wrap_degrees};
-use crate::model::{AnimationId, Keys, Model, NumberTarget};
+use crate::model::{Animation, AnimationId, Keys, Model, NumberTarget};
 use crate::skeleton::{Pose, Shown, Wardrobe};
 use crate::{BoneProperty, Color};
 
@@ -68,23 +69,30 @@ impl Sampler {
         }
 
         let animation = &model.animations[laying.animation];
-        let cursors = &mut self.cursors[animation.first_cursor..];
-        for ((timing, cursor), span) in animation.timings.iter().zip(cursors).zip(&mut self.spans) {
-            *span = timing.locate(time, cursor);
-        }
-
+        self.locate(animation, time);
         self.set_covered(model, mix_out, true);
-        let mut writer = Writer { model, wardrobe, pose, additive };
+        let mut writer = Writer { model, wardrobe, pose, time };
+        let style = Style { additive, is_arriving: mix_out.is_none() };
         for timeline in &animation.timelines {
             let weight = match mix_out {
                 Some(mix_out) if timeline.keys.blends() && !self.is_covered[timeline.channel] => mix_out.weight,
                 _ => weight,
             };
             if weight > 0.0 {
-                writer.write(&timeline.keys, self.spans[timeline.timing as usize], weight);
+                writer.write(&timeline.keys, self.spans[timeline.timing as usize], weight, style);
             }
         }
         self.set_covered(model, mix_out, false);
+    }
+
+    /// Where a time falls in each timing of an animation.
+    #[inline]
+    pub(super) fn locate(&mut self, animation: &Animation, time: f64) -> &[Span] {
+        let cursors = &mut self.cursors[animation.first_cursor..];
+        for ((timing, cursor), span) in animation.timings.iter().zip(cursors).zip(&mut self.spans) {
+            *span = timing.locate(time, cursor);
+        }
+        &self.spans
     }
 
     #[inline]
@@ -98,24 +106,32 @@ impl Sampler {
     }
 }
 
-struct Writer<'a> {
-    model: &'a Model,
-    wardrobe: &'a Wardrobe,
-    pose: &'a mut Pose,
+/// Writes the values that keys have at one moment into a pose.
+pub(super) struct Writer<'a> {
+    pub model: &'a Model,
+    pub wardrobe: &'a Wardrobe,
+    pub pose: &'a mut Pose,
+    pub time: f64,
+}
+
+#[derive(Clone, Copy)]
+struct Style {
     additive: bool,
+    /// False while the animation is being faded out.
+    is_arriving: bool,
 }
 
 impl Writer<'_> {
     #[inline]
-    fn write(&mut self, keys: &Keys, span: Span, weight: f64) {
+    fn write(&mut self, keys: &Keys, span: Span, weight: f64, style: Style) {
         // Most timelines are of bones, so those stay in the loop and the others are a call away.
         let &Keys::Bone { bone, property, adds, ref values } = keys else {
-            return self.write_other(keys, span, weight);
+            return self.write_other(keys, span, weight, style);
         };
         let value = span.number(values);
         let current = &mut self.pose.bones[bone][property];
         let the_short_way = |change| if property == BoneProperty::Rotation { wrap_degrees(change) } else { change };
-        if self.additive {
+        if style.additive {
             if adds {
                 *current += the_short_way(value - self.model.setup.bones[bone][property]) * weight;
             }
@@ -127,10 +143,18 @@ impl Writer<'_> {
     }
 
     #[inline(never)]
-    fn write_other(&mut self, keys: &Keys, span: Span, weight: f64) {
-        if weight < 0.5 && !keys.blends() {
-            return;
+    fn write_other(&mut self, keys: &Keys, span: Span, weight: f64, style: Style) {
+        // A timeline that has not started leaves the pose alone, but while it fades in it stands for the setup value:
+        // what it replaces would otherwise be held, and jump when the fade ends.
+        let is_passed_over = span.is_early() && !(keys.blends() && style.is_arriving && weight < 1.0);
+        if !is_passed_over && (weight >= 0.5 || keys.blends()) {
+            self.write_weighted(keys, span, weight);
         }
+    }
+
+    /// A switch is written whatever the weight.
+    #[inline]
+    pub(super) fn write_weighted(&mut self, keys: &Keys, span: Span, weight: f64) {
         let pose = &mut *self.pose;
         let color_over = |current: Color, values| {
             let value = span.blend(values, Color::mix);
@@ -138,6 +162,10 @@ impl Writer<'_> {
         };
         match keys {
             Keys::Bone { .. } => {}
+            Keys::Component(component) => self.blend_component(component, span, weight),
+            Keys::Morph(morph) => self.morph(morph, span, 1.0 - weight.min(1.0), weight.min(1.0)),
+            Keys::FlipBook(book) => self.flip(book, Some(span.key)),
+            Keys::Folder(folder) => self.sort_folder(folder, Some(span.key)),
             Keys::Number(target, values) => self.write_number(*target, span.number(values), weight),
             Keys::Color(slot, values) => pose.slots[*slot].color = color_over(pose.slots[*slot].color, values),
             Keys::Dark(slot, values) => {
@@ -178,7 +206,7 @@ impl Writer<'_> {
 /// A key may list fewer offsets than there are. The rest become 0 outright, whatever the weight.
 fn mix_offsets(offsets: &mut [f64], keys: &[Box<[f64]>], span: Span, weight: f64) {
     let left = &keys[span.key];
-    let (right, eased) = span.eased.map_or((left, 0.0), |eased| (&keys[span.key + 1], eased));
+    let (right, eased) = if let Ease::Share(share) = span.ease { (&keys[span.key + 1], share) } else { (left, 0.0) };
     let (keyed, rest) = offsets.split_at_mut(left.len().max(right.len()));
     let over = |current: f64, value: f64| if weight >= 1.0 { value } else { mix(current, value, weight) };
     for ((offset, &from), &to) in keyed.iter_mut().zip(left).zip(right) {
@@ -199,7 +227,7 @@ mod tests {
     fn missing_offsets_count_as_zero_and_a_longer_tail_is_dropped() {
         let keys = [vec![4.0].into(), vec![8.0, 16.0].into()];
         let mut offsets = [2.0; 3];
-        mix_offsets(&mut offsets, &keys, Span { key: 0, eased: Some(0.5) }, 0.5);
+        mix_offsets(&mut offsets, &keys, Span { key: 0, ease: Ease::Share(0.5) }, 0.5);
         assert_eq!(offsets, [4.0, 5.0, 0.0]);
     }
 }

@@ -2,13 +2,16 @@
 
 mod curve;
 mod lay;
+mod mixer;
 mod playhead;
+mod tabled;
 mod timing;
 mod tracks;
 
 pub(crate) use curve::Curve;
 pub(crate) use lay::Sampler;
 pub use lay::{Laying, MixOut};
+pub(crate) use mixer::Mixer;
 pub use playhead::Playhead;
-pub(crate) use timing::Timing;
+pub(crate) use timing::{LeadIn, Timing, Timings};
 pub use tracks::{PlayOptions, TrackEntry, Tracks, fade_progress};

@@ -1,8 +1,8 @@
 use ossein_audio::Owner;
 
-use crate::math::modulo;
-use crate::model::{AnimationId, Model};
-use crate::{Event, Outlet};
+use crate::math::{modulo, remainder};
+use crate::model::Animation;
+use crate::{Event, Outlet, Skeleton};
 
 /// A huge step over a short loop fires only as many of its latest cycles as make about this many keys.
 const MAX_KEYS_PER_STEP: usize = 4096;
@@ -38,11 +38,13 @@ impl Playhead {
         }
     }
 
-    /// The moment at which an animation of this length is sampled.
+    /// The moment at which an animation is sampled.
     #[inline]
-    pub fn local_time(self, length: f64, looping: bool) -> f64 {
+    pub fn local_time(self, animation: &Animation, looping: bool) -> f64 {
+        let length = animation.length;
         match looping {
             _ if length <= 0.0 => 0.0,
+            true if animation.wraps_exactly && self.time >= 0.0 => remainder(self.time, length),
             true => modulo(self.time, length),
             false => self.time.clamp(0.0, length),
         }
@@ -59,14 +61,13 @@ impl Playhead {
     #[inline]
     pub fn fire_keys(
         self,
-        model: &Model,
-        (animation, looping): (AnimationId, bool),
+        (animation, looping): (&Animation, bool),
         owner: Owner,
+        skeleton: &mut Skeleton,
         outlet: &mut Outlet,
         mut report: impl FnMut(&mut Outlet, Event),
     ) {
-        let animation = &model.animations[animation];
-        let key_count = animation.audio_keys.len() + animation.event_keys.len();
+        let key_count = animation.audio_keys.len() + animation.event_keys.len() + animation.reset_keys.len();
         if key_count == 0 || self.time <= self.mark {
             return;
         }
@@ -82,11 +83,12 @@ impl Playhead {
         }
         for key in &animation.event_keys {
             for _ in crossings(key.event.time()) {
-                if let Some(cue) = &model.events[key.definition].cue {
-                    outlet.play(cue, Some(owner));
-                }
+                key.cue.iter().for_each(|cue| outlet.play(cue, Some(owner)));
                 report(outlet, key.event.clone());
             }
+        }
+        for key in animation.reset_keys.iter().filter(|key| crossings(key.time).next().is_some()) {
+            skeleton.reset_physics_of(key.constraint);
         }
     }
 
@@ -114,8 +116,9 @@ mod tests {
 
     #[test]
     fn at_its_length_a_loop_shows_its_start_and_anything_else_its_end() {
-        assert_eq!([true, false].map(|looping| after(&[1.0]).local_time(1.0, looping)), [0.0, 1.0]);
-        assert_eq!([true, false].map(|looping| after(&[-0.25]).local_time(1.0, looping)), [0.75, 0.0]);
+        let second = Animation { length: 1.0, ..Animation::default() };
+        assert_eq!([true, false].map(|looping| after(&[1.0]).local_time(&second, looping)), [0.0, 1.0]);
+        assert_eq!([true, false].map(|looping| after(&[-0.25]).local_time(&second, looping)), [0.75, 0.0]);
     }
 
     #[test]

@@ -1,4 +1,6 @@
-use super::Curve;
+use hashbrown::HashMap;
+
+use super::curve::{Curve, Ease};
 use crate::math::{mix, or_one};
 
 /// When the keys of a timeline are, and how it gets from each to the next.
@@ -7,14 +9,21 @@ pub(crate) struct Timing {
     /// Never empty.
     keys: Box<[(f64, Curve)]>,
     is_sorted: bool,
+    lead_in: LeadIn,
+}
+
+/// What a timeline gives before its first key.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum LeadIn {
+    FirstKey,
+    Nothing,
 }
 
 /// Where a time falls among the keys.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(crate) struct Span {
     pub key: usize,
-    /// How far the value is on its way to the next key, unless it is this key's.
-    pub eased: Option<f64>,
+    pub ease: Ease,
 }
 
 impl Span {
@@ -25,28 +34,59 @@ impl Span {
 
     #[inline]
     pub(crate) fn blend<T: Copy>(self, values: &[T], mix: impl Fn(T, T, f64) -> T) -> T {
-        match self.eased {
-            Some(eased) => mix(values[self.key], values[self.key + 1], eased),
-            None => values[self.key],
+        match self.ease {
+            Ease::Share(share) => mix(values[self.key], values[self.key + 1], share),
+            _ => values[self.key],
         }
+    }
+
+    #[inline]
+    pub(crate) fn is_early(self) -> bool {
+        matches!(self.ease, Ease::Early)
+    }
+}
+
+/// The timings of one animation, each kept once.
+#[derive(Default)]
+pub(crate) struct Timings {
+    pub list: Vec<Timing>,
+    places: HashMap<Vec<u64>, u32>,
+}
+
+impl Timings {
+    /// The place of the timing with these keys, of which there must be some. All must have the same lead-in.
+    pub(crate) fn add(&mut self, keys: Box<[(f64, Curve)]>, lead_in: LeadIn) -> u32 {
+        let mut fingerprint = Vec::with_capacity(keys.len() * 2);
+        for (time, curve) in &keys {
+            fingerprint.push(time.to_bits());
+            match *curve {
+                Curve::Linear => fingerprint.push(0),
+                Curve::Stepped => fingerprint.push(1),
+                Curve::Bezier(handles) => fingerprint.extend([2].into_iter().chain(handles.map(f64::to_bits))),
+                Curve::Table(table) => fingerprint.push(3 + u64::from(table)),
+            }
+        }
+        *self.places.entry(fingerprint).or_insert_with(|| {
+            self.list.push(Timing { is_sorted: keys.is_sorted_by_key(|key| key.0), keys, lead_in });
+            self.list.len() as u32 - 1
+        })
     }
 }
 
 impl Timing {
-    /// `None` if there are no keys.
-    pub(crate) fn new(keys: Box<[(f64, Curve)]>) -> Option<Self> {
-        (!keys.is_empty()).then(|| Self { is_sorted: keys.is_sorted_by_key(|key| key.0), keys })
-    }
-
     /// `cursor` is the key found last time. Any value gives the same result; the right one saves the search.
     #[inline]
     pub(crate) fn locate(&self, time: f64, cursor: &mut u16) -> Span {
-        let last = self.keys.len() - 1;
-        if time <= self.keys[0].0 || last == 0 {
-            return Span { key: 0, eased: None };
+        let (start, last) = (self.keys[0].0, self.keys.len() - 1);
+        if time <= start {
+            match self.lead_in {
+                LeadIn::FirstKey => return Span { key: 0, ease: Ease::Held },
+                LeadIn::Nothing if time < start => return Span { key: 0, ease: Ease::Early },
+                LeadIn::Nothing => {}
+            }
         }
-        if time >= self.keys[last].0 {
-            return Span { key: last, eased: None };
+        if time >= self.keys[last].0 || last == 0 {
+            return Span { key: last, ease: Ease::Held };
         }
         let mut key = usize::from(*cursor);
         if !(self.is_sorted && key < last && self.keys[key].0 <= time && time < self.keys[key + 1].0) {
@@ -54,7 +94,7 @@ impl Timing {
             *cursor = key as u16;
         }
         let ((start, curve), (end, _)) = (&self.keys[key], &self.keys[key + 1]);
-        Span { key, eased: curve.ease((time - start) / or_one(end - start)) }
+        Span { key, ease: curve.ease(|| (time - start) / or_one(end - start)) }
     }
 
     /// The last key at or before `time`. Keys out of order give what this very bisection finds, as in the reference.
@@ -77,13 +117,22 @@ mod tests {
     use super::*;
 
     fn linear(times: &[f64]) -> Timing {
-        Timing::new(times.iter().map(|&time| (time, Curve::Linear)).collect()).unwrap()
+        let mut timings = Timings::default();
+        timings.add(times.iter().map(|&time| (time, Curve::Linear)).collect(), LeadIn::FirstKey);
+        timings.list.remove(0)
     }
 
     #[test]
     fn of_keys_at_one_time_the_last_counts_except_at_the_start() {
         let timing = linear(&[1.0, 1.0, 2.0, 2.0, 3.0, 3.0]);
         assert_eq!([0.0, 1.0, 2.0, 3.0, 4.0].map(|time| timing.locate(time, &mut 0).key), [0, 0, 3, 5, 5]);
+    }
+
+    #[test]
+    fn a_timeline_without_a_lead_in_starts_at_its_first_key() {
+        let timing = Timing { lead_in: LeadIn::Nothing, ..linear(&[1.0, 1.0, 2.0]) };
+        assert!(timing.locate(0.5, &mut 0).is_early());
+        assert_eq!(timing.locate(1.0, &mut 0), Span { key: 1, ease: Ease::Share(0.0) });
     }
 
     #[test]

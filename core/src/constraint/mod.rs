@@ -1,50 +1,31 @@
-//! The solvers. Each sees exactly what those before it have left; no dependencies are analysed.
+//! The solvers, in the two families of [`Solving`](crate::model::Solving), and what they remember.
 
-mod ik;
-mod path;
-mod path_table;
-mod physics;
-mod transform;
+mod cubic;
+mod refreshing;
+mod scheduled;
+
+pub(crate) use scheduled::{Task, schedule};
 
 use glam::DVec2;
 
-use crate::model::{BoneId, Constraint, LiveValues, Model, Solver};
-use crate::skeleton::{Bones, Pose, Wardrobe};
+use crate::model::{Constraint, ConstraintId, Model, Solver};
 
-/// What the solvers read.
-#[derive(Clone, Copy)]
-pub(crate) struct Scene<'a> {
-    pub model: &'a Model,
-    pub wardrobe: &'a Wardrobe,
-    pub pose: &'a Pose,
-    /// The time since the last solve.
-    pub seconds: f64,
+/// Where a wind of 1 and a gravity of 1 pull to, in skeleton space.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Forces {
+    pub wind: DVec2,
+    pub gravity: DVec2,
 }
 
-/// One run of one constraint.
-struct Run<'a> {
-    scene: Scene<'a>,
-    constraint: &'a Constraint,
-    live: LiveValues,
-    bones: &'a mut Bones,
+impl Forces {
+    fn acceleration(self, wind: f64, gravity: f64) -> DVec2 {
+        self.wind * wind + self.gravity * gravity
+    }
 }
 
-impl Run<'_> {
-    /// What a document's distances and accelerations are multiplied by, along x and y. The signs are kept.
-    fn unit_factors(&self) -> DVec2 {
-        DVec2::new(self.bones.root.x_axis.x, self.bones.root.y_axis.y) * (self.scene.model.reference_scale / 100.0)
-    }
-
-    fn length_of(&self, bone: BoneId) -> f64 {
-        self.scene.model.bones[bone].length
-    }
-
-    /// Makes an edit of a bone's world transform last, and carries it down to its descendants.
-    fn finish_world_edit(&mut self, bone: BoneId) {
-        if self.constraint.absorbs {
-            self.bones.absorb(bone);
-        }
-        self.bones.refresh_below(self.scene.model, bone);
+impl Default for Forces {
+    fn default() -> Self {
+        Self { wind: DVec2::X, gravity: DVec2::NEG_Y }
     }
 }
 
@@ -55,9 +36,11 @@ pub(crate) struct Memories(Vec<Memory>);
 #[derive(Debug)]
 enum Memory {
     Nothing,
-    Path(Box<path::Memory>),
+    Path(Box<refreshing::PathMemory>),
     /// Empty until the first run, which finds the bone at rest.
-    Physics(Box<Option<physics::Memory>>),
+    Physics(Box<Option<refreshing::PhysicsMemory>>),
+    Stations(Box<scheduled::PathMemory>),
+    Springs(Box<scheduled::SpringsMemory>),
 }
 
 impl Memories {
@@ -65,28 +48,27 @@ impl Memories {
         let memory_of = |constraint: &Constraint| match constraint.solver {
             Some(Solver::Path(_)) => Memory::Path(Box::default()),
             Some(Solver::Physics(_)) => Memory::Physics(Box::default()),
+            Some(Solver::PathStations(_)) => Memory::Stations(Box::default()),
+            Some(Solver::Springs(_)) => Memory::Springs(Box::default()),
             _ => Memory::Nothing,
         };
         Self(model.constraints.iter().map(memory_of).collect())
     }
 
-    pub(crate) fn reset_physics(&mut self) {
-        for memory in &mut self.0 {
-            if let Memory::Physics(springs) = memory {
-                **springs = None;
-            }
+    pub(crate) fn reset_physics(&mut self, constraint: ConstraintId, clock_seconds: f64) {
+        match &mut self.0[constraint] {
+            Memory::Physics(points) => **points = None,
+            Memory::Springs(springs) => springs.reset(clock_seconds),
+            _ => {}
         }
     }
 
-    pub(crate) fn solve_constraints(&mut self, scene: Scene<'_>, bones: &mut Bones) {
-        for &id in &scene.wardrobe.active_constraints {
-            let constraint = &scene.model.constraints[id];
-            let mut run = Run { scene, constraint, live: scene.pose.live[id], bones };
-            match (&constraint.solver, &mut self.0[id]) {
-                (Some(Solver::Ik(ik)), _) => run.solve_ik(ik),
-                (Some(Solver::Transform(copy)), _) => run.solve_transform(copy),
-                (Some(Solver::Path(follow)), Memory::Path(memory)) => run.solve_path(follow, memory),
-                (Some(Solver::Physics(physics)), Memory::Physics(memory)) => run.solve_physics(physics, memory),
+    /// Makes each bone react as if it had also moved by `motion_at` its position.
+    pub(crate) fn carry_physics(&mut self, motion_at: impl Fn(DVec2) -> DVec2) {
+        for memory in &mut self.0 {
+            match memory {
+                Memory::Physics(points) => points.iter_mut().for_each(|points| points.fall_behind(&motion_at)),
+                Memory::Springs(springs) => springs.fall_behind(&motion_at),
                 _ => {}
             }
         }

@@ -1,16 +1,17 @@
 //! File formats. Nothing outside this module knows one.
 
 mod binary;
+mod files;
 mod json;
 mod node;
 mod openbone;
+mod spine;
 mod text_file;
 
-use std::io::Read;
-use std::path::Path;
+pub use files::{Files, read_file};
 
 use crate::model::Model;
-use crate::{Finding, Limits, LoadError, Place};
+use crate::{Limits, LoadError};
 use json::Json;
 
 /// The two ways to store an OpenBone document.
@@ -23,29 +24,16 @@ pub enum Encoding {
     Binary,
 }
 
-/// Reads a whole file, unless it is over the limit.
-pub fn read_file(path: &Path, limits: &Limits) -> Result<Vec<u8>, LoadError> {
-    let mut bytes = Vec::new();
-    // One byte more than the limit is enough for `load` to refuse it.
-    let most = (limits.file_bytes as u64).saturating_add(1);
-    match std::fs::File::open(path).and_then(|file| file.take(most).read_to_end(&mut bytes)) {
-        Ok(_) => Ok(bytes),
-        Err(error) => {
-            let finding = Finding::error("unreadable", Place::File, format!("cannot be read: {error}"));
-            Err(LoadError::from(finding).in_file(path))
-        }
-    }
-}
-
 /// Loads a document. Its format is told from its content.
-pub fn load(bytes: &[u8], limits: Limits) -> Result<Model, LoadError> {
-    with_json(bytes, &limits, |json| openbone::load(json, limits.clone()))
+pub fn load(bytes: &[u8], files: &Files<'_>, limits: &Limits) -> Result<Model, LoadError> {
+    let source = spine::Source { name: &files.document_name(), atlas: files.chosen_atlas(), files, limits };
+    source.load_or(bytes, |json| openbone::load(json, files, limits))
 }
 
 /// Writes a document in the given encoding. Every field, known or not, and every number is kept exactly.
 pub fn convert(bytes: &[u8], encoding: Encoding, limits: &Limits) -> Result<Vec<u8>, LoadError> {
     with_json(bytes, limits, |json| {
-        openbone::load(json, limits.clone())?;
+        openbone::check(json, limits)?;
         Ok(match encoding {
             Encoding::Text => json.to_text().into_bytes(),
             Encoding::Binary => binary::encode(json),
@@ -58,10 +46,8 @@ fn with_json<T>(
     limits: &Limits,
     read: impl FnOnce(&Json<'_>) -> Result<T, LoadError>,
 ) -> Result<T, LoadError> {
-    if bytes.len() > limits.file_bytes {
-        let message = format!("is larger than {} bytes; to load it, raise `Limits::file_bytes`", limits.file_bytes);
-        Err(Finding::error("too-large", Place::File, message).into())
-    } else if bytes.starts_with(binary::SIGNATURE) {
+    files::check_size(bytes, limits)?;
+    if bytes.starts_with(binary::SIGNATURE) {
         read(&binary::decode(bytes, limits.file_bytes)?)
     } else {
         read(&Json::parse(&text_file::decode(bytes)?)?)

@@ -8,7 +8,7 @@ use hashbrown::HashMap;
 
 use super::json::{Json, quoted};
 use crate::model::{Id, Table};
-use crate::{Color, Finding, Place, Severity, Value};
+use crate::{Color, Finding, LoadError, Place, Severity, Value};
 
 /// Of each severity. Beyond this, more would help nobody.
 const MAX_FINDINGS: usize = 1000;
@@ -28,6 +28,11 @@ struct Reports {
 }
 
 impl Collector {
+    /// What was read, with its warnings, unless an error was reported.
+    pub(super) fn conclude<T>(&self, root: &Json<'_>, read: Option<T>) -> Result<(T, Vec<Finding>), LoadError> {
+        LoadError::conclude(read, self.finish(root))
+    }
+
     /// The findings, in the order of the file.
     pub(super) fn finish(&self, root: &Json<'_>) -> Vec<Finding> {
         let mut findings = Vec::new();

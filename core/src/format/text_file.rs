@@ -4,18 +4,25 @@ use std::borrow::Cow;
 
 use crate::{Finding, Place};
 
-/// The text of a file that looks like a JSON object. It may be UTF-8 or UTF-16, with or without a byte-order mark.
+/// The text of a file that looks like a JSON object.
 pub(super) fn decode(bytes: &[u8]) -> Result<Cow<'_, str>, Finding> {
-    let text = match bytes {
+    let text = decode_text(bytes).map_err(|error| match (&error.place, bytes) {
+        (Place::Byte(_), [0xEF, 0xBB, 0xBF, rest @ ..] | rest) => not_json(rest).unwrap_or(error),
+        _ => error,
+    })?;
+    not_json(text.as_bytes()).map_or(Ok(text), Err)
+}
+
+/// UTF-8 or UTF-16, with or without a byte-order mark.
+pub(super) fn decode_text(bytes: &[u8]) -> Result<Cow<'_, str>, Finding> {
+    Ok(match bytes {
         [0xFF, 0xFE, rest @ ..] | rest @ [1..0x80, 0, 1..0x80, 0, ..] => Cow::Owned(utf16(rest, u16::from_le_bytes)?),
         [0xFE, 0xFF, rest @ ..] | rest @ [0, 1..0x80, 0, 1..0x80, ..] => Cow::Owned(utf16(rest, u16::from_be_bytes)?),
         [0xEF, 0xBB, 0xBF, rest @ ..] | rest => Cow::Borrowed(str::from_utf8(rest).map_err(|error| {
             let place = Place::Byte(bytes.len() - rest.len() + error.valid_up_to());
-            not_json(rest)
-                .unwrap_or_else(|| Finding::error("encoding", place, "this is not UTF-8; save the file as UTF-8"))
+            Finding::error("encoding", place, "this is not UTF-8; save the file as UTF-8")
         })?),
-    };
-    not_json(text.as_bytes()).map_or(Ok(text), Err)
+    })
 }
 
 fn utf16(bytes: &[u8], unit: fn([u8; 2]) -> u16) -> Result<String, Finding> {
@@ -40,7 +47,11 @@ fn not_json(bytes: &[u8]) -> Option<Finding> {
         None if start.is_empty() => "empty",
         // A comment gets the parser's more exact complaint.
         None if start.starts_with(b"{") || start.starts_with(b"/") => return None,
-        None => "neither a JSON object (.obone) nor in the binary encoding (.obonb)",
+        None => "neither a JSON object (.obone, .json) nor in a binary encoding (.obonb, .skel)",
     };
-    Some(Finding::error("not-a-document", Place::File, format!("is not an OpenBone document: it is {what}")))
+    Some(Finding::error(
+        "not-a-document",
+        Place::File,
+        format!("is not an OpenBone document or a Spine export: it is {what}"),
+    ))
 }

@@ -82,6 +82,17 @@ impl Transform {
     }
 
     #[inline]
+    pub(crate) fn from_axes(x_axis: DVec2, y_axis: DVec2) -> Self {
+        Self { x_axis, y_axis, origin: DVec2::ZERO }
+    }
+
+    /// Changes both axes and the origin alike.
+    #[inline]
+    pub(crate) fn map(&self, change: impl Fn(DVec2) -> DVec2) -> Self {
+        Self { x_axis: change(self.x_axis), y_axis: change(self.y_axis), origin: change(self.origin) }
+    }
+
+    #[inline]
     pub(crate) fn point(&self, point: DVec2) -> DVec2 {
         self.vector(point) + self.origin
     }
@@ -114,9 +125,13 @@ impl Transform {
     /// Rotates both axes and leaves the origin alone.
     pub(crate) fn turn(&mut self, degrees: f64) {
         if degrees != 0.0 {
-            let rotation = Self::from_degrees(degrees);
-            (self.x_axis, self.y_axis) = (rotation.vector(self.x_axis), rotation.vector(self.y_axis));
+            self.turn_radians(degrees.to_radians());
         }
+    }
+
+    pub(crate) fn turn_radians(&mut self, radians: f64) {
+        let rotation = direction(radians);
+        (self.x_axis, self.y_axis) = (rotation.rotate(self.x_axis), rotation.rotate(self.y_axis));
     }
 }
 

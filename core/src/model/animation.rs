@@ -3,6 +3,7 @@
 use ossein_audio::Cue;
 
 use super::{BoneId, ChannelId, ConstraintId, CounterId, DeformId, EmitterId, EventId, Inherit, KeyId, SlotId};
+use super::{Component, FlipBook, Folder, Group, Morph};
 use crate::animation::Timing;
 use crate::{BoneProperty, Color, Event, EventRecord};
 
@@ -18,6 +19,13 @@ pub struct Animation {
     pub(crate) first_cursor: usize,
     pub(crate) audio_keys: Box<[AudioKey]>,
     pub(crate) event_keys: Box<[EventKey]>,
+    pub(crate) reset_keys: Box<[ResetKey]>,
+    /// Its timelines as chained tracks see them.
+    pub(crate) groups: Box<[Group]>,
+    /// The channels of all its groups, sorted.
+    pub(crate) channels: Box<[ChannelId]>,
+    /// Whether a loop takes the plain remainder of its time, and not one that rounds low bits away.
+    pub(crate) wraps_exactly: bool,
 }
 
 #[derive(Debug)]
@@ -47,6 +55,11 @@ pub(crate) enum Keys {
     Emitting(EmitterId, Box<[Option<bool>]>),
     /// Each key lists the positions that differ from the setup order, with the slot that takes each.
     DrawOrder(Box<[Box<[(SlotId, SlotId)]>]>),
+    /// The rest are in `super::tabled`.
+    Component(Component),
+    Morph(Box<Morph>),
+    FlipBook(Box<FlipBook>),
+    Folder(Box<Folder>),
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -65,6 +78,8 @@ impl Keys {
     pub(crate) fn blends(&self) -> bool {
         match self {
             Self::Bone { .. } | Self::Color(..) | Self::Dark(..) | Self::Deform(..) => true,
+            Self::Component(_) | Self::Morph(_) => true,
+            Self::FlipBook(_) | Self::Folder(_) => false,
             Self::Number(target, _) => matches!(target, NumberTarget::Live(..) | NumberTarget::EmitterRate(_)),
             Self::Inherit(..) | Self::Attachment(..) | Self::Emitting(..) | Self::DrawOrder(_) => false,
         }
@@ -87,6 +102,15 @@ pub(crate) struct EventKey {
     pub definition: EventId,
     /// Ready to report, with the key's time.
     pub event: Event,
+    pub cue: Option<Cue>,
+}
+
+/// A moment at which physics is put to rest.
+#[derive(Debug)]
+pub(crate) struct ResetKey {
+    pub time: f64,
+    /// `None` for all of them.
+    pub constraint: Option<ConstraintId>,
 }
 
 /// An event's default payload, and its sound.

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use glam::DVec2;
 
 use super::{AttachmentId, BlendMode, BoneId, CounterId, DeformId, InputName, SlotId, TextureId};
-use crate::geometry::Skinning;
+use crate::geometry::{Skinning, triangulate};
 use crate::text::Template;
 use crate::{Color, SharedStr, Transform};
 
@@ -109,6 +109,13 @@ pub(crate) struct Clip {
     pub handover: Handover,
 }
 
+impl Clip {
+    pub(crate) fn new(outline: &Vertices, keeps: Keeps, end: Option<SlotId>, handover: Handover) -> Self {
+        let is_plain = keeps == Keeps::InsidePolygon && outline.weights.is_none();
+        Self { keeps, indices: if is_plain { triangulate(&outline.points) } else { Box::default() }, end, handover }
+    }
+}
+
 /// What a mask lets through.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Keeps {
@@ -203,6 +210,11 @@ pub(crate) struct Surface {
     pub uvs: Box<[[f32; 2]]>,
     pub indices: Arc<[u16]>,
     pub texture: Option<TextureId>,
+}
+
+/// The corners of a box of uvs: top left, top right, bottom right, bottom left.
+pub(crate) fn corners([min, max]: [DVec2; 2]) -> [DVec2; 4] {
+    [min, DVec2::new(max.x, min.y), max, DVec2::new(min.x, max.y)]
 }
 
 #[derive(Clone, Copy, Debug)]

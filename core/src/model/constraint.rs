@@ -12,8 +12,8 @@ pub(crate) struct Constraint {
     pub solver: Option<Solver>,
     /// The bones that it moves.
     pub bones: Box<[BoneId]>,
-    /// The bone that it reads.
-    pub source: Option<BoneId>,
+    /// It is passed over unless all of these are active.
+    pub needs: Box<[BoneId]>,
     pub live_names: &'static [&'static str],
     /// Whether it exists only under a skin that lists it.
     pub needs_skin: bool,
@@ -27,6 +27,13 @@ pub(crate) enum Solver {
     Transform(Box<TransformCopy>),
     Path(PathFollow),
     Physics(Physics),
+    /// The rest run in a schedule.
+    ParentSpaceIk(Ik),
+    ChannelCopy(Box<ChannelTransfer>),
+    ChannelMap(Box<ChannelTransfer>),
+    PathStations(PathFollow),
+    Springs(Box<Springs>),
+    Scrubber(Box<Scrubber>),
 }
 
 /// What happens to a bone's thickness when a constraint changes its length.
@@ -164,4 +171,69 @@ pub(crate) struct Slider {
 pub(crate) enum Driver {
     Bone(BoneId, BoneProperty),
     Input(InputName),
+}
+
+/// A transform constraint with a mix for each channel.
+#[derive(Debug)]
+pub(crate) struct ChannelTransfer {
+    pub source: BoneId,
+    pub reads_local: bool,
+    pub writes_local: bool,
+    pub additive: bool,
+    /// By channel, added to what is read.
+    pub offsets: [f64; 6],
+    pub routes: Box<[Route]>,
+}
+
+impl ChannelTransfer {
+    pub(crate) const LIVE: &[&str] = &["mixRotate", "mixX", "mixY", "mixScaleX", "mixScaleY", "mixShearY"];
+}
+
+/// A channel that is read once, and the channels that it drives.
+#[derive(Debug)]
+pub(crate) struct Route {
+    pub from: Channel,
+    /// Taken off the reading.
+    pub zero: f64,
+    /// The `from` of each is this route's.
+    pub outputs: Box<[Mapping]>,
+}
+
+/// Physics as damped offsets from the pose. Its live values are those of [`Physics`].
+#[derive(Debug)]
+pub(crate) struct Springs {
+    /// How much of the simulation reaches the bone's world x and y.
+    pub translate: glam::DVec2,
+    pub rotate: f64,
+    pub stretch: f64,
+    pub shear: f64,
+    pub thickness: Thickness,
+    /// The greatest speed of the bone that is taken into account.
+    pub speed_limit: f64,
+    pub step_seconds: f64,
+}
+
+/// A slider that is a constraint: it lays an animation on what the constraints before it have left.
+#[derive(Debug)]
+pub(crate) struct Scrubber {
+    pub animation: AnimationId,
+    pub looping: bool,
+    pub additive: bool,
+    /// Without one, the time is a live value.
+    pub driver: Option<ScrubberDriver>,
+}
+
+impl Scrubber {
+    pub(crate) const LIVE: &[&str] = &["time", "mix"];
+}
+
+/// The time is `to` + (the reading − `from`) × `scale`.
+#[derive(Debug)]
+pub(crate) struct ScrubberDriver {
+    pub bone: BoneId,
+    pub channel: Channel,
+    pub reads_local: bool,
+    pub from: f64,
+    pub to: f64,
+    pub scale: f64,
 }

@@ -1,6 +1,6 @@
 //! What follows from a loaded document, whatever its format.
 
-use super::{BoneId, Content, EmitterId, Id, Model, Solver};
+use super::{Content, EmitterId, Id, Model, Solver};
 use crate::skeleton::Bones;
 
 impl Model {
@@ -41,7 +41,8 @@ impl Model {
     /// Notes where the target of each transform constraint is in the bare setup pose.
     pub(crate) fn derive_constraint_setups(&mut self) {
         let mut bones = Bones::new(self);
-        bones.place_all(&self.setup);
+        bones.take_pose(&self.setup);
+        bones.place_all();
         for id in self.constraints.ids() {
             if let Some(Solver::Transform(copy)) = &mut self.constraints[id].solver {
                 copy.target_setup = bones[copy.target].world;
@@ -59,23 +60,14 @@ impl Model {
             let mut absorbs = false;
             for &bone in constraint.bones.iter().rev() {
                 absorbs |= is_seen_later[bone] || is_placed_later[bone];
-                self.mark_subtree(bone, &mut is_placed_later);
+                // The descendants of a marked bone are marked already.
+                is_placed_later[bone] = true;
+                self.walk_below(bone, |below| !std::mem::replace(&mut is_placed_later[below], true));
             }
             if let Some(Solver::Transform(copy)) = &constraint.solver {
                 is_seen_later[copy.target] |= copy.reads_local;
             }
             self.constraints[id].absorbs = absorbs;
-        }
-    }
-
-    /// A marked bone's descendants are marked already, so each bone is visited about once in all.
-    fn mark_subtree(&self, root: BoneId, marks: &mut [bool]) {
-        let below_root = &self.bones[root].descendants;
-        let mut position = below_root.start - 1;
-        while position < below_root.end {
-            let bone = self.bones_depth_first[position];
-            let was_marked = std::mem::replace(&mut marks[bone.to_index()], true);
-            position = if was_marked { self.bones[bone].descendants.end } else { position + 1 };
         }
     }
 }

@@ -1,28 +1,33 @@
 //! A loaded document: immutable, with every name turned into an index and laid out for the frame loop.
 
 mod animation;
+mod assemble;
 mod attachment;
 mod constraint;
 mod derive;
 mod ids;
 pub mod machine;
 mod rig;
+mod rules;
 mod table;
+mod tabled;
 mod texture;
 
 pub use animation::{Animation, EventDefinition};
-pub(crate) use animation::{AudioKey, EventKey, Keys, NumberTarget, Timeline};
+pub(crate) use animation::{AudioKey, EventKey, Keys, NumberTarget, ResetKey, Timeline};
 pub use attachment::{Attachment, AttachmentKind, TextAlign, TextStyle};
 pub(crate) use attachment::{
     Clip, Content, Handover, Influence, Keeps, Particles, Sequence, SequenceMode, Stroke, Surface, Text, Vertices,
-    Weights,
+    Weights, corners,
 };
 pub(crate) use constraint::*;
 pub use ids::*;
 pub use rig::{BlendMode, Bone, Skin, Slot};
-pub(crate) use rig::{Inherit, Key};
+pub(crate) use rig::{Inherit, Key, Rescaled};
+pub(crate) use rules::{Activation, Edition, Mixing, Rules, Solving};
 pub(crate) use table::Precedence;
 pub use table::{Label, Table};
+pub(crate) use tabled::*;
 pub use texture::{Filter, Font, Sampling, Texture, TextureId, TextureSource, Wrap};
 
 use std::ops::Range;
@@ -44,7 +49,7 @@ pub struct Model {
     pub bones: Table<BoneId, Bone>,
     /// The slots, in setup draw order.
     pub slots: Table<SlotId, Slot>,
-    /// The skins. The first is the default skin.
+    /// The skins.
     pub skins: Table<SkinId, Skin>,
     /// The attachments of all the skins.
     pub attachments: Vec<Attachment>,
@@ -67,7 +72,10 @@ pub struct Model {
     /// The limits that it was loaded under, and is played under.
     pub limits: Limits,
 
+    pub(crate) rules: Rules,
     pub(crate) setup: Pose,
+    /// The skin that lies under whichever are selected.
+    pub(crate) default_skin: Option<SkinId>,
     /// The bones in depth-first order, so that the descendants of each are one run.
     pub(crate) bones_depth_first: Vec<BoneId>,
     pub(crate) keys: Vec<Key>,
@@ -118,6 +126,15 @@ impl Model {
     #[inline]
     pub(crate) fn descendants(&self, bone: BoneId) -> &[BoneId] {
         &self.bones_depth_first[self.bones[bone].descendants.clone()]
+    }
+
+    /// Visits the bones below one, parents first, and goes on below only those for which `visit` says so.
+    pub(crate) fn walk_below(&self, root: BoneId, mut visit: impl FnMut(BoneId) -> bool) {
+        let Range { start: mut position, end } = self.bones[root].descendants;
+        while position < end {
+            let bone = self.bones_depth_first[position];
+            position = if visit(bone) { position + 1 } else { self.bones[bone].descendants.end };
+        }
     }
 
     /// The slots that can show a text, each with the attachment's template as written.

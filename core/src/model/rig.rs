@@ -29,6 +29,16 @@ pub(crate) enum Inherit {
     OnlyTranslation,
     NoRotation,
     NoScale,
+    /// The rest take the skeleton's own scale exactly once, whatever else they leave out.
+    Rescaled(Rescaled),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Rescaled {
+    OnlyTranslation,
+    NoRotationOrReflection,
+    NoScale,
+    NoScaleOrReflection,
 }
 
 /// A place on a bone that shows one attachment at a time.
@@ -57,6 +67,15 @@ pub struct Skin {
     pub entries: Vec<(KeyId, AttachmentId)>,
     pub(crate) bones: Vec<BoneId>,
     pub(crate) constraints: Vec<ConstraintId>,
+}
+
+impl Skin {
+    /// Adds all that another has, which wins where both have a key.
+    pub(crate) fn absorb(&mut self, other: Self) {
+        self.entries.extend(other.entries);
+        self.bones.extend(other.bones);
+        self.constraints.extend(other.constraints);
+    }
 }
 
 /// How a premultiplied source colour S, of alpha a, is combined with the destination D.

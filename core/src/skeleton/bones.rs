@@ -4,29 +4,43 @@ use std::ops::{Index, IndexMut};
 
 use glam::DVec2;
 
-use super::Pose;
+use super::{Pose, rescaled};
 use crate::math::{angle_of, direction, or_one, wrap_degrees};
-use crate::model::{BoneId, Id, Inherit, Model};
+use crate::model::{BoneId, Id, Inherit, Model, Solving};
 use crate::{LocalTransform, Transform};
 
 #[derive(Debug)]
 pub(crate) struct Bones {
     states: Vec<BoneState>,
-    /// What bones without a parent hang from.
+    /// What bones without a parent hang from: a scale and a move.
     pub root: Transform,
+    solving: Solving,
+    radians_per_degree: f64,
 }
 
 #[derive(Debug)]
 pub(crate) struct BoneState {
     /// A copy of the pose that constraints change.
     pub working: LocalTransform,
+    pub inherit: Inherit,
     pub world: Transform,
     /// An inactive bone keeps the transforms that it last had.
     pub is_active: bool,
+    pub standing: Standing,
     parent: Option<BoneId>,
-    inherit: Inherit,
     x_direction: CachedDirection,
     y_direction: CachedDirection,
+}
+
+/// In a schedule: which of a bone's working values and its world transform is up to date.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Standing {
+    /// The working values.
+    Unplaced,
+    /// Both.
+    Placed,
+    /// The world transform.
+    Edited,
 }
 
 /// Most bones keep their angles from frame to frame, and a sine costs more than all the rest of placing one.
@@ -40,65 +54,62 @@ impl CachedDirection {
     const ZERO: Self = Self { degrees: 0.0, unit: DVec2::X };
 
     #[inline]
-    fn of(&mut self, degrees: f64) -> DVec2 {
+    fn of(&mut self, degrees: f64, radians_per_degree: f64) -> DVec2 {
         if degrees.to_bits() != self.degrees.to_bits() {
-            *self = Self { degrees, unit: direction(degrees.to_radians()) };
+            *self = Self { degrees, unit: direction(degrees * radians_per_degree) };
         }
         self.unit
     }
 }
 
 impl BoneState {
+    /// Its own axes, were its rotation this one.
     #[inline]
-    fn place(&mut self, frame: &Transform) {
+    fn local_axes(&mut self, rotation: f64, radians_per_degree: f64) -> Transform {
         let local = &self.working;
-        let x_axis = self.x_direction.of(local.rotation + local.shear_x) * local.scale_x;
-        let y_axis = self.y_direction.of(local.rotation + 90.0 + local.shear_y) * local.scale_y;
-        let (x_axis, y_axis) = match self.inherit {
-            Inherit::Normal => (frame.vector(x_axis), frame.vector(y_axis)),
-            partial => inherit_partly(partial, frame, x_axis, y_axis),
-        };
-        self.world = Transform { x_axis, y_axis, origin: frame.point(local.position()) };
-    }
-}
-
-#[inline(never)]
-fn inherit_partly(mode: Inherit, frame: &Transform, x_axis: DVec2, y_axis: DVec2) -> (DVec2, DVec2) {
-    match mode {
-        Inherit::Normal | Inherit::OnlyTranslation => (x_axis, y_axis),
-        Inherit::NoRotation => (x_axis * frame.x_axis.length(), y_axis * frame.y_axis.length()),
-        Inherit::NoScale => {
-            let unit = |axis: DVec2| axis / or_one(axis.length());
-            let unscaled = Transform { x_axis: unit(frame.x_axis), y_axis: unit(frame.y_axis), ..*frame };
-            (unscaled.vector(x_axis), unscaled.vector(y_axis))
-        }
+        Transform::from_axes(
+            self.x_direction.of(rotation + local.shear_x, radians_per_degree) * local.scale_x,
+            self.y_direction.of(rotation + 90.0 + local.shear_y, radians_per_degree) * local.scale_y,
+        )
     }
 }
 
 impl Bones {
     pub(crate) fn new(model: &Model) -> Self {
+        let solving = model.rules.solving;
+        let (world, radians_per_degree) = match solving {
+            Solving::Refreshing => (Transform::IDENTITY, 1f64.to_radians()),
+            Solving::Scheduled(_) => (Transform::from_array([0.0; 6]), rescaled::radians(1.0)),
+        };
         let states = model.bones.iter().zip(&model.setup.bones).map(|(bone, &working)| BoneState {
             working,
-            world: Transform::IDENTITY,
-            is_active: true,
-            parent: bone.parent,
             inherit: Inherit::Normal,
+            world,
+            is_active: true,
+            standing: Standing::Unplaced,
+            parent: bone.parent,
             x_direction: CachedDirection::ZERO,
             y_direction: CachedDirection::ZERO,
         });
-        Self { states: states.collect(), root: Transform::IDENTITY }
+        Self { states: states.collect(), root: Transform::IDENTITY, solving, radians_per_degree }
     }
 
-    /// Takes the pose as the working values of every active bone, and places it.
-    pub(crate) fn place_all(&mut self, pose: &Pose) {
-        for (index, (local, &inherit)) in pose.bones.iter().zip(pose.inherit.iter()).enumerate() {
-            let state = &mut self.states[index];
-            if state.is_active {
-                state.working = *local;
-                state.inherit = if state.parent.is_some() { inherit } else { Inherit::Normal };
-                self.place(BoneId::from_index(index));
-            }
+    /// Takes the pose as the working values of every bone, and places none.
+    pub(crate) fn take_pose(&mut self, pose: &Pose) {
+        for ((state, local), &inherit) in self.states.iter_mut().zip(&pose.bones).zip(pose.inherit.iter()) {
+            (state.working, state.inherit, state.standing) = (*local, inherit, Standing::Unplaced);
         }
+    }
+
+    /// Places every active bone.
+    pub(crate) fn place_all(&mut self) {
+        self.place_active((0..self.states.len()).map(BoneId::from_index));
+    }
+
+    /// The skeleton's own scale.
+    #[inline]
+    pub(crate) fn root_scale(&self) -> DVec2 {
+        DVec2::new(self.root.x_axis.x, self.root.y_axis.y)
     }
 
     /// The transform that a bone's local values are relative to.
@@ -112,7 +123,36 @@ impl Bones {
     pub(crate) fn place(&mut self, bone: BoneId) {
         let (earlier, rest) = self.states.split_at_mut(bone.to_index());
         let state = &mut rest[0];
-        state.place(state.parent.map_or(&self.root, |parent| &earlier[parent.to_index()].world));
+        if state.inherit != Inherit::Normal {
+            return self.place_partly(bone);
+        }
+        let frame = state.parent.map_or(&self.root, |parent| &earlier[parent.to_index()].world);
+        let axes = state.local_axes(state.working.rotation, self.radians_per_degree);
+        state.world = *frame * Transform { origin: state.working.position(), ..axes };
+    }
+
+    #[inline(never)]
+    fn place_partly(&mut self, bone: BoneId) {
+        let (frame, scale) = (*self.frame(bone), self.root_scale());
+        let state = &mut self.states[bone];
+        let (inherit, rotation, origin) =
+            (state.inherit, state.working.rotation, frame.point(state.working.position()));
+        let mut own_axes = |rotation| state.local_axes(rotation, self.radians_per_degree);
+        let axes = match (inherit, self.solving) {
+            (Inherit::Rescaled(mode), Solving::Scheduled(edition)) => {
+                rescaled::axes(mode, edition, &frame, scale, rotation, own_axes)
+            }
+            (Inherit::NoRotation, _) => {
+                let own = own_axes(rotation);
+                Transform::from_axes(own.x_axis * frame.x_axis.length(), own.y_axis * frame.y_axis.length())
+            }
+            (Inherit::NoScale, _) => {
+                let unit = |axis: DVec2| axis / or_one(axis.length());
+                Transform::from_axes(unit(frame.x_axis), unit(frame.y_axis)) * own_axes(rotation)
+            }
+            _ => own_axes(rotation),
+        };
+        state.world = Transform { origin, ..axes };
     }
 
     /// Places those of these bones that are active. Parents must come first.

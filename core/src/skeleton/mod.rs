@@ -4,9 +4,10 @@ mod bones;
 mod emitters;
 mod overrides;
 mod pose;
+pub(crate) mod rescaled;
 mod wardrobe;
 
-pub(crate) use bones::Bones;
+pub(crate) use bones::{Bones, Standing};
 pub use overrides::{Overrides, Shows, SlotOverride};
 pub use pose::Pose;
 pub(crate) use pose::{Shown, SlotPose};
@@ -17,9 +18,9 @@ use std::sync::Arc;
 use ossein_particles::{Clock, STEP_SECONDS};
 
 use crate::animation::{Laying, Sampler};
-use crate::constraint::{Memories, Scene};
+use crate::constraint::{Forces, Memories};
 use crate::math::{mix, saturate};
-use crate::model::{AttachmentId, BoneId, Driver, EmitterId, InputName, Model, SkinId, SlotId};
+use crate::model::{AttachmentId, BoneId, ConstraintId, Driver, EmitterId, InputName, Model, SkinId, SlotId, Solving};
 use crate::text::Template;
 use crate::{Color, LocalTransform, SharedStr, Transform, Value};
 use emitters::Emitters;
@@ -38,8 +39,9 @@ pub struct Skeleton {
     pub(crate) bones: Bones,
     pub(crate) wardrobe: Wardrobe,
     pub(crate) emitters: Emitters,
-    sampler: Sampler,
-    memories: Memories,
+    pub(crate) sampler: Sampler,
+    pub(crate) memories: Memories,
+    pub(crate) forces: Forces,
     /// All the time that has been fed in.
     pub(crate) clock_seconds: f64,
     /// By input name: what sliders and sequences read.
@@ -50,24 +52,28 @@ pub struct Skeleton {
 }
 
 impl Skeleton {
-    /// A skeleton in its solved setup pose, with no skin. A `seed` of 0 gives the particles of the reference.
+    /// A skeleton in its setup pose, with no skin. A `seed` of 0 gives the particles of the reference.
     pub fn new(model: Arc<Model>, seed: u32) -> Self {
         let mut bones = Bones::new(&model);
         let mut skeleton = Self {
             overrides: Overrides::default(),
             pose: model.setup.clone(),
-            wardrobe: Wardrobe::new(&model, None, &mut bones),
+            wardrobe: Wardrobe::new(&model, &[], &mut bones),
             bones,
             emitters: Emitters::new(&model, seed),
             sampler: Sampler::new(&model),
             memories: Memories::new(&model),
+            forces: Forces::default(),
             clock_seconds: 0.0,
             input_numbers: model.input_names.default_numbers.clone(),
             input_texts: model.input_names.default_texts.clone(),
             text_overrides: Vec::new(),
             model,
         };
-        skeleton.solve(0.0);
+        // This solve can be observed: physics takes the setup pose for its resting place.
+        if skeleton.model.rules.solving == Solving::Refreshing {
+            skeleton.solve(0.0);
+        }
         skeleton
     }
 
@@ -92,9 +98,11 @@ impl Skeleton {
         self.clock_seconds += seconds;
         self.overrides.apply(&mut self.pose);
         self.apply_sliders();
-        self.bones.place_all(&self.pose);
-        let scene = Scene { model: &self.model, wardrobe: &self.wardrobe, pose: &self.pose, seconds };
-        self.memories.solve_constraints(scene, &mut self.bones);
+        self.bones.take_pose(&self.pose);
+        match self.model.rules.solving {
+            Solving::Refreshing => self.solve_refreshing(seconds),
+            Solving::Scheduled(edition) => self.solve_scheduled(edition),
+        }
         if seconds > 0.0 && !self.model.emitter_slots.is_empty() {
             for _ in 0..self.emitters.clock.advance(seconds) {
                 self.emitters.step(&self.model, &self.wardrobe, &self.pose, &self.bones);
@@ -138,14 +146,14 @@ impl Skeleton {
         self.solve(0.0);
     }
 
-    /// Selects a skin, or the default skin alone. Bones that it brings in are placed by the next solve.
-    pub fn set_skin(&mut self, skin: Option<SkinId>) {
-        self.wardrobe = Wardrobe::new(&self.model, skin, &mut self.bones);
+    /// Selects skins to lay over the default one. Bones that they bring in are placed by the next solve.
+    pub fn set_skins(&mut self, skins: &[SkinId]) {
+        self.wardrobe = Wardrobe::new(&self.model, skins, &mut self.bones);
     }
 
-    /// The selected skin.
-    pub fn skin(&self) -> Option<SkinId> {
-        self.wardrobe.skin
+    /// The selected skins.
+    pub fn skins(&self) -> &[SkinId] {
+        &self.wardrobe.skins
     }
 
     /// Sets what the bones without a parent hang from. Physics and particles feel it move.
@@ -160,7 +168,24 @@ impl Skeleton {
 
     /// Makes the next solve start every physics constraint at rest.
     pub fn reset_physics(&mut self) {
-        self.memories.reset_physics();
+        self.model.constraints.ids().for_each(|id| self.memories.reset_physics(id, self.clock_seconds));
+    }
+
+    /// Does what a key does: resets one active physics constraint, or all of them.
+    pub(crate) fn reset_physics_of(&mut self, constraint: Option<ConstraintId>) {
+        let chosen =
+            self.wardrobe.active_constraints.iter().filter(|&&id| constraint.is_none_or(|chosen| chosen == id));
+        chosen.for_each(|&id| self.memories.reset_physics(id, self.clock_seconds));
+    }
+
+    /// Makes physics react as if the skeleton had also been carried through this motion.
+    pub fn carry_physics(&mut self, motion: Transform) {
+        self.memories.carry_physics(|point| motion.point(point) - point);
+    }
+
+    /// Sets where a wind of 1 and a gravity of 1 pull to.
+    pub fn set_forces(&mut self, wind: [f64; 2], gravity: [f64; 2]) {
+        self.forces = Forces { wind: wind.into(), gravity: gravity.into() };
     }
 
     /// Discards every particle.

@@ -2,7 +2,7 @@ use std::ops::{Deref, Index, IndexMut};
 
 use crate::math::mix;
 use crate::model::machine::BindingOutput;
-use crate::model::{DeformId, EmitterId, Id, Inherit, KeyId, LiveValues, Model, SlotId};
+use crate::model::{DeformId, EmitterId, Id, Inherit, KeyId, LiveValues, Model, SlotId, Target};
 use crate::{Color, LocalTransform, SharedStr};
 
 /// Everything that animations write. Each frame starts again from the setup pose.
@@ -74,6 +74,33 @@ impl Pose {
             offsets.fill(0.0);
         }
         offsets
+    }
+
+    #[inline]
+    pub(crate) fn number(&self, target: Target) -> f64 {
+        match target {
+            Target::Bone(bone, property) => self.bones[bone][property],
+            Target::Color(slot, channel) => <[f64; 4]>::from(self.slots[slot].color)[usize::from(channel)],
+            Target::Dark(slot, channel) => self.slots[slot].dark.map_or([0.0; 4], Into::into)[usize::from(channel)],
+            Target::Live(constraint, index) => self.live[constraint][usize::from(index)],
+        }
+    }
+
+    #[inline]
+    pub(crate) fn set_number(&mut self, target: Target, value: f64) {
+        let with_channel = |color: Color, channel: u8| {
+            let mut channels = <[f64; 4]>::from(color);
+            channels[usize::from(channel)] = value;
+            Color::from(channels)
+        };
+        match target {
+            Target::Bone(bone, property) => self.bones[bone][property] = value,
+            Target::Color(slot, channel) => self.slots[slot].color = with_channel(self.slots[slot].color, channel),
+            Target::Dark(slot, channel) => {
+                self.slots[slot].dark = self.slots[slot].dark.map(|dark| with_channel(dark, channel))
+            }
+            Target::Live(constraint, index) => self.live[constraint][usize::from(index)] = value,
+        }
     }
 
     /// Switches an emitter on or off for this frame.

@@ -1,24 +1,32 @@
-//! What the selected skin makes of each key, bone and constraint.
+//! What the selected skins make of each key, bone and constraint.
 
 use super::{Bones, Pose, Shown};
-use crate::model::{AttachmentId, AttachmentKind, ConstraintId, Content, Id, Model, Particles, SkinId, SlotId};
+use crate::constraint::{Task, schedule};
+use crate::model::{
+    Activation, AttachmentId, AttachmentKind, ConstraintId, Content, Id, Model, Particles, SkinId, SlotId, Solving,
+};
 
 #[derive(Debug, Default)]
 pub(crate) struct Wardrobe {
-    pub skin: Option<SkinId>,
+    /// Later ones win.
+    pub skins: Vec<SkinId>,
     /// By key.
     attachments: Vec<Option<AttachmentId>>,
     /// By slot: the bounding box that the pointer hits there, even while the slot shows something else.
     pub hit_boxes: Vec<Option<AttachmentId>>,
     /// In the order in which they are solved.
     pub active_constraints: Vec<ConstraintId>,
+    /// By constraint.
+    pub is_constraint_active: Vec<bool>,
+    /// Empty unless the document is solved by one.
+    pub schedule: Vec<Task>,
 }
 
 impl Wardrobe {
-    /// Selects a skin, and marks the bones that are active under it.
-    pub(crate) fn new(model: &Model, skin: Option<SkinId>, bones: &mut Bones) -> Self {
-        let selected = skin.map(|skin| &model.skins[skin]);
-        let entries = || model.skins.first().into_iter().chain(selected).flat_map(|skin| &skin.entries);
+    /// Selects skins, and marks the bones that are active under them.
+    pub(crate) fn new(model: &Model, skins: &[SkinId], bones: &mut Bones) -> Self {
+        let selected = || skins.iter().map(|&skin| &model.skins[skin]);
+        let entries = || model.default_skin.iter().chain(skins).flat_map(|&skin| &model.skins[skin].entries);
 
         let mut attachments = vec![None; model.keys.len()];
         entries().for_each(|&(key, attachment)| attachments[key] = Some(attachment));
@@ -33,21 +41,20 @@ impl Wardrobe {
             }
         }
 
-        let is_listed = flags(model.bones.len(), selected.map_or(&[], |skin| &skin.bones));
-        let skins_list_bones = model.bones.iter().any(|bone| bone.needs_skin);
-        for (id, bone) in model.bones.entries() {
-            let has_support = bone.parent.map_or(!(bone.is_orphan && skins_list_bones), |id| bones[id].is_active);
-            bones[id].is_active = has_support && (!bone.needs_skin || is_listed[id]);
-        }
+        activate(model, flags(model.bones.len(), selected().flat_map(|skin| &skin.bones)), bones);
 
-        let is_listed = flags(model.constraints.len(), selected.map_or(&[], |skin| &skin.constraints));
+        let is_listed = flags(model.constraints.len(), selected().flat_map(|skin| &skin.constraints));
         let is_active = |&id: &ConstraintId| {
             let constraint = &model.constraints[id];
-            let mut needed_bones = constraint.bones.iter().chain(&constraint.source);
-            (!constraint.needs_skin || is_listed[id]) && needed_bones.all(|&bone| bones[bone].is_active)
+            (!constraint.needs_skin || is_listed[id]) && constraint.needs.iter().all(|&bone| bones[bone].is_active)
         };
-        let active_constraints = model.solve_order.iter().copied().filter(is_active).collect();
-        Self { skin, attachments, hit_boxes, active_constraints }
+        let active_constraints: Vec<_> = model.solve_order.iter().copied().filter(is_active).collect();
+        let is_constraint_active = flags(model.constraints.len(), &active_constraints);
+        let schedule = match model.rules.solving {
+            Solving::Refreshing => Vec::new(),
+            Solving::Scheduled(edition) => schedule(model, edition, skins, &active_constraints, bones),
+        };
+        Self { skins: skins.into(), attachments, hit_boxes, active_constraints, is_constraint_active, schedule }
     }
 
     /// What a slot shows in this pose.
@@ -71,9 +78,28 @@ impl Wardrobe {
     }
 }
 
-fn flags<I: Id>(count: usize, set: &[I]) -> Vec<bool> {
+fn activate(model: &Model, mut is_listed: Vec<bool>, bones: &mut Bones) {
+    let skins_list_bones = model.bones.iter().any(|bone| bone.needs_skin);
+    if model.rules.activation == Activation::WithDescendants {
+        for id in model.bones.ids().rev() {
+            if let Some(parent) = model.bones[id].parent {
+                is_listed[parent] |= is_listed[id];
+            }
+        }
+    }
+    for (id, bone) in model.bones.entries() {
+        let has_support = match (model.rules.activation, bone.parent) {
+            (Activation::WithDescendants, _) => true,
+            (Activation::UnderActiveParent, Some(parent)) => bones[parent].is_active,
+            (Activation::UnderActiveParent, None) => !(bone.is_orphan && skins_list_bones),
+        };
+        bones[id].is_active = has_support && (!bone.needs_skin || is_listed[id]);
+    }
+}
+
+fn flags<'a, I: Id + 'a>(count: usize, set: impl IntoIterator<Item = &'a I>) -> Vec<bool> {
     let mut flags = vec![false; count];
-    set.iter().for_each(|id| flags[id.to_index()] = true);
+    set.into_iter().for_each(|id| flags[id.to_index()] = true);
     flags
 }
 

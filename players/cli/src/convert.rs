@@ -29,7 +29,7 @@ impl Arguments {
             Some("obonb") => Encoding::Binary,
             _ => bail!("{}: end the name in .obone for text, or in .obonb for binary", self.output.display()),
         };
-        crate::open(&self.input)?;
+        crate::open(&self.input, None)?;
         let bytes = fs::read(&self.input).with_context(|| format!("{}: cannot be read", self.input.display()))?;
         let converted = Document::convert(&bytes, encoding).map_err(|error| error.in_file(&self.input))?;
         replace(&self.output, &converted).with_context(|| format!("{}: cannot be written", self.output.display()))?;

@@ -1,7 +1,6 @@
 //! `ossein info`
 
 use std::io::{self, Write};
-use std::path::PathBuf;
 
 use ossein::draw::{Texture, TextureSource};
 use ossein::{Document, InputKind, MachineInfo};
@@ -14,9 +13,8 @@ use crate::Status;
 #[derive(clap::Args)]
 #[command(after_help = "Examples:\n  ossein info examples/button.obone\n  ossein info examples/knight.obone --json")]
 pub(crate) struct Arguments {
-    /// The document: .obone or .obonb
-    #[arg(value_name = "DOC")]
-    document: PathBuf,
+    #[command(flatten)]
+    document: crate::Input,
     /// Print one JSON object
     #[arg(long)]
     json: bool,
@@ -24,7 +22,7 @@ pub(crate) struct Arguments {
 
 impl Arguments {
     pub(crate) fn run(self, out: &mut impl Write) -> anyhow::Result<Status> {
-        let document = crate::open(&self.document)?;
+        let document = crate::open(&self.document.path, self.document.atlas.as_deref())?;
         match self.json {
             true => writeln!(out, "{:#}", to_json(&document))?,
             false => describe(&document, out)?,

@@ -8,11 +8,11 @@ mod trace;
 
 use std::fmt::Display;
 use std::io::{self, BufWriter, Write};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use clap::{Parser, Subcommand};
-use ossein::Document;
+use ossein::{Document, Loader};
 
 /// Plays interactive 2D characters and UI, with no window.
 #[derive(Parser)]
@@ -73,10 +73,21 @@ fn tell(label: &str, message: impl Display) {
     let _ = writeln!(io::stderr(), "{label}: {message}");
 }
 
+/// The document that a command works on.
+#[derive(clap::Args)]
+struct Input {
+    /// The document: .obone, .obonb, or a Spine export (.json, .skel)
+    #[arg(value_name = "DOC")]
+    path: PathBuf,
+    /// A Spine export's atlas [default: the one beside it]
+    #[arg(long, value_name = "FILE")]
+    atlas: Option<PathBuf>,
+}
+
 /// Loads a document, and tells of its warnings.
-fn open(path: &Path) -> Result<Document, ossein::LoadError> {
+fn open(path: &Path, atlas: Option<&Path>) -> Result<Document, ossein::LoadError> {
     const MAX_SHOWN: usize = 20;
-    let document = Document::open(path)?;
+    let document = atlas.into_iter().fold(Document::loader(), Loader::atlas).open(path)?;
     let warnings = document.warnings();
     warnings.iter().take(MAX_SHOWN).for_each(|warning| tell("warning", format_args!("{}: {warning}", path.display())));
     if warnings.len() > MAX_SHOWN {

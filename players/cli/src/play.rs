@@ -1,7 +1,6 @@
 //! `ossein play`
 
 use std::io::Write;
-use std::path::PathBuf;
 
 use anyhow::{Context, bail};
 use ossein::{Document, Notice, Player, PlayerBuilder};
@@ -27,18 +26,17 @@ const MAX_FRAMES: f64 = 1e9;
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub(crate) struct Arguments {
-    /// The document: .obone or .obonb
-    #[arg(value_name = "DOC")]
-    document: PathBuf,
+    #[command(flatten)]
+    document: crate::Input,
     /// Run this state machine [default: the first]
     #[arg(long, value_name = "NAME", conflicts_with = "animation")]
     machine: Option<String>,
     /// Loop this animation in place of a state machine
     #[arg(long, value_name = "NAME")]
     animation: Option<String>,
-    /// Wear this skin
+    /// Wear this skin; may be repeated, and the later wins
     #[arg(long, value_name = "NAME")]
-    skin: Option<String>,
+    skin: Vec<String>,
     /// How long to play [default: 2 seconds beyond the last step]
     #[arg(long = "for", value_name = "SECONDS", value_parser = seconds, allow_negative_numbers = true)]
     duration: Option<f64>,
@@ -51,6 +49,9 @@ pub(crate) struct Arguments {
     /// Do a step before the first frame that starts at or after a time; may be repeated
     #[arg(long = "at", value_name = "SECONDS STEP", value_parser = TimedStep::parse, allow_hyphen_values = true)]
     steps: Vec<TimedStep>,
+    /// Skip the document's scripts
+    #[arg(long)]
+    no_scripts: bool,
     /// Print one JSON object a line
     #[arg(long)]
     json: bool,
@@ -99,8 +100,8 @@ impl Arguments {
             bail!("that would be {frames} frames; lower --for or --fps to play at most {MAX_FRAMES}");
         }
 
-        let document = crate::open(&self.document)?;
-        let player = self.builder(&document).build().with_context(|| self.document.display().to_string())?;
+        let document = crate::open(&self.document.path, self.document.atlas.as_deref())?;
+        let player = self.builder(&document).build().with_context(|| self.document.path.display().to_string())?;
         self.rehearse(&document, frames as u64)?;
         match self.json {
             true => self.play(player, frames as u64, Json(out)),
@@ -109,7 +110,7 @@ impl Arguments {
     }
 
     fn builder(&self, document: &Document) -> PlayerBuilder {
-        let builder = Player::builder(document);
+        let builder = Player::builder(document).scripts(!self.no_scripts);
         let builder = self.machine.iter().fold(builder, PlayerBuilder::machine);
         let builder = self.animation.iter().fold(builder, PlayerBuilder::animation);
         let builder = self.skin.iter().fold(builder, PlayerBuilder::skin);

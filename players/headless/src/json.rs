@@ -23,18 +23,24 @@ pub fn value(value: &Value) -> Json {
 /// An object with the command's `type` and its other fields.
 pub fn audio_command(command: &AudioCommand) -> Json {
     match command {
-        AudioCommand::Play(Play { voice, sound, volume, rate, looping, source, .. }) => json!({
-            "type": "play",
-            "id": voice.to_string(),
-            "sound": sound.id,
-            "asset": sound.asset,
-            "bus": sound.bus.as_deref(),
-            "volume": number(*volume),
-            "rate": number(*rate),
-            "loop": looping,
-            "fadeIn": number(sound.fade_in),
-            "source": **source,
-        }),
+        AudioCommand::Play(Play { voice, sound, volume, rate, looping, pan, source, .. }) => {
+            let mut json = json!({
+                "type": "play",
+                "id": voice.to_string(),
+                "sound": sound.id,
+                "asset": sound.asset,
+                "bus": sound.bus.as_deref(),
+                "volume": number(*volume),
+                "rate": number(*rate),
+                "loop": looping,
+                "fadeIn": number(sound.fade_in),
+                "source": **source,
+            });
+            if *pan != 0.0 {
+                json["pan"] = number(*pan);
+            }
+            json
+        }
         AudioCommand::Stop { voice, fade, .. } => {
             json!({"type": "stop", "id": voice.to_string(), "fade": number(*fade)})
         }

@@ -128,7 +128,7 @@ impl Step {
                 }
             }
             Self::Leave => player.pointer_leave(),
-            Self::Skin(name) => player.set_skin_next_frame(Some(name))?,
+            Self::Skin(name) => player.set_skins_next_frame([name.as_str()])?,
             Self::Text(slot, text) => player.set_text(slot, Some(text))?,
         }
         Ok(())

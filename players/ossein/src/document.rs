@@ -9,7 +9,7 @@ use crate::audio::SoundBank;
 use crate::draw::{Font, Texture, TextureId};
 use crate::{
     AnimationInfo, Artboard, AttachmentId, AttachmentKind, BoneId, Encoding, Error, Event, Find, Finding, Limits,
-    LoadError, MachineInfo, SlotId, SlotInfo,
+    LoadError, Loader, MachineInfo, SlotId, SlotInfo,
 };
 
 /// A loaded file. It is immutable, cheap to clone, and shared by any number of [`Player`](crate::Player)s.
@@ -30,25 +30,21 @@ pub struct Document {
 }
 
 impl Document {
-    /// Loads a file. Its format is told from its content. Images and sounds are not read.
+    /// Loads a file, with any rig or atlas that it needs. Its format is told from its content.
+    ///
+    /// Images and sounds are not read.
     pub fn open(path: impl AsRef<Path>) -> Result<Self, LoadError> {
-        Self::open_with_limits(path, Limits::default())
+        Self::loader().open(path)
     }
 
-    /// Loads a file under other limits, which then hold for its players too.
-    pub fn open_with_limits(path: impl AsRef<Path>, limits: Limits) -> Result<Self, LoadError> {
-        let bytes = format::read_file(path.as_ref(), &limits)?;
-        Self::from_bytes_with_limits(&bytes, limits).map_err(|error| error.in_file(path.as_ref()))
-    }
-
-    /// Loads the bytes of a file.
+    /// Loads the bytes of a file that needs no other.
     pub fn from_bytes(bytes: &[u8]) -> Result<Self, LoadError> {
-        Self::from_bytes_with_limits(bytes, Limits::default())
+        Self::loader().load(bytes)
     }
 
-    /// Loads the bytes of a file under other limits, which then hold for its players too.
-    pub fn from_bytes_with_limits(bytes: &[u8], limits: Limits) -> Result<Self, LoadError> {
-        Ok(Self { model: Arc::new(format::load(bytes, limits)?) })
+    /// Loads under other limits, with a chosen atlas, or from several files in memory.
+    pub fn loader<'a>() -> Loader<'a> {
+        Loader::default()
     }
 
     /// Rewrites the bytes of a document in an encoding. Every field, known or not, and every number is kept exactly.
@@ -89,7 +85,7 @@ impl Document {
         self.model.events.iter().map(|definition| Event { record: definition.record.clone() })
     }
 
-    /// The names of its skins. The first is the default skin, which lies under whichever is selected.
+    /// The names of its skins. The default skin lies under those that are worn: the first, or in Spine `default`.
     pub fn skins(&self) -> impl ExactSizeIterator<Item = &str> {
         self.model.skins.labels().iter().map(|label| label.name.as_str())
     }

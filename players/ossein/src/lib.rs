@@ -53,17 +53,21 @@
 //!
 //! `scripts`, on by default, runs documents' scripts in QuickJS. Without it, no C compiler is needed, scripts are
 //! skipped, and a player that meets one gives [`Notice::ScriptsUnavailable`].
+//!
+//! `spine`, off by default, loads Spine 4.2 and 4.3 exports. Using Spine data needs a Spine licence.
 
 mod document;
 mod error;
 mod handle;
 mod info;
+mod loader;
 mod player;
 
 pub use document::Document;
 pub use error::Error;
 pub use handle::{Find, InputHandle};
 pub use info::{AnimationInfo, InputInfo, LayerInfo, ListenerInfo, MachineInfo, SlotInfo};
+pub use loader::Loader;
 pub use ossein_core::format::Encoding;
 pub use ossein_core::model::machine::InputKind;
 pub use ossein_core::model::{AttachmentId, AttachmentKind, BoneId, SlotId};

@@ -1,9 +1,9 @@
 //! Events and animations.
 
-use hashbrown::{HashMap, HashSet};
+use hashbrown::HashSet;
 
 use super::{Loader, add, id_of, name_of};
-use crate::animation::{Curve, Timing};
+use crate::animation::{Curve, LeadIn, Timing, Timings};
 use crate::format::json::Json;
 use crate::format::node::Node;
 use crate::model::{Animation, AudioKey, ChannelId, EventDefinition, EventKey, Id, Keys, Timeline};
@@ -25,7 +25,10 @@ impl<'a> Loader<'a> {
             };
             let cue =
                 node.word("audio").and_then(|_| self.cue(node, "audio", &format!("event:{}", record.name).into()));
-            add(&mut self.model.events, node, EventDefinition { record, cue });
+            match self.model.events.by_id(id_of(node)).filter(|_| self.has_rig) {
+                Some(event) => cue.iter().for_each(|cue| self.replace_sound(event, cue)),
+                None => _ = add(&mut self.model.events, node, EventDefinition { record, cue }),
+            }
         }
     }
 
@@ -40,6 +43,7 @@ impl<'a> Loader<'a> {
                 first_cursor,
                 audio_keys: self.read_audio_keys(node),
                 event_keys: self.read_event_keys(node),
+                ..Animation::default()
             };
             first_cursor += animation.timings.len();
             add(&mut self.model.animations, node, animation);
@@ -48,14 +52,10 @@ impl<'a> Loader<'a> {
     }
 
     fn read_timelines(&mut self, animation: Node<'a>) -> (Vec<Timeline>, Vec<Timing>) {
-        let (mut timelines, mut timings, mut shared_timings) = (Vec::new(), Vec::new(), HashMap::new());
+        let (mut timelines, mut timings) = (Vec::new(), Timings::default());
         for node in animation.objects("timelines").filter(|node| node.objects("keys").next().is_some()) {
             let Some(keys) = self.read_keys(node) else { continue };
-            let times = read_times(node, keys.interpolates());
-            let timing = *shared_timings.entry(fingerprint(&times)).or_insert_with(|| {
-                timings.extend(Timing::new(times));
-                timings.len() as u32 - 1
-            });
+            let timing = timings.add(read_times(node, keys.interpolates()), LeadIn::FirstKey);
             let identity = ["target", "id", "property", "attachment"].map(|key| node.text(key).unwrap_or_default());
             let new_channel = ChannelId::from_index(self.channels.len());
             timelines.push(Timeline { timing, channel: *self.channels.entry(identity).or_insert(new_channel), keys });
@@ -66,7 +66,7 @@ impl<'a> Loader<'a> {
                 *adds = written_later.insert((*bone, *property));
             }
         }
-        (timelines, timings)
+        (timelines, timings.list)
     }
 
     fn read_audio_keys(&mut self, animation: Node<'a>) -> Box<[AudioKey]> {
@@ -94,7 +94,7 @@ impl<'a> Loader<'a> {
                 animation: Some(animation_name.clone()),
                 ..defaults
             };
-            Some(EventKey { definition, event: Event { record } })
+            Some(EventKey { definition, event: Event { record }, cue: self.model.events[definition].cue.clone() })
         });
         keys.collect()
     }
@@ -136,17 +136,4 @@ fn read_curve(key: Node<'_>) -> Curve {
     }
     let mut handles = curve.entries().map(Node::as_number);
     Curve::Bezier([(); 4].map(|()| handles.next().flatten().unwrap_or(0.0)))
-}
-
-fn fingerprint(keys: &[(f64, Curve)]) -> Vec<u64> {
-    let mut words = Vec::with_capacity(keys.len() * 6);
-    for (time, curve) in keys {
-        words.push(time.to_bits());
-        match curve {
-            Curve::Linear => words.push(0),
-            Curve::Stepped => words.push(1),
-            Curve::Bezier(handles) => words.extend([2].into_iter().chain(handles.map(f64::to_bits))),
-        }
-    }
-    words
 }

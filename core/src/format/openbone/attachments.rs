@@ -5,10 +5,9 @@ use std::sync::Arc;
 use super::Loader;
 use super::shapes::read_outline;
 use crate::format::node::Node;
-use crate::geometry::{Skinning, triangulate};
+use crate::geometry::Skinning;
 use crate::model::{
-    Attachment, AttachmentKind, Clip, Content, DeformId, Handover, Id, Influence, Keeps, SlotId, Surface, Vertices,
-    Weights,
+    Attachment, AttachmentKind, Clip, Content, DeformId, Handover, Influence, Keeps, SlotId, Surface, Vertices, Weights,
 };
 use crate::{Color, Transform};
 
@@ -92,8 +91,9 @@ impl<'a> Loader<'a> {
             node.at("vertices").warn("bad-count", "this masks nothing; give it three or more points");
         }
         let end = node.reference("end", "slot", &self.model.slots);
-        let clip = Clip { keeps: Keeps::InsidePolygon, indices: triangulate(&corners), end, handover: Handover::Late };
-        (Vertices::rigid(corners), Content::Clipping(clip))
+        let outline = Vertices::rigid(corners);
+        let clip = Clip::new(&outline, Keeps::InsidePolygon, end, Handover::Late);
+        (outline, Content::Clipping(clip))
     }
 
     fn read_vertices(&mut self, slot: SlotId, name: &'a str, node: Node<'a>) -> Option<Vertices> {
@@ -117,11 +117,7 @@ impl<'a> Loader<'a> {
 
     /// The deform of this name on this slot, which is made if it is new. It gets memory when a timeline keys it.
     fn deform(&mut self, slot: SlotId, name: &'a str, vertex_count: usize) -> DeformId {
-        let (deform, size) = self.deforms.entry((slot, name)).or_insert_with(|| {
-            self.model.deform_ranges.push(0..0);
-            self.model.setup.is_deformed.push(false);
-            (DeformId::from_index(self.model.deform_ranges.len() - 1), 0)
-        });
+        let (deform, size) = self.deforms.entry((slot, name)).or_insert_with(|| (self.model.add_deform(), 0));
         *size = (*size).max(2 * vertex_count);
         *deform
     }

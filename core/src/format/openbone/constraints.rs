@@ -9,19 +9,17 @@ use crate::model::{
 };
 use crate::{BoneProperty, Transform};
 
+pub(super) const LISTS: [&str; 4] = ["ik", "transform", "path", "physics"];
+
 impl<'a> Loader<'a> {
     pub(super) fn read_constraints(&mut self, skeleton: Node<'a>) {
         type Reader<'a> = fn(&Loader<'a>, Node<'a>) -> (Constraint, LiveValues);
-        let kinds: [(&str, Reader<'a>); 4] = [
-            ("ik", Self::read_ik),
-            ("transform", Self::read_transform),
-            ("path", Self::read_path_constraint),
-            ("physics", Self::read_physics),
-        ];
+        let readers: [Reader<'a>; 4] =
+            [Self::read_ik, Self::read_transform, Self::read_path_constraint, Self::read_physics];
         self.model.reference_scale = skeleton.number_or("referenceScale", 100.0);
         self.model.constraints = Table::new(Precedence::IdsFirst);
         let mut ranked = Vec::new();
-        for (key, read) in kinds {
+        for (key, read) in LISTS.into_iter().zip(readers) {
             for node in skeleton.objects(key) {
                 let (constraint, live) = read(self, node);
                 let id: ConstraintId = add(&mut self.model.constraints, node, constraint);
@@ -153,7 +151,8 @@ fn constraint(
     source: Option<BoneId>,
     live_names: &'static [&'static str],
 ) -> Constraint {
-    Constraint { solver, bones: bones.into(), source, live_names, needs_skin: false, absorbs: true }
+    let needs = bones.iter().copied().chain(source).collect();
+    Constraint { solver, bones: bones.into(), needs, live_names, needs_skin: false, absorbs: true }
 }
 
 fn read_live(node: Node<'_>, names: &[&str]) -> LiveValues {

@@ -164,7 +164,7 @@ impl<'a> Loader<'a> {
     }
 
     pub(super) fn dot_texture(&mut self) -> TextureId {
-        let id = self.images.dot.unwrap_or_else(|| self.add_texture(Texture::particle_dot));
+        let id = self.images.dot.unwrap_or_else(|| self.model.add_texture(Texture::particle_dot));
         *self.images.dot.insert(id)
     }
 
@@ -174,15 +174,9 @@ impl<'a> Loader<'a> {
         let id = texture.unwrap_or_else(|| {
             let source = TextureSource::File(node.text("src").unwrap_or_default().into());
             let size = node.numbers(["width", "height"]);
-            self.add_texture(|id| Texture { id, name: id_of(node).into(), source, size, premultiplied, sampling })
+            self.model.add_texture(|id| Texture { id, name: id_of(node).into(), source, size, premultiplied, sampling })
         });
         *self.images.files[index].1.insert(id)
-    }
-
-    fn add_texture(&mut self, make: impl FnOnce(TextureId) -> Texture) -> TextureId {
-        let id = self.model.textures.last().map_or_else(TextureId::first_of_new_document, |last| last.id.next());
-        self.model.textures.push(make(id));
-        id
     }
 }
 

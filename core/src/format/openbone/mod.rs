@@ -3,6 +3,7 @@
 mod animations;
 mod attachments;
 mod audio;
+mod borrowed_rig;
 mod constraints;
 mod images;
 mod inputs;
@@ -16,31 +17,39 @@ mod timelines;
 
 use hashbrown::HashMap;
 
+use super::Files;
 use super::json::{Json, quoted};
 use super::node::{Collector, Node};
 use crate::model::{ChannelId, CounterId, DeformId, Id, Label, Model, SlotId, Table};
-use crate::{Artboard, Limits, LoadError, Severity};
+use crate::{Artboard, Limits, LoadError};
 
 const VERSION: f64 = 1.0;
 
-pub(super) fn load(json: &Json<'_>, limits: Limits) -> Result<Model, LoadError> {
+pub(super) fn load(json: &Json<'_>, files: &Files<'_>, limits: &Limits) -> Result<Model, LoadError> {
     let collector = Collector::default();
     let root = Node::new(json, &collector);
-    let model = is_supported(root).then(|| Loader::load(root, limits));
-    let findings = collector.finish(json);
-    match model {
-        Some(model) if findings.iter().all(|finding| finding.severity < Severity::Error) => {
-            Ok(Model { warnings: findings, ..model })
-        }
-        _ => Err(LoadError::new(findings)),
-    }
+    let rig = match root.field("rig") {
+        _ if !is_supported(root) => None,
+        Some(rig) => borrowed_rig::load(rig, files, limits)?,
+        None => Some(Model { limits: limits.clone(), ..Model::new() }),
+    };
+    let (model, warnings) = collector.conclude(json, rig.map(|model| Loader::load(root, model)))?;
+    Ok(Model { warnings, ..model })
+}
+
+/// Finds the errors that can be found without reading any other file.
+pub(super) fn check(json: &Json<'_>, limits: &Limits) -> Result<(), LoadError> {
+    let collector = Collector::default();
+    let root = Node::new(json, &collector);
+    let model = is_supported(root).then(|| Loader::load(root, Model { limits: limits.clone(), ..Model::new() }));
+    collector.conclude(json, model).map(drop)
 }
 
 fn is_supported(root: Node<'_>) -> bool {
     if root.text("format") != Some("openbone") {
-        let advice = match root.field("skeleton").and_then(|skeleton| skeleton.field("spine")) {
-            Some(_) => "it is a Spine export",
-            None => "a document has `\"format\": \"openbone\"` at its top level",
+        let advice = match super::spine::is_export(root) {
+            true => "it is a Spine export",
+            false => "a document has `\"format\": \"openbone\"` at its top level",
         };
         root.error("not-a-document", format!("is not an OpenBone document: {advice}"));
         return false;
@@ -57,6 +66,8 @@ fn is_supported(root: Node<'_>) -> bool {
 #[derive(Default)]
 struct Loader<'a> {
     model: Model,
+    /// Whether the model began as that of an export.
+    has_rig: bool,
     images: images::Images<'a>,
     sounds: audio::Sounds<'a>,
     /// By slot and attachment name, with the most numbers that an attachment reads from it.
@@ -70,14 +81,16 @@ struct Loader<'a> {
 
 impl<'a> Loader<'a> {
     /// Each part comes after those that it refers to.
-    fn load(root: Node<'a>, limits: Limits) -> Model {
+    fn load(root: Node<'a>, rig: Model) -> Model {
+        let pair = |keys: [&str; 2], absent: [f64; 2]| [0, 1].map(|axis| root.number_or(keys[axis], absent[axis]));
         let artboard = Artboard {
-            size: root.numbers(["width", "height"]),
-            origin: root.numbers(["originX", "originY"]),
+            size: pair(["width", "height"], rig.artboard.size),
+            origin: pair(["originX", "originY"], rig.artboard.origin),
             background: root.color("background"),
         };
-        let name = root.text("name").unwrap_or_default().into();
-        let mut loader = Self { model: Model { name, artboard, limits, ..Model::default() }, ..Self::default() };
+        let name = root.text("name").unwrap_or(&rig.name).into();
+        let has_rig = root.field("rig").is_some();
+        let mut loader = Self { model: Model { name, artboard, ..rig }, has_rig, ..Self::default() };
         let skeleton = root.section("skeleton");
 
         loader.read_images(root);
@@ -86,11 +99,17 @@ impl<'a> Loader<'a> {
         loader.read_input_names(root);
         loader.read_bones(skeleton);
         loader.read_slots(skeleton);
-        loader.read_constraints(skeleton);
+        if has_rig {
+            borrowed_rig::warn_of_ignored(root);
+        } else {
+            loader.read_constraints(skeleton);
+        }
         loader.read_skins(skeleton);
         loader.model.derive_emitters();
         loader.read_events(root);
-        loader.read_animations(root);
+        if !has_rig {
+            loader.read_animations(root);
+        }
         loader.read_sliders(skeleton);
         for script in root.objects("scripts") {
             add(&mut loader.model.scripts, script, script.text("code").unwrap_or_default().into());

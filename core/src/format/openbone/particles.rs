@@ -4,10 +4,11 @@ use ossein_particles::{Burst, ColorStop, Settings, Shape, Space, hash_name};
 
 use super::Loader;
 use super::attachments::read_tint;
-use super::rectangles::{WHOLE, corners};
+use super::rectangles::WHOLE;
 use super::rig::read_blend;
 use crate::format::json::Json;
 use crate::format::node::Node;
+use crate::model::corners;
 use crate::model::{Content, Particles, SlotId};
 
 #[derive(Clone, Copy, PartialEq, Eq)]

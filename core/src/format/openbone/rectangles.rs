@@ -9,18 +9,12 @@ use super::attachments::{read_placement, read_tint};
 use super::images::{Image, positive_size};
 use crate::Transform;
 use crate::format::node::Node;
-use crate::model::{
-    Content, CounterId, Id, Sequence, SequenceMode, SlotId, Surface, Text, TextAlign, TextStyle, Vertices,
-};
+use crate::model::corners;
+use crate::model::{Content, Sequence, SequenceMode, SlotId, Surface, Text, TextAlign, TextStyle, Vertices};
 use crate::text::Template;
 
 /// The whole of an image or a rectangle, as its least and greatest uv.
 pub(super) const WHOLE: [DVec2; 2] = [DVec2::ZERO, DVec2::ONE];
-
-/// Top left, top right, bottom right, bottom left.
-pub(super) fn corners([min, max]: [DVec2; 2]) -> [DVec2; 4] {
-    [min, DVec2::new(max.x, min.y), max, DVec2::new(min.x, max.y)]
-}
 
 #[derive(Clone, Copy)]
 struct Rectangle {
@@ -79,10 +73,7 @@ impl<'a> Loader<'a> {
             fps: node.number_or("fps", 24.0),
             mode: mode.unwrap_or(Loop),
             offset: node.number_or("offset", 0.0),
-            keyed_counter: *self.counters.entry((slot, name)).or_insert_with(|| {
-                self.model.setup.sequence_counters.push(None);
-                CounterId::from_index(self.model.setup.sequence_counters.len() - 1)
-            }),
+            keyed_counter: *self.counters.entry((slot, name)).or_insert_with(|| self.model.add_sequence_counter()),
             input: self.driving_input(node),
             resting_counter: None,
         };

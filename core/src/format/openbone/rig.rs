@@ -5,7 +5,7 @@ use hashbrown::HashMap;
 use super::{Loader, add};
 use crate::format::json::quoted;
 use crate::format::node::Node;
-use crate::model::{AttachmentId, BlendMode, Bone, Id, Inherit, Key, KeyId, Precedence, Skin, Slot, SlotId, Table};
+use crate::model::{AttachmentId, BlendMode, Bone, Id, Inherit, KeyId, Skin, Slot};
 use crate::skeleton::{Shown, SlotPose};
 use crate::{BoneProperty, Color, LocalTransform};
 
@@ -28,7 +28,6 @@ pub(super) fn read_blend(node: Node<'_>) -> BlendMode {
 impl<'a> Loader<'a> {
     pub(super) fn read_bones(&mut self, skeleton: Node<'a>) {
         let model = &mut self.model;
-        model.bones = Table::new(Precedence::IdsFirst);
         for node in skeleton.objects("bones") {
             let parent = node.reference("parent", "bone (listed before this one)", &model.bones);
             let is_orphan = parent.is_none() && node.word("parent").is_some();
@@ -38,17 +37,18 @@ impl<'a> Loader<'a> {
             let [x, y, rotation, shear_x, shear_y] = node.numbers(["x", "y", "rotation", "shearX", "shearY"]);
             let [scale_x, scale_y] = ["scaleX", "scaleY"].map(|key| node.number_or(key, 1.0));
             model.setup.bones.push(LocalTransform { x, y, rotation, scale_x, scale_y, shear_x, shear_y });
-            model.setup.inherit.push(node.choice_or_first("inherit", INHERIT_MODES));
+            let inherit = node.choice_or_first("inherit", INHERIT_MODES);
+            model.setup.inherit.push(if parent.is_some() { inherit } else { Inherit::Normal });
         }
     }
 
     pub(super) fn read_slots(&mut self, skeleton: Node<'a>) {
-        self.model.slots = Table::new(Precedence::IdsFirst);
         for node in skeleton.objects("slots") {
             let Some(bone) = node.required_reference("bone", "bone", &self.model.bones) else { continue };
             let slot = Slot { bone, blend: read_blend(node), keys: HashMap::new(), emitter: None };
             let slot = add(&mut self.model.slots, node, slot);
-            let shown = node.text("attachment").map_or(Shown::Nothing, |key| Shown::Key(self.key(slot, key)));
+            let shown =
+                node.text("attachment").map_or(Shown::Nothing, |key| Shown::Key(self.model.intern_key(slot, key)));
             let color = node.color("color").unwrap_or(Color::WHITE);
             self.model.setup.slots.push(SlotPose { color, dark: node.color("dark"), shown });
             self.model.setup.draw_order.push(slot);
@@ -68,8 +68,13 @@ impl<'a> Loader<'a> {
             };
             skin.bones.iter().for_each(|&bone| self.model.bones[bone].needs_skin = true);
             skin.constraints.iter().for_each(|&constraint| self.model.constraints[constraint].needs_skin = true);
-            add(&mut self.model.skins, node, skin);
+            match self.model.skins.by_id(super::id_of(node)).filter(|_| self.has_rig) {
+                Some(id) => self.model.skins[id].absorb(skin),
+                None => _ = add(&mut self.model.skins, node, skin),
+            }
         }
+        let skins = &self.model.skins;
+        self.model.default_skin = if self.has_rig { skins.by_id("default") } else { skins.ids().next() };
         self.check_setup_keys(skeleton);
     }
 
@@ -81,7 +86,7 @@ impl<'a> Loader<'a> {
         let entries = node.as_object().into_iter().flat_map(Node::members).filter_map(|(key, attachment)| {
             let attachment = self.read_attachment(slot, key, attachment.as_object()?)?;
             self.model.attachments.push(attachment);
-            Some((self.key(slot, key), AttachmentId::from_index(self.model.attachments.len() - 1)))
+            Some((self.model.intern_key(slot, key), AttachmentId::from_index(self.model.attachments.len() - 1)))
         });
         entries.collect()
     }
@@ -96,16 +101,5 @@ impl<'a> Loader<'a> {
                 node.at("attachment").warn_unknown("attachment, in any skin, under the key");
             }
         }
-    }
-
-    /// The key of this name on this slot, which is made if it is new.
-    pub(super) fn key(&mut self, slot: SlotId, name: &str) -> KeyId {
-        let model = &mut self.model;
-        model.slots[slot].keys.get(name).copied().unwrap_or_else(|| {
-            let key = KeyId::from_index(model.keys.len());
-            model.keys.push(Key { slot, name: name.into() });
-            model.slots[slot].keys.insert(model.keys[key].name.clone(), key);
-            key
-        })
     }
 }

@@ -29,6 +29,7 @@ impl<'a> Loader<'a> {
     fn read_bone_keys(&mut self, timeline: Node<'a>) -> Option<Keys> {
         let bone = timeline.required_reference("id", "bone", &self.model.bones)?;
         if timeline.text("property") == Some("inherit") {
+            self.model.bones[bone].parent?; // A bone without a parent is always normal.
             return Some(Keys::Inherit(
                 bone,
                 values(timeline, |value| value.as_choice(INHERIT_MODES), Inherit::Normal),
@@ -51,7 +52,7 @@ impl<'a> Loader<'a> {
                     if !name.is_empty() && !self.model.slots[slot].keys.contains_key(name) {
                         value.warn_unknown("attachment, in any skin, under the key");
                     }
-                    Some(self.key(slot, name))
+                    Some(self.model.intern_key(slot, name))
                 };
                 Keys::Attachment(slot, optional_values(timeline, key).collect())
             }
@@ -73,11 +74,7 @@ impl<'a> Loader<'a> {
             name.warn_unknown("mesh, path or bounding box on this slot named");
             return None;
         };
-        let (range, all_offsets) = (&mut self.model.deform_ranges[deform], &mut self.model.setup.deform_offsets);
-        if range.len() < size {
-            *range = all_offsets.len()..all_offsets.len() + size;
-            all_offsets.resize(range.end, 0.0);
-        }
+        self.model.give_room_to_deform(deform, size);
         let offsets =
             |value: Node<'a>| Some(value.entries().take(size).map(|entry| entry.as_number().unwrap_or(0.0)).collect());
         Some(Keys::Deform(deform, optional_values(timeline, offsets).map(Option::unwrap_or_default).collect()))

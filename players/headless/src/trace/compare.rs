@@ -4,6 +4,7 @@ use std::fmt;
 
 use serde_json::Value as Json;
 
+use super::plan::Dialect;
 use super::run::Outcome;
 
 /// What checking a trace found.
@@ -45,13 +46,18 @@ impl fmt::Display for Difference {
 }
 
 impl Report {
-    pub(super) fn add_case(&mut self, name: &str, samples: &[Json], script_errors: u64, outcome: &Outcome) {
+    pub(super) fn add_case(
+        &mut self,
+        name: &str,
+        (samples, script_errors): (&[Json], u64),
+        outcome: &Outcome,
+        dialect: Dialect,
+    ) {
         self.cases += 1;
         self.samples += samples.len();
-        let in_sample = samples
-            .iter()
-            .zip(&outcome.samples)
-            .find_map(|(expected, found)| Some((expected["t"].as_f64(), compare(expected, found, Rule::Sample)?)));
+        let in_sample = samples.iter().zip(&outcome.samples).find_map(|(expected, found)| {
+            Some((expected["t"].as_f64(), compare(expected, found, Rule::Sample, dialect)?))
+        });
         let counts = [
             ("the number of samples", samples.len() as u64, outcome.samples.len() as u64),
             ("scriptErrors", script_errors, outcome.script_errors),
@@ -89,11 +95,13 @@ impl Rule {
     const EXACT: Self = Self::Within(0.0);
     const COLOR: Self = Self::Within(1.0 / 255.0);
 
-    fn of_field(self, key: &str, object: &Json) -> Self {
+    fn of_field(self, key: &str, object: &Json, dialect: Dialect) -> Self {
         match (self, key) {
             (Self::Within(_), _) => self,
+            (Self::Draw, "vertices") if dialect == Dialect::Spine => Self::Within(0.02),
+            (Self::Draw, "uvs") if dialect == Dialect::Spine => Self::Within(2e-4),
             (Self::Sample, "bones") => Self::Bones,
-            (Self::Sample, "draw") => Self::Draw,
+            (Self::Sample, "draw" | "masks") => Self::Draw,
             (Self::Sample, "events") => Self::Events,
             (Self::Sample, "bounds") | (Self::Bounds, "boxes") => Self::Bounds,
             (Self::Sample, "slots") | (Self::Draw, "color" | "dark" | "colors") => Self::COLOR,
@@ -104,16 +112,17 @@ impl Rule {
         }
     }
 
-    fn of_entry(self, index: usize) -> Self {
+    fn of_entry(self, index: usize, dialect: Dialect) -> Self {
         match self {
             Self::Bones => Self::Bone,
+            Self::Bone if dialect == Dialect::Spine => Self::Within(if index < 4 { 1e-3 } else { 0.02 }),
             Self::Bone => Self::Within(if index < 4 { 1e-4 } else { 1e-3 }),
             _ => self,
         }
     }
 }
 
-fn compare(expected: &Json, found: &Json, rule: Rule) -> Option<Mismatch> {
+fn compare(expected: &Json, found: &Json, rule: Rule, dialect: Dialect) -> Option<Mismatch> {
     let under = |step: fmt::Arguments<'_>, inner: Mismatch| Mismatch { path: format!("{step}{}", inner.path), ..inner };
     let mismatch = |expected, found| Mismatch { path: String::new(), expected: brief(expected), found: brief(found) };
     let is_close =
@@ -122,15 +131,20 @@ fn compare(expected: &Json, found: &Json, rule: Rule) -> Option<Mismatch> {
         (Json::Number(one), Json::Number(other)) if is_close(one.as_f64()?, other.as_f64()?) => None,
         (Json::Array(ones), Json::Array(others)) => (0..ones.len().max(others.len())).find_map(|index| {
             let inner = match (ones.get(index), others.get(index)) {
-                (Some(one), Some(other)) => compare(one, other, rule.of_entry(index))?,
+                (Some(one), Some(other)) => compare(one, other, rule.of_entry(index, dialect), dialect)?,
                 (one, other) => mismatch(one, other),
             };
             Some(under(format_args!("[{index}]"), inner))
         }),
         (Json::Object(ones), Json::Object(others)) => {
-            ones.keys().chain(others.keys().filter(|key| !ones.contains_key(*key))).find_map(|key| {
+            // Spine's samples leave out what its runtime does not have, and most leave out the draw list.
+            let may_lack = |key: &str| {
+                (dialect, rule) == (Dialect::Spine, Rule::Sample)
+                    && matches!(key, "audio" | "tracks" | "draw" | "masks")
+            };
+            ones.keys().chain(others.keys().filter(|key| !ones.contains_key(*key) && !may_lack(key))).find_map(|key| {
                 let inner = match (ones.get(key), others.get(key)) {
-                    (Some(one), Some(other)) => compare(one, other, rule.of_field(key, expected))?,
+                    (Some(one), Some(other)) => compare(one, other, rule.of_field(key, expected, dialect), dialect)?,
                     (one, other) => mismatch(one, other),
                 };
                 Some(under(format_args!(".{key}"), inner))
@@ -154,9 +168,12 @@ mod tests {
 
     use super::*;
 
+    /// A sample around a number, how far that may be off, and its path.
+    type Tolerance = (fn(f64) -> Json, f64, &'static str);
+
     #[test]
     fn each_number_may_be_off_by_its_tolerance_and_no_more() {
-        let samples: [(fn(f64) -> Json, f64, &str); 13] = [
+        let samples: [Tolerance; 13] = [
             (|x| json!({"t": x}), 0.0, ".t"),
             (|x| json!({"bones": [[0, 0, 0, x, 0, 0]]}), 1e-4, ".bones[0][3]"),
             (|x| json!({"bones": [[0, 0, 0, 0, x, 0]]}), 1e-3, ".bones[0][4]"),
@@ -171,8 +188,32 @@ mod tests {
             (|x| json!({"bounds": {"boxes": [{"vertices": [x]}]}}), 1e-3, ".bounds.boxes[0].vertices[0]"),
             (|x| json!({"bounds": {"points": [[x]]}}), 0.0, ".bounds.points[0][0]"),
         ];
-        for (sample, tolerance, path) in samples {
-            let off_by = |error: f64| compare(&sample(1.0), &sample(1.0 + error), Rule::Sample).map(|found| found.path);
+        check_tolerances(&samples, Dialect::OpenBone);
+    }
+
+    #[test]
+    fn spine_has_tolerances_of_its_own() {
+        let samples: [Tolerance; 5] = [
+            (|x| json!({"bones": [[0, 0, 0, x, 0, 0]]}), 1e-3, ".bones[0][3]"),
+            (|x| json!({"bones": [null, [0, 0, 0, 0, x, 0]]}), 0.02, ".bones[1][4]"),
+            (|x| json!({"draw": [{"vertices": [x]}]}), 0.02, ".draw[0].vertices[0]"),
+            (|x| json!({"masks": [{"vertices": [x]}]}), 0.02, ".masks[0].vertices[0]"),
+            (|x| json!({"draw": [{"uvs": [x]}]}), 2e-4, ".draw[0].uvs[0]"),
+        ];
+        check_tolerances(&samples, Dialect::Spine);
+    }
+
+    #[test]
+    fn a_spine_sample_may_lack_its_draw_list_but_not_its_bones() {
+        let differs = |found, dialect| compare(&json!({}), &found, Rule::Sample, dialect).is_some();
+        assert!(!differs(json!({"draw": []}), Dialect::Spine));
+        assert!(differs(json!({"bones": []}), Dialect::Spine) && differs(json!({"draw": []}), Dialect::OpenBone));
+    }
+
+    fn check_tolerances(samples: &[Tolerance], dialect: Dialect) {
+        for &(sample, tolerance, path) in samples {
+            let off_by =
+                |error: f64| compare(&sample(1.0), &sample(1.0 + error), Rule::Sample, dialect).map(|found| found.path);
             assert_eq!((off_by(tolerance), off_by(tolerance + 1e-6)), (None, Some(path.into())));
         }
     }
@@ -180,8 +221,8 @@ mod tests {
     #[test]
     fn a_field_or_an_entry_on_one_side_only_is_a_difference() {
         for (less, more) in [(json!({}), json!({"dark": null})), (json!({"events": []}), json!({"events": [{}]}))] {
-            assert_eq!(compare(&less, &more, Rule::Sample).unwrap().expected, "nothing");
-            assert_eq!(compare(&more, &less, Rule::Sample).unwrap().found, "nothing");
+            assert_eq!(compare(&less, &more, Rule::Sample, Dialect::OpenBone).unwrap().expected, "nothing");
+            assert_eq!(compare(&more, &less, Rule::Sample, Dialect::OpenBone).unwrap().found, "nothing");
         }
     }
 }

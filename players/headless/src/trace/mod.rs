@@ -10,7 +10,7 @@ pub use compare::{Difference, Report};
 use std::io::Read;
 use std::path::{Path, PathBuf};
 
-use ossein::{Document, Limits, LoadError};
+use ossein::{Document, Limits, LoadError, Loader};
 use serde_json::Value as Json;
 
 use plan::Plan;
@@ -59,7 +59,9 @@ impl Trace {
         let text = bytes.strip_prefix(b"\xEF\xBB\xBF").unwrap_or(&bytes);
         let parsed = serde_json::from_slice(text).and_then(|json| Ok((json, serde_json::from_slice::<Plan>(text)?)));
         let (json, plan) = parsed.map_err(|error| unusable(format!("is not a trace: {error}")))?;
-        let document = Document::open_with_limits(path.with_file_name("").join(&plan.document), limits)?;
+        let beside = |name: &String| path.with_file_name("").join(name);
+        let loader = plan.atlas.iter().map(beside).fold(Document::loader().limits(limits), Loader::atlas);
+        let document = loader.open(beside(&plan.document))?;
         Ok(Self { path: path.into(), json, plan, document })
     }
 
@@ -94,7 +96,8 @@ impl Trace {
             let no_samples =
                 || self.unusable(format!("cases[{index}] has no samples to compare with; record them first"));
             let samples = expected["samples"].as_array().ok_or_else(no_samples)?;
-            report.add_case(&case.name, samples, expected["scriptErrors"].as_u64().unwrap_or(0), &self.play(index)?);
+            let script_errors = expected["scriptErrors"].as_u64().unwrap_or(0);
+            report.add_case(&case.name, (samples, script_errors), &self.play(index)?, self.plan.dialect());
         }
         Ok(report)
     }

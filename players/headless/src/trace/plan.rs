@@ -7,10 +7,24 @@ use serde_json::Value as Json;
 #[serde(rename_all = "camelCase", expecting = "an object with `document` and `cases`")]
 pub(super) struct Plan {
     pub document: String,
+    pub atlas: Option<String>,
     pub dt: Option<f64>,
     pub sample_every: Option<u64>,
     pub queries: Option<Queries>,
     pub cases: Vec<Case>,
+}
+
+impl Plan {
+    pub(super) fn dialect(&self) -> Dialect {
+        if self.atlas.is_some() { Dialect::Spine } else { Dialect::OpenBone }
+    }
+}
+
+/// Which runtime's traces this one is like: in what a sample has, how closely it is compared, and a few defaults.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Dialect {
+    OpenBone,
+    Spine,
 }
 
 #[derive(Debug, Default, Deserialize)]
@@ -50,7 +64,7 @@ pub(super) enum Kind {
 
 /// Which fields are present says what it does.
 #[derive(Debug, Deserialize)]
-#[serde(rename_all = "camelCase")]
+#[serde(rename_all = "camelCase", deny_unknown_fields)]
 pub(super) struct Action {
     pub t: f64,
     pub input: Option<String>,
@@ -58,14 +72,14 @@ pub(super) struct Action {
     pub value: Option<Json>,
     pub fire: Option<String>,
     pub pointer: Option<Pointer>,
-    #[serde(default)]
-    pub x: f64,
-    #[serde(default)]
-    pub y: f64,
+    pub x: Option<f64>,
+    pub y: Option<f64>,
+    pub scale_x: Option<f64>,
+    pub scale_y: Option<f64>,
     pub set_text: Option<String>,
     pub text: Option<String>,
     #[serde(default, deserialize_with = "even_if_null")]
-    pub skin: Option<Option<String>>,
+    pub skin: Option<Option<Skins>>,
     pub op: Option<Operation>,
     #[serde(default)]
     pub track: usize,
@@ -77,6 +91,26 @@ pub(super) struct Action {
     pub mix: Option<f64>,
     pub speed: Option<f64>,
     pub alpha: Option<f64>,
+    #[serde(default)]
+    pub additive: bool,
+    #[serde(default)]
+    pub reverse: bool,
+}
+
+#[derive(Debug, Deserialize)]
+#[serde(untagged, expecting = "the name of a skin, a list of names, or null")]
+pub(super) enum Skins {
+    One(String),
+    Several(Vec<String>),
+}
+
+impl Skins {
+    pub(super) fn names(&self) -> &[String] {
+        match self {
+            Self::One(name) => std::slice::from_ref(name),
+            Self::Several(names) => names,
+        }
+    }
 }
 
 #[derive(Clone, Copy, Debug, Deserialize)]
@@ -95,6 +129,9 @@ pub(super) enum Operation {
     Update,
     Clear,
     ClearAll,
+    SetEmpty,
+    AddEmpty,
+    Place,
 }
 
 fn even_if_null<'de, D: Deserializer<'de>, T: Deserialize<'de>>(deserializer: D) -> Result<Option<T>, D::Error> {

@@ -3,7 +3,7 @@
 use ossein::{Document, Error, PlayOptions, Player, Value};
 use serde_json::Value as Json;
 
-use super::plan::{Action, Case, Kind, Operation, Plan, Pointer};
+use super::plan::{Action, Case, Dialect, Kind, Operation, Plan, Pointer, Skins};
 use super::sample::Sampler;
 
 /// How a trace's top level writes 1/60.
@@ -29,13 +29,13 @@ pub(super) fn play(document: &Document, plan: &Plan, case: &Case) -> Result<Outc
     }
 
     let mut player = start(document, case)?;
-    let mut sampler = Sampler::new(document, case.kind, plan.queries.as_ref())?;
+    let mut sampler = Sampler::new(document, plan, case.kind)?;
     let mut samples = vec![sampler.sample(&mut player, 0.0)?];
     for step in 1..=steps as u64 {
         let start_seconds = (step - 1) as f64 * step_seconds;
         for (index, action) in case.actions.iter().enumerate() {
             if (action.t - start_seconds).abs() < step_seconds / 2.0 {
-                act(&mut player, action).map_err(|problem| format!("actions[{index}]: {problem}"))?;
+                act(&mut player, action, plan.dialect()).map_err(|problem| format!("actions[{index}]: {problem}"))?;
             }
         }
         player.advance(step_seconds);
@@ -59,14 +59,17 @@ fn start(document: &Document, case: &Case) -> Result<Player, Problem> {
     Ok(case.skin.iter().fold(builder, |builder, skin| builder.skin(skin)).build()?)
 }
 
-fn act(player: &mut Player, action: &Action) -> Result<(), Problem> {
+fn act(player: &mut Player, action: &Action, dialect: Dialect) -> Result<(), Problem> {
     let result = match action {
         Action { input: Some(input), value, .. } => player.set(input, input_value(value.as_ref())?),
         Action { fire: Some(trigger), .. } => player.fire(trigger),
         Action { set_text: Some(slot), text, .. } => player.set_text(slot, text.as_deref()),
-        Action { skin: Some(skin), .. } => player.set_skin_next_frame(skin.as_deref()),
-        Action { op: Some(operation), .. } => operate(player, *operation, action),
+        Action { skin: Some(skin), .. } => {
+            player.set_skins_next_frame(skin.iter().flat_map(Skins::names).map(String::as_str))
+        }
+        Action { op: Some(operation), .. } => operate(player, *operation, action, dialect),
         &Action { pointer: Some(pointer), x, y, .. } => {
+            let [x, y] = [x, y].map(Option::unwrap_or_default);
             match pointer {
                 Pointer::Down => player.pointer_down(x, y),
                 Pointer::Up => player.pointer_up(x, y),
@@ -93,14 +96,17 @@ fn input_value(json: Option<&Json>) -> Result<Value, Problem> {
     })
 }
 
-fn operate(player: &mut Player, operation: Operation, action: &Action) -> Result<(), Error> {
+fn operate(player: &mut Player, operation: Operation, action: &Action, dialect: Dialect) -> Result<(), Error> {
     let options = PlayOptions::new()
         .track(action.track)
-        .looping(action.looping.unwrap_or(true))
+        .looping(action.looping.unwrap_or(dialect == Dialect::OpenBone))
+        .additive(action.additive)
+        .reverse(action.reverse)
         .delay(action.delay.unwrap_or(0.0))
         .speed(action.speed.unwrap_or(1.0))
         .alpha(action.alpha.unwrap_or(1.0));
     let options = action.mix.map_or(options, |seconds| options.fade(seconds));
+    let fade_out = action.mix.unwrap_or(0.2);
     match operation {
         Operation::Set => player.play_with(&action.animation, options)?,
         Operation::Add => player.queue(&action.animation, options)?,
@@ -110,6 +116,13 @@ fn operate(player: &mut Player, operation: Operation, action: &Action) -> Result
         }
         Operation::Clear => player.clear_track(action.track),
         Operation::ClearAll => player.stop(),
+        Operation::SetEmpty => player.fade_out(action.track, fade_out)?,
+        Operation::AddEmpty => player.queue_fade_out(action.track, fade_out, action.delay.unwrap_or(0.0))?,
+        Operation::Place => {
+            let ([x, y], [scale_x, scale_y]) = (player.position(), player.scale());
+            player.set_position(action.x.unwrap_or(x), action.y.unwrap_or(y))?;
+            player.set_scale(action.scale_x.unwrap_or(scale_x), action.scale_y.unwrap_or(scale_y))?;
+        }
     }
     Ok(())
 }

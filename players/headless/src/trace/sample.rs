@@ -1,14 +1,15 @@
 //! What a player shows and has reported, as a sample of a trace.
 
-use ossein::draw::DrawItem;
+use ossein::draw::{DrawItem, Mask};
 use ossein::{BoundingBox, BoundingBoxes, Color, Document, DrawBuffer, Error, Notice, Placement, Player, Rect};
 use serde_json::{Value as Json, json};
 
-use super::plan::{Kind, Queries};
+use super::plan::{Dialect, Kind, Plan, Queries};
 use crate::json;
 
 pub(super) struct Sampler<'a> {
     kind: Kind,
+    dialect: Dialect,
     /// With the boxes of a second skeleton at each of their places.
     queries: Option<(&'a Queries, Vec<BoundingBoxes>)>,
     buffer: DrawBuffer,
@@ -18,7 +19,8 @@ pub(super) struct Sampler<'a> {
 }
 
 impl<'a> Sampler<'a> {
-    pub(super) fn new(document: &Document, kind: Kind, queries: Option<&'a Queries>) -> Result<Self, Error> {
+    pub(super) fn new(document: &Document, plan: &'a Plan, kind: Kind) -> Result<Self, Error> {
+        let (queries, dialect) = (plan.queries.as_ref(), plan.dialect());
         let boxes_at = |&[x, y]: &[f64; 2]| {
             let mut other = Player::builder(document).stopped().build()?;
             other.set_position(x, y)?;
@@ -27,7 +29,15 @@ impl<'a> Sampler<'a> {
         };
         let others = queries.iter().flat_map(|queries| &queries.others).map(boxes_at).collect::<Result<_, Error>>()?;
         let queries = queries.map(|queries| (queries, others));
-        Ok(Self { kind, queries, buffer: DrawBuffer::new(), events: Vec::new(), audio: Vec::new(), script_errors: 0 })
+        Ok(Self {
+            kind,
+            dialect,
+            queries,
+            buffer: DrawBuffer::new(),
+            events: Vec::new(),
+            audio: Vec::new(),
+            script_errors: 0,
+        })
     }
 
     /// Keeps the player's notices for the next sample.
@@ -61,14 +71,20 @@ impl<'a> Sampler<'a> {
             self.buffer.items().map(|item| draw_item(player.document(), &item, &mut masks)).collect();
         let slots =
             player.slots().map(|slot| json!([slot.attachment(), rgba(slot.color()), slot.dark_color().map(rgb)]));
+        let bones = player
+            .bones()
+            .map(|bone| (bone.is_active() || self.dialect == Dialect::OpenBone).then(|| bone.world().to_array()));
         let mut sample = json!({
             "t": seconds,
-            "bones": player.bones().map(|bone| bone.world().to_array()).collect::<Json>(),
+            "bones": bones.collect::<Json>(),
             "slots": slots.collect::<Json>(),
             "draw": draw?,
             "events": std::mem::take(&mut self.events),
             "audio": std::mem::take(&mut self.audio),
         });
+        if self.dialect == Dialect::Spine {
+            sample["masks"] = masks.iter().map(describe_mask).collect();
+        }
         match self.kind {
             Kind::StateMachine => sample["states"] = json::states(player),
             Kind::Tracks => {
@@ -85,7 +101,7 @@ impl<'a> Sampler<'a> {
 }
 
 /// `masks` lists those seen so far, since a sample numbers them in order of first use.
-fn draw_item(document: &Document, item: &DrawItem<'_>, masks: &mut Vec<usize>) -> Result<Json, Error> {
+fn draw_item<'a>(document: &Document, item: &DrawItem<'a>, masks: &mut Vec<Mask<'a>>) -> Result<Json, Error> {
     let (attachment, kind) = document.attachment(item.attachment)?;
     let mut json = json!({
         "slot": document.slot(item.slot)?.name(),
@@ -105,8 +121,8 @@ fn draw_item(document: &Document, item: &DrawItem<'_>, masks: &mut Vec<usize>) -
         json["colors"] = colors.iter().flat_map(|&color| [rgba(color); 4]).flatten().collect();
     }
     if let Some(mask) = item.mask {
-        if masks.last() != Some(&mask.id) {
-            masks.push(mask.id);
+        if masks.last().is_none_or(|last| last.id != mask.id) {
+            masks.push(mask);
         }
         json["clip"] = (masks.len() - 1).into();
     }
@@ -114,6 +130,14 @@ fn draw_item(document: &Document, item: &DrawItem<'_>, masks: &mut Vec<usize>) -
         json["text"] = text.into();
     }
     Ok(json)
+}
+
+fn describe_mask(mask: &Mask<'_>) -> Json {
+    let mut json = json!({"vertices": mask.polygon.as_flattened()});
+    for (flag, _) in [("convex", mask.convex), ("inverse", mask.inverse)].into_iter().filter(|&(_, is_set)| is_set) {
+        json[flag] = true.into();
+    }
+    json
 }
 
 fn bounds(player: &Player, queries: &Queries, others: &[BoundingBoxes]) -> Result<Json, Error> {

@@ -23,7 +23,7 @@ use crate::{Document, Error, Notice, PlayOptions, Player, Value};
 pub struct PlayerBuilder {
     document: Document,
     start: Start,
-    skin: Option<String>,
+    skins: Vec<String>,
     inputs: Vec<(String, Value)>,
     seed: Option<u64>,
     runs_scripts: bool,
@@ -42,7 +42,7 @@ impl PlayerBuilder {
         Self {
             document: document.clone(),
             start: Start::First,
-            skin: None,
+            skins: Vec::new(),
             inputs: Vec::new(),
             seed: None,
             runs_scripts: true,
@@ -69,9 +69,10 @@ impl PlayerBuilder {
         Self { start: Start::Nothing, ..self }
     }
 
-    /// Wears this skin.
-    pub fn skin(self, name: impl Into<String>) -> Self {
-        Self { skin: Some(name.into()), ..self }
+    /// Wears this skin, over any given before it.
+    pub fn skin(mut self, name: impl Into<String>) -> Self {
+        self.skins.push(name.into());
+        self
     }
 
     /// Gives an input a value before the state machine starts.
@@ -97,7 +98,7 @@ impl PlayerBuilder {
         let mut player = Player {
             document: self.document.clone(),
             skeleton: Skeleton::new(model.clone(), seed),
-            tracks: Tracks::default(),
+            tracks: Tracks::new(model),
             machine: None,
             outlet: Outlet::new(&model.limits),
             speed: 1.0,
@@ -105,15 +106,15 @@ impl PlayerBuilder {
             scripts: if self.runs_scripts { Scripts::Wanted } else { Scripts::Skipped },
             is_pointer_inside: false,
         };
-        if self.skin.is_some() {
-            player.set_skin_next_frame(self.skin.as_deref())?;
+        if !self.skins.is_empty() {
+            player.set_skins_next_frame(self.skins.iter().map(String::as_str))?;
         }
         match self.start {
             Start::Machine(name) => player.use_machine(&name)?,
             Start::Animation(name, options) => player.play_with(&name, options)?,
             Start::First if !model.machines.is_empty() => player.start_machine(MachineId::from_index(0)),
             Start::First if !model.animations.is_empty() => {
-                player.tracks.set(model, Id::from_index(0), PlayOptions::new(), &mut player.outlet);
+                player.tracks.set(model, Some(Id::from_index(0)), PlayOptions::new(), &mut player.outlet);
             }
             Start::First | Start::Nothing => {}
         }

@@ -1,6 +1,8 @@
 mod audio;
 mod builder;
 mod machine;
+mod particles;
+mod physics;
 mod rig;
 mod tracks;
 
@@ -82,8 +84,7 @@ impl Player {
                 machine.advance(step, Stage { model, skeleton: &mut self.skeleton, outlet: &mut self.outlet })
             }
             None => {
-                self.tracks.step(model, step, &mut self.outlet);
-                self.tracks.pose(model, &mut self.skeleton);
+                self.tracks.advance(model, step, &mut self.skeleton, &mut self.outlet);
                 self.skeleton.solve(step);
             }
         }
@@ -115,7 +116,7 @@ impl Player {
         self.speed
     }
 
-    /// Multiplies every later step. 0 pauses. To play backwards, give a track a negative speed.
+    /// Multiplies every later step. 0 pauses. To play backwards, use [`PlayOptions::reverse`](crate::PlayOptions::reverse).
     pub fn set_speed(&mut self, speed: f64) -> Result<(), Error> {
         if finite("the speed", speed)? < 0.0 {
             return Err(Error::BadValue { what: "the speed".into(), value: speed.to_string(), wanted: "0 or more" });

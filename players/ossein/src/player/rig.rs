@@ -1,7 +1,7 @@
-//! Reading and overriding bones and slots, skins, texts and emitters.
+//! Reading and overriding bones, slots, skins and texts.
 
 use ossein_core::Shows;
-use ossein_core::model::{EmitterId, Model};
+use ossein_core::model::Model;
 
 use crate::error::{find, finite};
 use crate::handle::the_document;
@@ -234,87 +234,23 @@ impl Player {
         Ok(())
     }
 
-    /// The name of the selected skin. With none, the default skin shows alone.
-    pub fn skin(&self) -> Option<&str> {
-        self.skeleton.skin().map(|skin| self.model().skins.name(skin).as_str())
+    /// The names of the skins that it wears. With none, the default skin shows alone.
+    pub fn skins(&self) -> impl ExactSizeIterator<Item = &str> {
+        self.skeleton.skins().iter().map(|&skin| self.model().skins.name(skin).as_str())
     }
 
-    /// Selects a skin, or none, and [refreshes](Self::refresh).
-    pub fn set_skin(&mut self, name: Option<&str>) -> Result<(), Error> {
-        self.set_skin_next_frame(name)?;
+    /// Wears these skins, or none, and [refreshes](Self::refresh). Where two have the same key, the later wins.
+    pub fn set_skins<'a>(&mut self, names: impl IntoIterator<Item = &'a str>) -> Result<(), Error> {
+        self.set_skins_next_frame(names)?;
         self.refresh();
         Ok(())
     }
 
-    /// Selects a skin without the extra frame. The bones that it brings in are placed by the next one.
-    pub fn set_skin_next_frame(&mut self, name: Option<&str>) -> Result<(), Error> {
-        let skin = name.map(|name| find(&self.model().skins, "skin", name, the_document)).transpose()?;
-        self.skeleton.set_skin(skin);
+    /// Wears these skins without the extra frame. The bones that they bring in are placed by the next one.
+    pub fn set_skins_next_frame<'a>(&mut self, names: impl IntoIterator<Item = &'a str>) -> Result<(), Error> {
+        let skins = names.into_iter().map(|name| find(&self.document.model.skins, "skin", name, the_document));
+        self.skeleton.set_skins(&skins.collect::<Result<Vec<_>, _>>()?);
         Ok(())
-    }
-
-    /// Moves the whole skeleton within skeleton space.
-    ///
-    /// Physics and particles feel that, and the pointer and bounding boxes follow. To move only the picture, use a
-    /// [`Placement`](crate::Placement).
-    pub fn set_position(&mut self, x: f64, y: f64) -> Result<(), Error> {
-        let [a, b, c, d, ..] = self.skeleton.root().to_array();
-        self.skeleton.set_root(Transform::from_array([a, b, c, d, finite("x", x)?, finite("y", y)?]));
-        Ok(())
-    }
-
-    /// Scales the whole skeleton within skeleton space, as a parent of its root would.
-    ///
-    /// That is no true mirror: IK bends keep their side, and bones that do not inherit are left as they are. For one,
-    /// use a [`Placement`](crate::Placement).
-    pub fn set_scale(&mut self, x: f64, y: f64) -> Result<(), Error> {
-        let [position_x, position_y] = self.skeleton.root().position();
-        let scale = [finite("the x scale", x)?, 0.0, 0.0, finite("the y scale", y)?, position_x, position_y];
-        self.skeleton.set_root(Transform::from_array(scale));
-        Ok(())
-    }
-
-    /// Makes the next frame start physics at rest, as after a teleport.
-    pub fn reset_physics(&mut self) {
-        self.skeleton.reset_physics();
-    }
-}
-
-/// # Particles
-impl Player {
-    /// Releases particles from a slot's emitter in the next frame, even if it is off.
-    pub fn emit_particles(&mut self, slot: impl Find<SlotId>, count: u32) -> Result<(), Error> {
-        self.skeleton.request_particles(self.emitter(slot)?, count.into());
-        Ok(())
-    }
-
-    /// Switches a slot's emitter on or off, over any timeline, for the life of the state machine.
-    ///
-    /// Switching on also [restarts](Self::restart_emitter) it.
-    pub fn set_emitting(&mut self, slot: impl Find<SlotId>, emitting: bool) -> Result<(), Error> {
-        let emitter = self.emitter(slot)?;
-        let (machine, stage) = self.staged_machine()?;
-        machine.switch_emitter(emitter, emitting, stage);
-        Ok(())
-    }
-
-    /// Starts the cycle of a slot's emitter again, so that its bursts replay. Living particles stay.
-    pub fn restart_emitter(&mut self, slot: impl Find<SlotId>) -> Result<(), Error> {
-        self.skeleton.restart_emitter(self.emitter(slot)?);
-        Ok(())
-    }
-
-    /// Discards every particle, and starts every emitter afresh.
-    pub fn reset_particles(&mut self) {
-        self.skeleton.reset_particles();
-    }
-
-    fn emitter(&self, slot: impl Find<SlotId>) -> Result<EmitterId, Error> {
-        let (slots, slot) = (&self.model().slots, self.document.find(slot)?);
-        slots[slot].emitter.ok_or_else(|| {
-            let known = slots.entries().filter(|(_, slot)| slot.emitter.is_some()).map(|(id, _)| slots.name(id));
-            Error::unknown("emitter", slots.name(slot), the_document(), known)
-        })
     }
 }
 

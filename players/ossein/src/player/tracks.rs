@@ -12,8 +12,8 @@ use crate::{Error, PlayOptions, Player};
 pub struct Track<'a> {
     /// The track's number.
     pub number: usize,
-    /// The animation's name.
-    pub animation: &'a str,
+    /// The animation's name, or `None` while the track fades out.
+    pub animation: Option<&'a str>,
     /// The seconds that it has played, neither wrapped nor limited.
     pub time: f64,
     /// Whether it repeats.
@@ -34,7 +34,7 @@ pub struct Track<'a> {
 /// knight.play_with("attack", PlayOptions::new().looping(false))?;
 /// knight.queue("walk", PlayOptions::new().fade(0.3))?;
 /// (0..180).for_each(|_| knight.advance(1.0 / 60.0));
-/// assert!(knight.tracks().map(|track| track.animation).eq(["walk"]));
+/// assert!(knight.tracks().map(|track| track.animation).eq([Some("walk")]));
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 impl Player {
@@ -45,7 +45,7 @@ impl Player {
 
     /// Plays an animation now, and drops what was queued for its track. A running state machine is stopped.
     pub fn play_with(&mut self, animation: &str, options: PlayOptions) -> Result<(), Error> {
-        let animation = self.prepare(animation, options)?;
+        let animation = self.prepare(Some(animation), options)?;
         self.tracks.set(&self.document.model, animation, options, &mut self.outlet);
         Ok(())
     }
@@ -54,13 +54,33 @@ impl Player {
     ///
     /// On an empty track it starts now. A running state machine is stopped.
     pub fn queue(&mut self, animation: &str, options: PlayOptions) -> Result<(), Error> {
-        let animation = self.prepare(animation, options)?;
+        let animation = self.prepare(Some(animation), options)?;
         self.tracks.add(&self.document.model, animation, options, &mut self.outlet);
         Ok(())
     }
 
-    fn prepare(&mut self, name: &str, options: PlayOptions) -> Result<AnimationId, Error> {
-        let animation = find(&self.document.model.animations, "animation", name, the_document)?;
+    /// Fades a track out to what lies under it, and then empties it. A running state machine is stopped.
+    ///
+    /// This is Spine's empty animation. To fade an animation *in* over the lower tracks, call this with 0 seconds and
+    /// [`queue`](Self::queue) the animation with a fade.
+    pub fn fade_out(&mut self, track: usize, seconds: f64) -> Result<(), Error> {
+        let options = PlayOptions::new().track(track).fade(seconds);
+        self.prepare(None, options)?;
+        self.tracks.set(&self.document.model, None, options, &mut self.outlet);
+        Ok(())
+    }
+
+    /// Queues a [`fade_out`](Self::fade_out), with a [`delay`](PlayOptions::delay) as for an animation.
+    pub fn queue_fade_out(&mut self, track: usize, seconds: f64, delay: f64) -> Result<(), Error> {
+        let options = PlayOptions::new().track(track).fade(seconds).delay(delay);
+        self.prepare(None, options)?;
+        self.tracks.add(&self.document.model, None, options, &mut self.outlet);
+        Ok(())
+    }
+
+    fn prepare(&mut self, name: Option<&str>, options: PlayOptions) -> Result<Option<AnimationId>, Error> {
+        let animations = &self.document.model.animations;
+        let animation = name.map(|name| find(animations, "animation", name, the_document)).transpose()?;
         for (what, number) in options.numbers() {
             finite(what, number)?;
         }
@@ -72,9 +92,9 @@ impl Player {
 
     /// What each occupied track is playing, lowest first.
     pub fn tracks(&self) -> impl Iterator<Item = Track<'_>> {
-        self.tracks.entries().map(|(number, entry)| Track {
-            number,
-            animation: self.document.model.animations.name(entry.animation),
+        self.tracks.entries().map(|entry| Track {
+            number: entry.track,
+            animation: entry.animation.map(|id| self.document.model.animations.name(id).as_str()),
             time: entry.playhead.time(),
             looping: entry.looping,
             speed: entry.speed,
@@ -94,7 +114,9 @@ impl Player {
         Ok(())
     }
 
-    /// Empties a track at once, with no fade. What was queued for it resumes behind the next animation queued there.
+    /// Empties a track at once, with no fade.
+    ///
+    /// On an OpenBone rig, what was queued for it resumes behind the next animation queued there.
     pub fn clear_track(&mut self, track: usize) {
         self.tracks.clear(track, &mut self.outlet);
     }
@@ -108,17 +130,15 @@ impl Player {
     /// Moves every track to a time, and poses at once. Playing goes on from there.
     ///
     /// The result does not depend on where the player was: no key fires, fades end, physics is at rest, and particles
-    /// are those that playing from the start gives (of which at most the last minute is replayed).
+    /// are replayed from the start, or for the last minute, in their own fixed steps. Those can differ by one step from
+    /// the particles of playing there frame by frame. Looping sounds go on.
     pub fn seek(&mut self, seconds: f64) -> Result<(), Error> {
         let seconds = finite("the time", seconds)?.max(0.0);
         if self.tracks.entries().next().is_none() {
             return Err(Error::NotPlaying);
         }
         let (model, tracks) = (&*self.document.model, &mut self.tracks);
-        self.skeleton.seek(seconds, |skeleton, seconds| {
-            tracks.seek(model, seconds);
-            tracks.pose(model, skeleton);
-        });
+        self.skeleton.seek(seconds, |skeleton, seconds| tracks.seek(model, seconds, skeleton));
         Ok(())
     }
 }

@@ -2,37 +2,21 @@
 
 use glam::DVec2;
 
+use crate::constraint::cubic::Cubic;
 use crate::math::{angle_of, direction, modulo};
 
 /// Part of the format: a more accurate length would put bones elsewhere than the editor does.
 const CHORDS_PER_CURVE: usize = 32;
 
-#[derive(Clone, Copy, Debug, PartialEq)]
-struct Cubic([DVec2; 4]);
-
 impl Cubic {
-    #[inline]
-    fn point(&self, t: f64) -> DVec2 {
-        let [start, first, second, end] = self.0;
-        let u = 1.0 - t;
-        start * (u * u * u) + first * (3.0 * u * u * t) + second * (3.0 * u * t * t) + end * (t * t * t)
-    }
-
     /// Where the derivative vanishes, a short chord stands in for it, and failing that the whole curve's.
-    fn tangent(&self, t: f64) -> DVec2 {
-        let [start, first, second, end] = self.0;
-        let u = 1.0 - t;
-        let derivative =
-            (first - start) * (3.0 * u * u) + (second - first) * (6.0 * u * t) + (end - second) * (3.0 * t * t);
-        if derivative.length_squared() >= 1e-12 {
-            return derivative;
-        }
-        let chord = self.point((t + 0.001).min(1.0)) - self.point((t - 0.001).max(0.0));
-        if chord.length_squared() >= 1e-18 { chord } else { end - start }
-    }
-
     fn station(&self, t: f64) -> Station {
-        Station { point: self.point(t), tangent: self.tangent(t) }
+        let mut tangent = self.derivative(t);
+        if tangent.length_squared() < 1e-12 {
+            let chord = self.point((t + 0.001).min(1.0)) - self.point((t - 0.001).max(0.0));
+            tangent = if chord.length_squared() >= 1e-18 { chord } else { self.0[3] - self.0[0] };
+        }
+        Station { point: self.point(t), tangent }
     }
 }
 
@@ -58,27 +42,15 @@ pub(super) struct PathTable {
 }
 
 impl PathTable {
-    /// Takes the points of a path: an incoming handle, an anchor and an outgoing handle for each knot.
-    ///
     /// Curves are measured again only from the first one that has moved.
     pub(super) fn measure(&mut self, points: &[DVec2], closed: bool) {
-        let knots = points.as_chunks::<3>().0;
-        let curve_count = if knots.len() < 2 { 0 } else { knots.len() - usize::from(!closed) };
-        let curves = (0..curve_count).map(|index| {
-            let (from, to) = (knots[index], knots[(index + 1) % knots.len()]);
-            Cubic([from[1], from[2], to[0], to[1]])
-        });
+        let curves = Cubic::chain(points, closed);
         let unmoved = curves.clone().zip(&self.curves).take_while(|(new, old)| new == *old).count();
         self.closed = closed;
         self.curves.truncate(unmoved);
         self.lengths.resize(unmoved * CHORDS_PER_CURVE + 1, 0.0);
         for curve in curves.skip(unmoved) {
-            let (mut length, mut previous) = (self.length(), curve.0[0]);
-            self.lengths.extend((1..=CHORDS_PER_CURVE).map(|chord| {
-                let point = curve.point(chord as f64 / CHORDS_PER_CURVE as f64);
-                length += (point - std::mem::replace(&mut previous, point)).length();
-                length
-            }));
+            self.lengths.extend(curve.chord_sums::<CHORDS_PER_CURVE>(self.length()));
             self.curves.push(curve);
         }
     }

@@ -9,7 +9,7 @@ use crate::math::{angle_of, wrap_degrees};
 use crate::model::{Content, PathFollow, PathRotation, Spacing};
 
 #[derive(Debug, Default)]
-pub(super) struct Memory {
+pub(in crate::constraint) struct Memory {
     points: Vec<DVec2>,
     table: PathTable,
     /// The world length of each bone, before any is moved.

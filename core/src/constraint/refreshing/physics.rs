@@ -10,11 +10,21 @@ use crate::model::{BoneId, Physics};
 const MAX_STEPS: f64 = 8.0;
 
 #[derive(Debug)]
-pub(super) struct Memory {
+pub(in crate::constraint) struct Memory {
     root: Point,
     tip: Point,
     elapsed_seconds: f64,
     steps_made: f64,
+}
+
+impl Memory {
+    pub(in crate::constraint) fn fall_behind(&mut self, motion_at: impl Fn(DVec2) -> DVec2) {
+        for point in [&mut self.root, &mut self.tip] {
+            let motion = motion_at(point.goal);
+            (point.position, point.previous) = (point.position - motion, point.previous - motion);
+            point.goal -= motion;
+        }
+    }
 }
 
 #[derive(Debug)]
@@ -84,7 +94,7 @@ impl Run<'_> {
         }
         let stiffness = (strength.max(0.0) / mass.max(1e-6)).min(1.0 / (step_seconds * step_seconds));
         let decay = libm::exp(-damping.max(0.0) * step_seconds);
-        let acceleration = DVec2::new(wind, -gravity) * self.unit_factors();
+        let acceleration = self.scene.forces.acceleration(wind, gravity) * self.unit_factors();
         for _ in 0..steps {
             memory.root.step(stiffness, acceleration, decay, step_seconds);
             memory.tip.step(stiffness, acceleration, decay, step_seconds);

@@ -1,0 +1,247 @@
+//! Laying timelines by their roles, as chained tracks and scheduled sliders do.
+
+use super::Sampler;
+use super::lay::Writer;
+use super::timing::Span;
+use crate::math::{mix, saturate};
+use crate::model::{Animation, Component, Content, Edition, Family, Group, Keys, Model, NumberTarget, SlotId, Target};
+use crate::skeleton::{Bones, Pose, Shown, Wardrobe};
+
+/// What has keyed a timeline's values earlier in the frame.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Role {
+    /// Nothing.
+    Base,
+    /// Something on the same track.
+    Peer,
+    /// A lower track.
+    Layer,
+}
+
+/// How one group of timelines is laid.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Part {
+    pub role: Role,
+    /// Not limited, and 0 does not skip anything.
+    pub weight: f64,
+    pub additive: bool,
+    /// Whether its animation is being faded out.
+    pub is_leaving: bool,
+}
+
+/// Lets a fade keep turning the way that it started, as its two angles move.
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Turning {
+    arc: f64,
+    last_gap: f64,
+}
+
+/// One animation at one moment, ready to be laid on a pose.
+pub(crate) struct Mixer<'a> {
+    writer: Writer<'a>,
+    bones: &'a Bones,
+    animation: &'a Animation,
+    spans: &'a [Span],
+    edition: Edition,
+}
+
+impl<'a> Mixer<'a> {
+    pub(crate) fn new(
+        (model, wardrobe, bones): (&'a Model, &'a Wardrobe, &'a Bones),
+        pose: &'a mut Pose,
+        sampler: &'a mut Sampler,
+        animation: &'a Animation,
+        time: f64,
+        edition: Edition,
+    ) -> Self {
+        Self {
+            writer: Writer { model, wardrobe, pose, time },
+            bones,
+            animation,
+            spans: sampler.locate(animation, time),
+            edition,
+        }
+    }
+
+    /// Lays all of it over whatever the pose holds.
+    pub(crate) fn lay_over(&mut self, weight: f64, additive: bool) {
+        for group in &self.animation.groups {
+            if self.is_active(group) {
+                self.lay(group, Part { role: Role::Layer, weight, additive, is_leaving: false });
+            }
+        }
+    }
+
+    #[inline]
+    pub(super) fn is_active(&self, group: &Group) -> bool {
+        group.bone.is_none_or(|bone| self.bones[bone].is_active)
+    }
+
+    #[inline]
+    pub(super) fn lay(&mut self, group: &Group, part: Part) {
+        for timeline in &self.animation.timelines[group.timelines.clone()] {
+            let span = self.spans[timeline.timing as usize];
+            match &timeline.keys {
+                Keys::Component(component) => self.lay_number(component, span, part),
+                keys => self.lay_other(keys, span, part),
+            }
+        }
+    }
+
+    #[inline]
+    fn lay_number(&mut self, component: &Component, span: Span, Part { role, weight, additive, is_leaving }: Part) {
+        let Writer { model, wardrobe, pose, time } = &mut self.writer;
+        if matches!(component.target, Target::Live(constraint, _) if !wardrobe.is_constraint_active[constraint]) {
+            return;
+        }
+        let (setup, current) = (model.setup.number(component.target), pose.number(component.target));
+        let under = if role == Role::Base { setup } else { current };
+        let Some(value) = component.sample(span, *time) else {
+            if role != Role::Layer {
+                let value = mix(under, setup, weight);
+                let is_limited = component.family == Family::Limited { even_early: true };
+                pose.set_number(component.target, if is_limited { saturate(value) } else { value });
+            }
+            return;
+        };
+        let result = match component.family {
+            Family::Offset | Family::Rotation if additive || role == Role::Base => under + value * weight,
+            Family::Rotation if self.edition == Edition::V42 => current + (value + (setup - current)) * weight,
+            Family::Offset | Family::Rotation => current + (value + setup - current) * weight,
+            Family::Factor if additive => under + (value * setup - setup) * weight,
+            Family::Factor if weight == 1.0 => value * setup,
+            // A fade never takes a scale through zero to change its sign.
+            Family::Factor if is_leaving => mix(under, (value * setup).abs() * sign(under), weight),
+            Family::Factor => mix(under.abs() * sign(value * setup), value * setup, weight),
+            Family::Summable if additive => under + value * weight,
+            Family::Summable | Family::Plain => mix(under, value, weight),
+            Family::Limited { .. } => saturate(mix(under, value, weight)),
+        };
+        pose.set_number(component.target, result);
+    }
+
+    /// Lays a rotation that is being faded.
+    pub(super) fn lay_turning(&mut self, group: &Group, part: Part, turning: &mut Turning) {
+        let timeline = &self.animation.timelines[group.timelines.start];
+        let span = self.spans[timeline.timing as usize];
+        let Keys::Component(component) = &timeline.keys else { return };
+        if span.is_early() && part.role != Role::Peer {
+            return self.lay_number(component, span, part);
+        }
+        let Writer { model, pose, time, .. } = &mut self.writer;
+        let setup = model.setup.number(component.target);
+        let under = if part.role == Role::Base { setup } else { pose.number(component.target) };
+        let wanted = setup + component.sample(span, *time).unwrap_or(0.0);
+        pose.set_number(component.target, under + turning.follow(wanted - under) * part.weight);
+    }
+
+    fn lay_other(&mut self, keys: &Keys, span: Span, part: Part) {
+        let Part { role, weight, is_leaving, .. } = part;
+        let is_early = span.is_early();
+        let restores =
+            if is_leaving && self.edition == Edition::V42 { role == Role::Base } else { role != Role::Layer };
+        match *keys {
+            Keys::Morph(_) if is_early && role == Role::Layer => {}
+            Keys::Morph(ref morph) => {
+                let kept = if part.additive && !is_early { 1.0 } else { 1.0 - weight };
+                self.writer.morph(morph, span, if role == Role::Base { 0.0 } else { kept }, weight);
+            }
+            Keys::Number(NumberTarget::LiveSwitch(constraint, index), _) => {
+                let restores = if is_early { role != Role::Layer } else { role == Role::Base };
+                let (writer, target) = (&mut self.writer, Target::Live(constraint, index));
+                match writer.wardrobe.is_constraint_active[constraint] {
+                    true if !is_early && !is_leaving => writer.write_weighted(keys, span, weight),
+                    true if restores => writer.pose.set_number(target, writer.model.setup.number(target)),
+                    _ => {}
+                }
+            }
+            Keys::Attachment(..) if is_early => {}
+            Keys::Attachment(slot, ref keys) => self.show(slot, keys[span.key].map_or(Shown::Nothing, Shown::Key)),
+            _ if !is_early && !is_leaving => self.writer.write_weighted(keys, span, weight),
+            _ if restores => self.restore(keys),
+            _ => {}
+        }
+    }
+
+    fn restore(&mut self, keys: &Keys) {
+        let Writer { model, pose, .. } = &mut self.writer;
+        match keys {
+            Keys::Inherit(bone, _) => pose.inherit[*bone] = model.setup.inherit[*bone],
+            Keys::DrawOrder(_) => pose.draw_order.reset_to(&model.setup.draw_order),
+            Keys::FlipBook(book) => self.writer.flip(book, None),
+            Keys::Folder(folder) => self.writer.sort_folder(folder, None),
+            _ => {}
+        }
+    }
+
+    /// The slot of a group of attachment keys, and what its key shows unless the first is still to come.
+    pub(super) fn keyed_attachment(&self, group: &Group) -> Option<(SlotId, Option<Shown>)> {
+        let timeline = &self.animation.timelines[group.timelines.start];
+        let span = self.spans[timeline.timing as usize];
+        let Keys::Attachment(slot, keys) = &timeline.keys else { return None };
+        Some((*slot, (!span.is_early()).then(|| keys[span.key].map_or(Shown::Nothing, Shown::Key))))
+    }
+
+    pub(super) fn show(&mut self, slot: SlotId, shown: Shown) {
+        self.writer.replace_attachment(slot, shown);
+    }
+}
+
+impl Writer<'_> {
+    /// What was keyed for the old attachment is forgotten, but for a deform that the new one shares.
+    pub(super) fn replace_attachment(&mut self, slot: SlotId, shown: Shown) {
+        let old = self.shown(slot);
+        self.pose.slots[slot].shown = shown;
+        let new = self.shown(slot);
+        let Some((_, old)) = old.filter(|&(id, _)| Some(id) != new.map(|(id, _)| id)) else { return };
+        if let Content::Sequence(sequence) = &old.content {
+            self.pose.sequence_counters[sequence.keyed_counter] = None;
+        }
+        if let Some(deform) =
+            old.outline.deforms[0].filter(|&deform| Some(deform) != new.and_then(|(_, new)| new.outline.deforms[0]))
+        {
+            self.pose.is_deformed[deform] = false;
+        }
+    }
+}
+
+impl Turning {
+    /// The arc to turn through, given the angle from where the bone is to where it is wanted.
+    fn follow(&mut self, difference: f64) -> f64 {
+        let gap = difference - 360.0 * (difference / 360.0 - 0.5).ceil();
+        if gap != 0.0 {
+            let whole_turns = self.arc - self.arc % 360.0;
+            let has_crossed_zero = self.last_gap.abs() <= 90.0 && sign(self.last_gap) != sign(gap);
+            let opposes = f64::from((gap >= 0.0) != (self.arc >= 0.0));
+            let extra_turns = match has_crossed_zero {
+                false => opposes,
+                true if (self.arc - whole_turns).abs() > 180.0 => 1.0,
+                true if whole_turns != 0.0 => opposes - 1.0,
+                true => 0.0,
+            };
+            self.arc = gap + whole_turns + 360.0 * sign(self.arc) * extra_turns;
+        }
+        self.last_gap = gap;
+        self.arc
+    }
+}
+
+/// Unlike `signum`, 0 for 0.
+fn sign(number: f64) -> f64 {
+    if number == 0.0 { 0.0 } else { number.signum() }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_fade_keeps_its_direction_past_a_half_turn_and_through_zero() {
+        let arcs = |differences: [f64; 4]| {
+            let mut turning = Turning::default();
+            differences.map(|difference| turning.follow(difference))
+        };
+        assert_eq!(arcs([170.0, 190.0, 280.0, 370.0]), [170.0, 190.0, 280.0, 370.0]);
+        assert_eq!(arcs([350.0, 355.0, 365.0, 380.0]), [-10.0, -5.0, 5.0, 20.0]);
+    }
+}

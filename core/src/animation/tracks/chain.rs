@@ -1,0 +1,235 @@
+//! A track on which an interrupted fade goes on underneath the next: its requests and its clocks.
+
+use std::collections::VecDeque;
+
+use super::{Track, TrackEntry};
+use crate::Outlet;
+use crate::animation::Playhead;
+use crate::animation::mixer::{Role, Turning};
+use crate::model::{Edition, Model};
+
+/// A host that changes animation on every frame, with long fades, loses the oldest beyond these.
+const MAX_LINKS: usize = 128;
+
+#[derive(Debug)]
+pub(super) struct Chain {
+    /// Oldest first. Each fades into the next, and the last is current.
+    pub links: Vec<Link>,
+    pub queue: VecDeque<Link>,
+    /// Whether an entry has started or ended since the roles were worked out.
+    pub has_changed: bool,
+    edition: Edition,
+}
+
+/// An entry, with what a chain keeps about it.
+#[derive(Debug)]
+pub(super) struct Link {
+    pub entry: TrackEntry,
+    /// Of the fade into it.
+    fade_clock: f64,
+    /// In 4.2, how far it had faded in when it was replaced.
+    pub share: f64,
+    /// When it was last posed, and when it had been as this frame began.
+    pub posed_at: Option<Moment>,
+    pub mark: Moment,
+    /// Whether none of its timelines had any weight when it was last faded out.
+    pub is_spent: bool,
+    /// Whether its timelines stay held, or not, as they are.
+    pub is_locked: bool,
+    /// For each group of its animation.
+    pub groups: Box<[GroupState]>,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Moment {
+    pub track_time: f64,
+    pub animation_time: f64,
+}
+
+impl Moment {
+    /// Before every key.
+    const NEVER: Self = Self { track_time: -1.0, animation_time: -1.0 };
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(super) struct GroupState {
+    pub role: Role,
+    /// Whether it keeps its weight while it fades out, because the next entry covers it.
+    pub is_held: bool,
+    /// The later link whose fade lets it go.
+    pub releaser: Option<u8>,
+    pub turning: Turning,
+}
+
+impl Link {
+    fn new(model: &Model, entry: TrackEntry) -> Self {
+        let role = if entry.track == 0 { Role::Peer } else { Role::Layer };
+        let group = GroupState { role, is_held: false, releaser: None, turning: Turning::default() };
+        let groups = vec![group; entry.animation(model).map_or(0, |animation| animation.groups.len())].into();
+        Self {
+            entry,
+            fade_clock: 0.0,
+            share: 1.0,
+            posed_at: None,
+            mark: Moment::NEVER,
+            is_spent: false,
+            is_locked: false,
+            groups,
+        }
+    }
+
+    pub(super) fn now(&self, model: &Model) -> Moment {
+        let (track_time, length) = (self.entry.playhead.time(), self.entry.length(model));
+        let animation_time = match self.entry.looping {
+            true if length == 0.0 => 0.0,
+            true => crate::math::remainder(track_time, length),
+            false => track_time.min(length),
+        };
+        Moment { track_time, animation_time }
+    }
+
+    /// Of the fade into it.
+    pub(super) fn progress(&self) -> f64 {
+        if self.fade_clock >= self.entry.fade_seconds { 1.0 } else { self.fade_clock / self.entry.fade_seconds }
+    }
+
+    fn refresh_mark(&mut self) {
+        self.mark = self.posed_at.unwrap_or(Moment::NEVER);
+    }
+
+    fn next_completion(&self, model: &Model) -> f64 {
+        let (time, length) = (self.entry.playhead.time(), self.entry.length(model));
+        match self.entry.looping {
+            true if length != 0.0 => length * (1.0 + (time / length).floor()),
+            true => time,
+            false => time.max(length),
+        }
+    }
+}
+
+impl Track for Chain {
+    fn current(&self) -> Option<&TrackEntry> {
+        self.links.last().map(|link| &link.entry)
+    }
+
+    fn current_mut(&mut self) -> Option<&mut TrackEntry> {
+        self.links.last_mut().map(|link| &mut link.entry)
+    }
+
+    fn set(&mut self, model: &Model, entry: TrackEntry, outlet: &mut Outlet) {
+        // What was never on screen is not faded from.
+        let is_replaced = |current: &mut Link| {
+            current.posed_at.is_none() && (self.edition == Edition::V42 || current.entry.animation == entry.animation)
+        };
+        self.links.pop_if(is_replaced);
+        self.queue.clear();
+        self.start(model, Link::new(model, TrackEntry { delay_seconds: 0.0, ..entry }), outlet);
+    }
+
+    fn add(&mut self, model: &Model, mut entry: TrackEntry, outlet: &mut Outlet) {
+        let Some(before) = self.queue.back().or(self.links.last()) else {
+            entry.delay_seconds = entry.delay_seconds.max(0.0);
+            return self.start(model, Link::new(model, entry), outlet);
+        };
+        if entry.delay_seconds <= 0.0 {
+            entry.delay_seconds = (entry.delay_seconds + before.next_completion(model) - entry.fade_seconds).max(0.0);
+        }
+        self.queue.push_back(Link::new(model, entry));
+        // So that the frame in which it starts does not allocate.
+        self.links.reserve(self.queue.len());
+    }
+
+    fn clear(&mut self, outlet: &mut Outlet) {
+        self.links.drain(..).for_each(|link| outlet.release(link.entry.owner, 0.0));
+        self.queue.clear();
+        self.has_changed = true;
+    }
+
+    fn seek(&mut self, model: &Model, seconds: f64) {
+        self.links.drain(..self.links.len().saturating_sub(1));
+        self.has_changed = true;
+        if let Some(link) = self.links.last_mut() {
+            (link.entry.playhead, link.entry.delay_seconds) = (Playhead::at(seconds), 0.0);
+            link.mark = link.now(model);
+        }
+    }
+}
+
+impl Chain {
+    pub(super) fn new(edition: Edition) -> Self {
+        Self { links: Vec::new(), queue: VecDeque::new(), has_changed: false, edition }
+    }
+
+    fn start(&mut self, model: &Model, mut link: Link, outlet: &mut Outlet) {
+        let is_alone = self.links.len() == 1;
+        match self.links.last_mut() {
+            Some(replaced) => {
+                replaced.share = if is_alone { 1.0 } else { replaced.progress() };
+                replaced.groups.iter_mut().for_each(|group| group.turning = Turning::default());
+                outlet.release(replaced.entry.owner, link.entry.fade_seconds);
+            }
+            // An empty entry's fade is also how long it stays.
+            None if link.entry.animation.is_some() => link.entry.fade_seconds = 0.0,
+            None => {}
+        }
+        if self.links.len() == MAX_LINKS {
+            self.links.remove(0);
+        }
+        link.entry.report_start(model, outlet);
+        self.links.push(link);
+        self.has_changed = true;
+    }
+
+    /// Every test uses the times of the last posing, so a fade ends with one at full weight.
+    pub(super) fn step(&mut self, model: &Model, seconds: f64, outlet: &mut Outlet) {
+        let is_alone = self.links.len() == 1;
+        let Some(current) = self.links.last_mut() else { return };
+        current.refresh_mark();
+        let (entry, posed_time) = (&mut current.entry, current.mark.track_time);
+        let mut played = seconds * entry.speed;
+        if entry.delay_seconds > 0.0 {
+            entry.delay_seconds -= played;
+            if entry.delay_seconds > 0.0 {
+                return;
+            }
+            played = -std::mem::take(&mut entry.delay_seconds);
+        }
+        entry.playhead.step(played);
+
+        if let Some(mut next) = self.queue.pop_front_if(|next| posed_time >= next.entry.delay_seconds) {
+            let late = posed_time - std::mem::take(&mut next.entry.delay_seconds);
+            if entry.speed != 0.0 {
+                next.entry.playhead.step((late / entry.speed + seconds) * next.entry.speed);
+            }
+            self.start(model, next, outlet);
+            self.links[1..].iter_mut().for_each(|link| link.fade_clock += seconds);
+        } else if is_alone && self.queue.is_empty() && entry.animation.is_none() && posed_time >= entry.fade_seconds {
+            self.clear(outlet);
+        } else if !is_alone {
+            self.step_fades(seconds);
+        }
+    }
+
+    fn step_fades(&mut self, seconds: f64) {
+        let (count_before, mut all_are_over) = (self.links.len(), true);
+        let mut index = 0;
+        while let [outgoing, successor, ..] = &mut self.links[index..] {
+            outgoing.refresh_mark();
+            if successor.posed_at.is_none() || successor.fade_clock < successor.entry.fade_seconds {
+                outgoing.entry.playhead.step(seconds * outgoing.entry.speed);
+                successor.fade_clock += seconds;
+                all_are_over = false;
+            } else if outgoing.is_spent || successor.entry.fade_seconds == 0.0 {
+                let locks = self.links.remove(index).is_spent && self.edition == Edition::V43;
+                let current = self.links.len() - 1;
+                self.links[index..current].iter_mut().for_each(|newer| newer.is_locked |= locks);
+                continue;
+            }
+            index += 1;
+        }
+        if all_are_over {
+            self.links.drain(..self.links.len() - 1);
+        }
+        self.has_changed |= self.links.len() != count_before;
+    }
+}

@@ -1,0 +1,64 @@
+//! The events, completions and physics resets of a chained track, which come as it is posed.
+
+use super::chain::Link;
+use crate::model::{Edition, EventKey, Model};
+use crate::{Notice, Outlet, Skeleton};
+
+impl Link {
+    /// The moment of its animation that it shows.
+    pub(super) fn laid_time(&self, model: &Model) -> f64 {
+        let time = self.now(model).animation_time;
+        if self.entry.reverse { self.entry.length(model) - time } else { time }
+    }
+
+    /// Whole loops that a long step has skipped fire nothing, and no key fires twice in one posing.
+    pub(super) fn fire_keys(
+        &self,
+        model: &Model,
+        successor: Option<&Self>,
+        edition: Edition,
+        skeleton: &mut Skeleton,
+        outlet: &mut Outlet,
+    ) {
+        let Some(animation) = self.entry.animation(model) else { return };
+        let (before, now, length) = (self.mark.animation_time, self.now(model), animation.length);
+        // The reference mirrors only one end of this window when it plays in reverse.
+        for key in window(&animation.reset_keys, |key| key.time, before, self.laid_time(model)) {
+            skeleton.reset_physics_of(key.constraint);
+        }
+
+        let mut completes = match self.entry.looping {
+            _ if successor.is_some_and(|successor| successor.entry.fade_seconds == 0.0) => false,
+            false => now.animation_time >= length && before < length,
+            true => {
+                length == 0.0 || (now.track_time / length).floor() > (self.mark.track_time / length).floor().max(0.0)
+            }
+        };
+        let keys = if successor.is_none() { &*animation.event_keys } else { &[] };
+        let mut fire = |key: &EventKey, is_in_next_cycle: bool| {
+            if is_in_next_cycle && std::mem::take(&mut completes) {
+                self.entry.report_completion(model, outlet);
+            }
+            key.cue.iter().for_each(|cue| outlet.play(cue, Some(self.entry.owner)));
+            outlet.notices.push(Notice::Event(key.event.clone()));
+        };
+        if !self.entry.reverse {
+            let fired = window(keys, |key| key.event.time(), before, now.animation_time);
+            fired.for_each(|key| fire(key, key.event.time() < before));
+        } else if edition == Edition::V43 {
+            // Negated, the mirrored window is an ordinary one.
+            let fired = window(keys, |key| -key.event.time(), before - length, now.animation_time - length);
+            fired.for_each(|key| fire(key, key.event.time() >= length - before));
+        }
+        if completes {
+            self.entry.report_completion(model, outlet);
+        }
+    }
+}
+
+/// The keys after `from` and up to `to`. If the animation has wrapped, those after `from` and then those up to `to`.
+fn window<K>(keys: &[K], time_of: impl Fn(&K) -> f64 + Copy, from: f64, to: f64) -> impl Iterator<Item = &K> {
+    let has_wrapped = from > to;
+    let first = keys.iter().filter(move |key| from < time_of(key) && (has_wrapped || time_of(key) <= to));
+    first.chain(keys.iter().filter(move |key| has_wrapped && time_of(key) <= to))
+}

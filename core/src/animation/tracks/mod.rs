@@ -1,0 +1,215 @@
+//! Animations on numbered tracks, for when there is no state machine.
+
+mod chain;
+mod chain_pose;
+mod chain_reports;
+mod chain_roles;
+mod options;
+mod pair;
+
+pub use options::PlayOptions;
+
+use ossein_audio::Owner;
+
+use super::Playhead;
+use crate::model::{Animation, AnimationId, Mixing, Model};
+use crate::{Lane, Notice, Outlet, Skeleton, or_one};
+use chain::Chain;
+use chain_pose::ChainMixer;
+use pair::Pair;
+
+/// One playing of an animation on a track.
+#[derive(Clone, Copy, Debug)]
+pub struct TrackEntry {
+    /// What it plays. Playing nothing fades the track out, and then empties it.
+    pub animation: Option<AnimationId>,
+    /// The number of its track.
+    pub track: usize,
+    /// Whether it repeats.
+    pub looping: bool,
+    /// How fast its time passes.
+    pub speed: f64,
+    /// Its weight.
+    pub alpha: f64,
+    /// How far it has got.
+    pub playhead: Playhead,
+    additive: bool,
+    reverse: bool,
+    delay_seconds: f64,
+    /// Of the fade into it.
+    fade_seconds: f64,
+    owner: Owner,
+}
+
+impl TrackEntry {
+    fn animation<'m>(&self, model: &'m Model) -> Option<&'m Animation> {
+        self.animation.map(|id| &model.animations[id])
+    }
+
+    fn length(&self, model: &Model) -> f64 {
+        self.animation(model).map_or(0.0, |animation| animation.length)
+    }
+
+    fn report_start(&self, model: &Model, outlet: &mut Outlet) {
+        if let Some(id) = self.animation {
+            outlet
+                .notices
+                .push(Notice::AnimationStarted { animation: model.animations.name(id).clone(), track: self.track });
+        }
+    }
+
+    fn report_completion(&self, model: &Model, outlet: &mut Outlet) {
+        if let Some(id) = self.animation {
+            outlet.notices.animation_completed(model.animations.name(id), Lane::Track(self.track));
+        }
+        if !self.looping {
+            outlet.release(self.owner, 0.0);
+        }
+    }
+}
+
+/// How far a cross-fade has got, up to 1. On the frame in which it starts that is 0, even if it has no length.
+pub fn fade_progress(elapsed_seconds: f64, fade_seconds: f64) -> f64 {
+    (elapsed_seconds / or_one(fade_seconds)).min(1.0)
+}
+
+/// One track, under either kind of [`Mixing`].
+trait Track: std::fmt::Debug + Send + Sync {
+    fn current(&self) -> Option<&TrackEntry>;
+    fn current_mut(&mut self) -> Option<&mut TrackEntry>;
+    /// Plays an entry now, and drops the queue.
+    fn set(&mut self, model: &Model, entry: TrackEntry, outlet: &mut Outlet);
+    /// Queues an entry. On an empty track it starts now.
+    fn add(&mut self, model: &Model, entry: TrackEntry, outlet: &mut Outlet);
+    fn clear(&mut self, outlet: &mut Outlet);
+    /// Moves to a time, and ends the fade.
+    fn seek(&mut self, model: &Model, seconds: f64);
+}
+
+/// All the tracks of a player.
+#[derive(Debug)]
+pub struct Tracks {
+    /// The fade in seconds of an animation whose options give none.
+    pub default_fade: f64,
+    /// Of the tracks that have been used, ascending.
+    numbers: Vec<usize>,
+    tracks: TrackList,
+}
+
+#[derive(Debug)]
+enum TrackList {
+    Pairs(Vec<Pair>),
+    Chains(Vec<Chain>, Box<ChainMixer>),
+}
+
+impl Tracks {
+    /// Tracks that are all empty.
+    pub fn new(model: &Model) -> Self {
+        let tracks = match model.rules.mixing {
+            Mixing::Pairwise => TrackList::Pairs(Vec::new()),
+            Mixing::Chained(edition) => TrackList::Chains(Vec::new(), Box::new(ChainMixer::new(model, edition))),
+        };
+        Self { default_fade: 0.2, numbers: Vec::new(), tracks }
+    }
+
+    /// Plays an animation, or nothing, now, and drops what was queued for its track.
+    pub fn set(&mut self, model: &Model, animation: Option<AnimationId>, options: PlayOptions, outlet: &mut Outlet) {
+        let entry = self.new_entry(animation, options, outlet);
+        self.track_or_new(options.track).set(model, entry, outlet);
+    }
+
+    /// Queues an animation, or nothing. On an empty track it starts now.
+    pub fn add(&mut self, model: &Model, animation: Option<AnimationId>, options: PlayOptions, outlet: &mut Outlet) {
+        let entry = self.new_entry(animation, options, outlet);
+        self.track_or_new(options.track).add(model, entry, outlet);
+    }
+
+    /// Empties a track at once.
+    pub fn clear(&mut self, number: usize, outlet: &mut Outlet) {
+        if let Ok(position) = self.numbers.binary_search(&number) {
+            self.track_mut(position).clear(outlet);
+        }
+    }
+
+    /// Empties every track and queue. Their sounds are the caller's to stop.
+    pub fn clear_all(&mut self) {
+        self.numbers.clear();
+        match &mut self.tracks {
+            TrackList::Pairs(pairs) => pairs.clear(),
+            TrackList::Chains(chains, _) => chains.clear(),
+        }
+    }
+
+    /// Resets the skeleton's pose and lays every track on it as it is at a time, with no fade, and firing no key.
+    pub fn seek(&mut self, model: &Model, seconds: f64, skeleton: &mut Skeleton) {
+        (0..self.numbers.len()).for_each(|position| self.track_mut(position).seek(model, seconds));
+        self.pose(model, skeleton, None);
+    }
+
+    /// What each occupied track plays, by ascending number.
+    pub fn entries(&self) -> impl Iterator<Item = &TrackEntry> {
+        (0..self.numbers.len()).filter_map(|position| match &self.tracks {
+            TrackList::Pairs(pairs) => pairs[position].current(),
+            TrackList::Chains(chains, _) => chains[position].current(),
+        })
+    }
+
+    /// What a track plays.
+    pub fn entry_mut(&mut self, number: usize) -> Option<&mut TrackEntry> {
+        self.track_mut(self.numbers.binary_search(&number).ok()?).current_mut()
+    }
+
+    /// Moves the sounds and every track on, fires the keys that are crossed, resets the pose and lays the tracks on it.
+    pub fn advance(&mut self, model: &Model, seconds: f64, skeleton: &mut Skeleton, outlet: &mut Outlet) {
+        outlet.ledger.advance(seconds);
+        match &mut self.tracks {
+            TrackList::Pairs(pairs) => pairs.iter_mut().for_each(|pair| pair.step(model, seconds, skeleton, outlet)),
+            TrackList::Chains(chains, _) => chains.iter_mut().for_each(|chain| chain.step(model, seconds, outlet)),
+        }
+        self.pose(model, skeleton, Some(outlet));
+    }
+
+    fn pose(&mut self, model: &Model, skeleton: &mut Skeleton, outlet: Option<&mut Outlet>) {
+        skeleton.reset_pose();
+        match &mut self.tracks {
+            TrackList::Pairs(pairs) => pairs.iter().for_each(|pair| pair.pose(model, skeleton)),
+            TrackList::Chains(chains, mixer) => mixer.pose(model, chains, skeleton, outlet),
+        }
+    }
+
+    fn new_entry(&self, animation: Option<AnimationId>, options: PlayOptions, outlet: &mut Outlet) -> TrackEntry {
+        let PlayOptions { track, looping, fade, delay, speed, alpha, additive, reverse } = options;
+        TrackEntry {
+            animation,
+            track,
+            looping: looping && animation.is_some(),
+            speed,
+            alpha,
+            playhead: Playhead::START,
+            additive,
+            reverse,
+            delay_seconds: delay,
+            fade_seconds: fade.unwrap_or(self.default_fade),
+            owner: outlet.ledger.new_owner(),
+        }
+    }
+
+    fn track_mut(&mut self, position: usize) -> &mut dyn Track {
+        match &mut self.tracks {
+            TrackList::Pairs(pairs) => &mut pairs[position],
+            TrackList::Chains(chains, _) => &mut chains[position],
+        }
+    }
+
+    fn track_or_new(&mut self, number: usize) -> &mut dyn Track {
+        let position = self.numbers.binary_search(&number).unwrap_or_else(|position| {
+            self.numbers.insert(position, number);
+            match &mut self.tracks {
+                TrackList::Pairs(pairs) => pairs.insert(position, Pair::default()),
+                TrackList::Chains(chains, mixer) => chains.insert(position, Chain::new(mixer.edition)),
+            }
+            position
+        });
+        self.track_mut(position)
+    }
+}

@@ -1,0 +1,74 @@
+//! Solving by placing every bone first. Each constraint then sees exactly what those before it have left.
+
+mod ik;
+mod path;
+mod path_table;
+mod physics;
+mod transform;
+
+pub(super) use path::Memory as PathMemory;
+pub(super) use physics::Memory as PhysicsMemory;
+
+use glam::DVec2;
+
+use super::{Forces, Memory};
+use crate::Skeleton;
+use crate::model::{BoneId, Constraint, LiveValues, Model, Solver};
+use crate::skeleton::{Bones, Pose, Wardrobe};
+
+/// What the solvers read.
+#[derive(Clone, Copy)]
+struct Scene<'a> {
+    model: &'a Model,
+    wardrobe: &'a Wardrobe,
+    pose: &'a Pose,
+    forces: &'a Forces,
+    /// The time since the last solve.
+    seconds: f64,
+}
+
+/// One run of one constraint.
+struct Run<'a> {
+    scene: Scene<'a>,
+    constraint: &'a Constraint,
+    live: LiveValues,
+    bones: &'a mut Bones,
+}
+
+impl Run<'_> {
+    /// What a document's distances and accelerations are multiplied by, along x and y. The signs are kept.
+    fn unit_factors(&self) -> DVec2 {
+        self.bones.root_scale() * (self.scene.model.reference_scale / 100.0)
+    }
+
+    fn length_of(&self, bone: BoneId) -> f64 {
+        self.scene.model.bones[bone].length
+    }
+
+    /// Makes an edit of a bone's world transform last, and carries it down to its descendants.
+    fn finish_world_edit(&mut self, bone: BoneId) {
+        if self.constraint.absorbs {
+            self.bones.absorb(bone);
+        }
+        self.bones.refresh_below(self.scene.model, bone);
+    }
+}
+
+impl Skeleton {
+    pub(crate) fn solve_refreshing(&mut self, seconds: f64) {
+        let Self { model, wardrobe, pose, forces, bones, memories, .. } = self;
+        let scene = Scene { model, wardrobe, pose, forces, seconds };
+        bones.place_all();
+        for &id in &wardrobe.active_constraints {
+            let constraint = &model.constraints[id];
+            let mut run = Run { scene, constraint, live: pose.live[id], bones };
+            match (&constraint.solver, &mut memories.0[id]) {
+                (Some(Solver::Ik(ik)), _) => run.solve_ik(ik),
+                (Some(Solver::Transform(copy)), _) => run.solve_transform(copy),
+                (Some(Solver::Path(follow)), Memory::Path(memory)) => run.solve_path(follow, memory),
+                (Some(Solver::Physics(physics)), Memory::Physics(memory)) => run.solve_physics(physics, memory),
+                _ => {}
+            }
+        }
+    }
+}

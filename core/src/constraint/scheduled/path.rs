@@ -1,0 +1,196 @@
+//! Bones at stations along a path, whose gaps scale with the bones.
+
+use glam::DVec2;
+
+use super::{Solve, fold_radians, side};
+use crate::constraint::cubic::Cubic;
+use crate::geometry::Posed;
+use crate::math::{angle_of, direction, mix};
+use crate::model::{BoneId, Content, Edition, LiveValues, PathFollow, PathRotation, Spacing};
+use crate::skeleton::rescaled::radians;
+
+/// Both counts are part of the format: more accurate lengths would put bones elsewhere than the editor does.
+const CHORDS_TO_MEASURE: usize = 4;
+const CHORDS_TO_WALK: usize = 10;
+
+#[derive(Debug, Default)]
+pub(in crate::constraint) struct Memory {
+    points: Vec<DVec2>,
+    curves: Vec<Cubic>,
+    /// The length up to the end of each curve.
+    ends: Vec<f64>,
+    /// For each bone: its world length, and the gap from its station to the next.
+    spans: Vec<(f64, f64)>,
+}
+
+#[derive(Clone, Copy)]
+struct Station {
+    point: DVec2,
+    tangent: DVec2,
+}
+
+impl Solve<'_> {
+    pub(super) fn follow_path(&mut self, follow: &PathFollow, bones: &[BoneId], live: LiveValues, memory: &mut Memory) {
+        let [position, spacing, mix_rotate, mix_x, mix_y, ..] = live;
+        let Some(attachment) = self.wardrobe.shown(self.pose, follow.slot).map(|id| &self.model.attachments[id]) else {
+            return;
+        };
+        let Content::Path { closed, fixed_lengths } = &attachment.content else { return };
+        if [mix_rotate, mix_x, mix_y] == [0.0; 3] {
+            return;
+        }
+        let points = Posed::outline(self.model, self.pose, self.bones, attachment).unrounded_points();
+        let Some(length) = memory.measure(points, *closed, fixed_lengths.as_deref()) else { return };
+        self.measure_spans(follow, bones, spacing, length, &mut memory.spans);
+
+        let mut walker = Walker::new(memory, *closed, fixed_lengths.is_none(), self.edition);
+        let mut distance = if follow.position_is_fraction { position * length } else { position };
+        let mut station = walker.station(distance);
+        let mut anchor = station.point;
+        let offset = radians(follow.offset_degrees) * side(&self.bones[self.model.slots[follow.slot].bone].world);
+        for (&bone, &(bone_length, gap)) in bones.iter().zip(&memory.spans) {
+            distance += gap;
+            let next = walker.station(distance);
+            let mut world = self.bones[bone].world;
+            world.origin += (anchor - world.origin) * DVec2::new(mix_x, mix_y);
+            let chord = next.point - std::mem::replace(&mut anchor, next.point);
+            if follow.rotate == PathRotation::ChainScale && bone_length != 0.0 {
+                world.x_axis *= mix(1.0, chord.length() / bone_length, mix_rotate);
+            }
+            if mix_rotate > 0.0 {
+                let pointing = match follow.rotate {
+                    PathRotation::Tangent => station.tangent,
+                    _ if gap == 0.0 => next.tangent,
+                    _ => chord,
+                };
+                let turn = angle_of(pointing) - angle_of(world.x_axis);
+                if follow.rotate == PathRotation::Chain && follow.offset_degrees == 0.0 {
+                    // The next bone starts at this one's tip, not on the path.
+                    anchor += (direction(turn).rotate(world.x_axis) * self.length_of(bone) - chord) * mix_rotate;
+                }
+                world.turn_radians(fold_radians(turn + offset) * mix_rotate);
+            }
+            self.edit_world(bone, world);
+            station = next;
+        }
+    }
+
+    fn measure_spans(
+        &self,
+        follow: &PathFollow,
+        bones: &[BoneId],
+        spacing: f64,
+        length: f64,
+        spans: &mut Vec<(f64, f64)>,
+    ) {
+        let is_short = |bone| self.length_of(bone) < 1e-5 && follow.spacing != Spacing::Percent;
+        let scale_of = |bone: BoneId| self.bones[bone].world.x_axis.length();
+        spans.clear();
+        spans.extend(
+            bones
+                .iter()
+                .map(|&bone| (if is_short(bone) { 0.0 } else { self.length_of(bone).abs() * scale_of(bone) }, 0.0)),
+        );
+
+        let gap_count = bones.len().saturating_sub(usize::from(follow.rotate == PathRotation::Tangent));
+        let total: f64 = spans[..gap_count].iter().map(|span| span.0).sum();
+        for (&bone, (bone_length, gap)) in bones.iter().zip(spans) {
+            *gap = match (follow.spacing, is_short(bone)) {
+                (Spacing::Percent, _) => spacing * length,
+                (Spacing::Length | Spacing::Fixed, true) => spacing,
+                (Spacing::Fixed, false) => spacing * scale_of(bone),
+                (Spacing::Length, false) if self.edition == Edition::V42 => {
+                    (self.length_of(bone) + spacing) * scale_of(bone)
+                }
+                (Spacing::Length, false) => (self.length_of(bone) + spacing).max(0.0) * scale_of(bone),
+                (Spacing::Proportional, true) if total > 0.0 => spacing * spacing * length / total,
+                (Spacing::Proportional, false) if total > 0.0 => *bone_length * spacing * length / total,
+                (Spacing::Proportional, true) => spacing * length / (gap_count + 1) as f64,
+                (Spacing::Proportional, false) => 0.0,
+            };
+        }
+    }
+}
+
+impl Memory {
+    /// The path's length, unless it has no curve.
+    fn measure(
+        &mut self,
+        points: impl Iterator<Item = DVec2>,
+        closed: bool,
+        fixed_lengths: Option<&[f64]>,
+    ) -> Option<f64> {
+        self.points.clear();
+        self.points.extend(points);
+        self.curves.clear();
+        self.curves.extend(Cubic::chain(&self.points, closed));
+        self.ends.clear();
+        match fixed_lengths {
+            Some(lengths) => self.ends.extend(lengths.get(..self.curves.len())?),
+            None => self.ends.extend(self.curves.iter().scan(0.0, |end, curve| {
+                [.., *end] = curve.chord_sums::<CHORDS_TO_MEASURE>(*end);
+                Some(*end)
+            })),
+        }
+        self.ends.last().copied()
+    }
+}
+
+/// Finds stations. Like the reference it searches onwards from the last one, even for one that lies behind it.
+struct Walker<'a> {
+    curves: &'a [Cubic],
+    ends: &'a [f64],
+    closed: bool,
+    constant_speed: bool,
+    keeps_chord: bool,
+    curve: usize,
+    /// The curve that was last walked, the sums of its chords, and the chord that was found there.
+    walked: Option<(usize, [f64; CHORDS_TO_WALK], usize)>,
+}
+
+impl<'a> Walker<'a> {
+    fn new(memory: &'a Memory, closed: bool, constant_speed: bool, edition: Edition) -> Self {
+        let keeps_chord = !closed || edition == Edition::V42;
+        Self { curves: &memory.curves, ends: &memory.ends, closed, constant_speed, keeps_chord, curve: 0, walked: None }
+    }
+
+    fn station(&mut self, mut distance: f64) -> Station {
+        let (length, [start, first, ..]) = (self.ends[self.ends.len() - 1], self.curves[0].0);
+        let beyond = |point, tangent, by: f64| Station { point: point + direction(angle_of(tangent)) * by, tangent };
+        if self.closed {
+            distance %= length;
+            distance += if distance < 0.0 { length } else { 0.0 };
+            self.curve = 0;
+        } else if distance < 0.0 {
+            return beyond(start, first - start, distance);
+        } else if distance > length {
+            let [.., second, end] = self.curves[self.curves.len() - 1].0;
+            return beyond(end, end - second, distance - length);
+        }
+
+        let mut t;
+        (self.curve, t) = search(self.ends, self.curve, distance);
+        let curve = &self.curves[self.curve];
+        if self.constant_speed {
+            let (_, sums, chord) = match &mut self.walked {
+                Some(walked) if walked.0 == self.curve => walked,
+                other => other.insert((self.curve, curve.chord_sums(0.0), 0)),
+            };
+            (*chord, t) = search(sums, if self.keeps_chord { *chord } else { 0 }, t * sums[CHORDS_TO_WALK - 1]);
+            t = (*chord as f64 + t) / CHORDS_TO_WALK as f64;
+        }
+        let t = if t.is_nan() { 0.0 } else { t };
+        Station {
+            point: curve.point(t),
+            tangent: if t < 0.001 { curve.0[1] - curve.0[0] } else { curve.derivative(t) },
+        }
+    }
+}
+
+/// The first piece from `start` on that ends at or beyond a distance, and how far through that piece the distance is.
+fn search(ends: &[f64], start: usize, distance: f64) -> (usize, f64) {
+    let piece =
+        (start..ends.len()).find(|&piece| distance <= ends[piece] || distance.is_nan()).unwrap_or(ends.len() - 1);
+    let before = piece.checked_sub(1).map_or(0.0, |previous| ends[previous]);
+    (piece, (distance - before) / (ends[piece] - before))
+}

@@ -1,0 +1,62 @@
+//! A document whose skeleton, animations and events are those of a Spine export.
+
+use std::path::Path;
+
+use ossein_audio::Cue;
+
+use super::Loader;
+use crate::format::files::Files;
+use crate::format::json::Json;
+use crate::format::node::Node;
+use crate::format::spine;
+use crate::model::{EventId, Model};
+use crate::{Finding, Limits, LoadError, Place};
+
+/// The model of the export that `rig` names. `None` if an error has been reported.
+pub(super) fn load(rig: Node<'_>, files: &Files<'_>, limits: &Limits) -> Result<Option<Model>, LoadError> {
+    let Some(name) = rig.word("spine") else {
+        rig.error("missing-field", "write this as {\"spine\": \"hero.skel\"}, with the path of the export");
+        return Ok(None);
+    };
+    for key in ["spine", "atlas"] {
+        if rig.word(key).is_some_and(|path| Path::new(path).has_root() || path.contains(':')) {
+            rig.at(key).error("bad-path", "write a path that is relative to this document");
+            return Ok(None);
+        }
+    }
+    let atlas = files.chosen_atlas().or_else(|| rig.word("atlas").map(String::from));
+    let not_an_export =
+        |_: &Json<'_>| Err(Finding::error("not-a-document", Place::File, "is not a Spine export").into());
+    let loaded = spine::Source { name, atlas, files, limits }.load_or(&files.read(name, limits)?, not_an_export);
+    let mut model = loaded.map_err(|error| error.in_file(files.path_of(name)))?;
+    for warning in std::mem::take(&mut model.warnings) {
+        rig.at("spine").warn(warning.code, format!("{name}: {warning}"));
+    }
+    Ok(Some(model))
+}
+
+/// Animations and constraints belong to the export, whose rules for mixing and solving ours do not follow.
+pub(super) fn warn_of_ignored(root: Node<'_>) {
+    let skeleton = root.section("skeleton");
+    let constraints = super::constraints::LISTS.into_iter().map(|key| (skeleton, key));
+    for (object, key) in constraints.chain([(root, "animations")]) {
+        if object.list(key).len() > 0 {
+            object.at(key).warn("ignored", "this is ignored in a document with a `rig`; make these in Spine");
+        }
+    }
+}
+
+impl Loader<'_> {
+    /// Gives one of the rig's events another sound. Each key keeps any volume and balance that it has in the export.
+    pub(super) fn replace_sound(&mut self, event: EventId, cue: &Cue) {
+        let replace = |old: &mut Option<Cue>| {
+            let (gain, pan) = old.as_ref().map_or((1.0, 0.0), |old| (old.volume, old.pan));
+            *old = Some(Cue { volume: cue.volume * gain, pan, ..cue.clone() });
+        };
+        replace(&mut self.model.events[event].cue);
+        for animation in self.model.animations.ids() {
+            let keys = self.model.animations[animation].event_keys.iter_mut();
+            keys.filter(|key| key.definition == event).for_each(|key| replace(&mut key.cue));
+        }
+    }
+}

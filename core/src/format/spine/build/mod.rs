@@ -1,0 +1,123 @@
+//! From an export and its atlas to a model. Every object's id is its name.
+
+mod animations;
+mod attachments;
+mod constraints;
+mod curves;
+mod events;
+mod images;
+mod rig;
+mod switches;
+
+use hashbrown::HashMap;
+
+use super::Source;
+use super::atlas::Atlas;
+use super::atlas_choice::stem_of;
+use super::export::{AttachmentIndex, Export};
+use crate::format::files::folder_of;
+use crate::model::{Activation, AttachmentId, ChannelId, Id, Label, Mixing, Model, Rules, Solving, TextureId};
+use crate::{Artboard, Finding, LoadError, Place, SharedStr};
+
+/// Beyond this many, more would help nobody.
+const MAX_FINDINGS: usize = 100;
+
+struct Builder<'a> {
+    export: &'a Export<'a>,
+    source: &'a Source<'a>,
+    atlas: &'a Atlas<'a>,
+    atlas_name: &'a str,
+    model: Model,
+    findings: Vec<Finding>,
+    /// By page, once an attachment has used it.
+    textures: Vec<Option<TextureId>>,
+    /// By skin.
+    first_attachments: Vec<usize>,
+    /// For each attachment that timelines name: its own slot, and then those of the meshes that follow it.
+    audiences: HashMap<AttachmentIndex, Vec<usize>>,
+    channels: HashMap<animations::Channel, ChannelId>,
+    /// Links, sequences and orders multiply, so a small file could otherwise ask for any amount of memory.
+    bytes_left: usize,
+}
+
+pub(super) fn model(
+    export: &Export<'_>,
+    source: &Source<'_>,
+    (atlas_name, atlas): (&str, &Atlas<'_>),
+    warnings: Vec<Finding>,
+) -> Result<Model, LoadError> {
+    let [x, y, width, height] = export.bounds;
+    let model = Model {
+        name: stem_of(source.name)[folder_of(source.name).len()..].into(),
+        artboard: Artboard { size: [width, height], origin: [-x, y + height], background: None },
+        limits: source.limits.clone(),
+        reference_scale: export.reference_scale,
+        rules: Rules {
+            solving: Solving::Scheduled(export.edition),
+            mixing: Mixing::Chained(export.edition),
+            activation: Activation::WithDescendants,
+        },
+        ..Model::new()
+    };
+    let mut builder = Builder {
+        export,
+        source,
+        atlas,
+        atlas_name,
+        model,
+        findings: warnings,
+        textures: vec![None; atlas.pages.len()],
+        first_attachments: Vec::new(),
+        audiences: HashMap::new(),
+        channels: HashMap::new(),
+        bytes_left: source.limits.file_bytes,
+    };
+    let built = builder.build();
+    builder.findings.extend(built.err());
+    let (model, warnings) = LoadError::conclude(Some(builder.model), builder.findings)?;
+    Ok(Model { warnings, ..model })
+}
+
+impl Builder<'_> {
+    fn build(&mut self) -> Result<(), Finding> {
+        self.add_bones();
+        self.add_slots();
+        self.add_constraints()?;
+        self.add_skins()?;
+        self.show_setup_attachments();
+        self.add_events();
+        self.add_animations()?;
+        self.model.derive_bone_tree();
+        Ok(())
+    }
+
+    fn report(&mut self, finding: Finding) {
+        let is_worst_yet = self.findings.iter().all(|earlier| earlier.severity < finding.severity);
+        if is_worst_yet || (self.findings.len() < MAX_FINDINGS && !self.findings.contains(&finding)) {
+            self.findings.push(finding);
+        }
+    }
+
+    /// Charges for a list that the file does not spell out.
+    fn spend<T>(&mut self, count: usize) -> Result<(), Finding> {
+        self.bytes_left = self.bytes_left.checked_sub(count.saturating_mul(size_of::<T>())).ok_or_else(|| {
+            let most = self.source.limits.file_bytes;
+            let message = format!("expands to more than {most} bytes; to load it, raise `Limits::file_bytes`");
+            Finding::error("too-large", Place::File, message)
+        })?;
+        Ok(())
+    }
+
+    fn attachment_id(&self, index: AttachmentIndex) -> AttachmentId {
+        AttachmentId::from_index(self.first_attachments[index.skin] + index.attachment)
+    }
+}
+
+fn label(name: &str) -> Label {
+    let name = SharedStr::from(name);
+    Label { id: name.clone(), name }
+}
+
+fn ids<I: Id, List: FromIterator<I>>(indices: &[usize]) -> List {
+    indices.iter().copied().map(I::from_index).collect()
+}

@@ -1,0 +1,86 @@
+//! Spine 4.2 and 4.3 exports. A reader turns JSON or binary into an [`Export`], and that is built into a model.
+
+mod atlas;
+mod atlas_choice;
+mod binary;
+mod build;
+mod checks;
+mod enumerations;
+mod export;
+mod json;
+mod links;
+mod version;
+
+use super::files::{Files, check_size};
+use super::json::Json;
+use super::node::{Collector, Node};
+use crate::model::{Edition, Model};
+use crate::{Finding, Limits, LoadError, Place};
+use export::Export;
+
+/// Where an export is, and the atlas that goes with it.
+pub(super) struct Source<'a> {
+    pub name: &'a str,
+    /// Without one, it is looked for beside the export.
+    pub atlas: Option<String>,
+    pub files: &'a Files<'a>,
+    pub limits: &'a Limits,
+}
+
+/// Whether this looks like a JSON export of any age.
+pub(super) fn is_export(root: Node<'_>) -> bool {
+    let has_version = root.field("skeleton").is_some_and(|header| header.field("spine").is_some());
+    root.field("format").is_none() && (has_version || root.field("bones").is_some())
+}
+
+impl Source<'_> {
+    /// Loads an export. Any other JSON goes to `other`.
+    pub(super) fn load_or(
+        &self,
+        bytes: &[u8],
+        other: impl FnOnce(&Json<'_>) -> Result<Model, LoadError>,
+    ) -> Result<Model, LoadError> {
+        // Binary comes first, because its hash may start with a brace.
+        if let Some(version) = version::binary_version(bytes) {
+            check_size(bytes, self.limits)?;
+            return self.build(&binary::read(bytes, supported(version, Place::File)?)?, Vec::new());
+        }
+        super::with_json(bytes, self.limits, |json| {
+            let collector = Collector::default();
+            let root = Node::new(json, &collector);
+            if !is_export(root) {
+                return other(json);
+            }
+            let place = Place::JsonPath("skeleton.spine".into());
+            let Some(version) = root.section("skeleton").text("spine") else {
+                let message = "this is missing, so the version of Spine is not known; only 4.2 and 4.3 are supported";
+                return Err(Finding::error("unsupported-version", place, message).into());
+            };
+            let export = json::read(root, supported(version, place)?);
+            let (export, warnings) = collector.conclude(json, export)?;
+            self.build(&export, warnings)
+        })
+    }
+
+    fn build(&self, export: &Export<'_>, warnings: Vec<Finding>) -> Result<Model, LoadError> {
+        let name = match &self.atlas {
+            Some(name) => name.clone(),
+            None if export.has_images() => atlas_choice::choose(self.name, &self.files.neighbours(self.name))?,
+            None => return build::model(export, self, ("", &atlas::Atlas::default()), warnings),
+        };
+        let bytes = self.files.read(&name, self.limits)?;
+        let in_atlas = |finding: Finding| LoadError::from(finding).in_file(self.files.path_of(&name));
+        let text = super::text_file::decode_text(&bytes).map_err(in_atlas)?;
+        build::model(export, self, (&name, &atlas::read(&text).map_err(in_atlas)?), warnings)
+    }
+}
+
+/// Without the feature this is a constant refusal, so the readers are not linked in.
+#[inline(always)]
+fn supported(version: &str, place: Place) -> Result<Edition, Finding> {
+    if !cfg!(feature = "spine") {
+        let message = "is a Spine export; to load it, build Ossein with the `spine` feature (you need a Spine licence)";
+        return Err(Finding::error("feature-off", Place::File, message));
+    }
+    version::edition(version, place)
+}

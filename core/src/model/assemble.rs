@@ -1,0 +1,45 @@
+//! Adding to a model, in the ways that every loader needs.
+
+use super::{CounterId, DeformId, Id, Key, KeyId, Model, Precedence, SlotId, Table, Texture, TextureId};
+
+impl Model {
+    pub(crate) fn new() -> Self {
+        Self { bones: Table::new(Precedence::IdsFirst), slots: Table::new(Precedence::IdsFirst), ..Self::default() }
+    }
+
+    /// The key of this name on this slot, which is made if it is new.
+    pub(crate) fn intern_key(&mut self, slot: SlotId, name: &str) -> KeyId {
+        self.slots[slot].keys.get(name).copied().unwrap_or_else(|| {
+            let key = KeyId::from_index(self.keys.len());
+            self.keys.push(Key { slot, name: name.into() });
+            self.slots[slot].keys.insert(self.keys[key].name.clone(), key);
+            key
+        })
+    }
+
+    pub(crate) fn add_texture(&mut self, make: impl FnOnce(TextureId) -> Texture) -> TextureId {
+        let id = self.textures.last().map_or_else(TextureId::first_of_new_document, |last| last.id.next());
+        self.textures.push(make(id));
+        id
+    }
+
+    /// It takes no memory in a pose until it is given room.
+    pub(crate) fn add_deform(&mut self) -> DeformId {
+        self.deform_ranges.push(0..0);
+        self.setup.is_deformed.push(false);
+        DeformId::from_index(self.deform_ranges.len() - 1)
+    }
+
+    pub(crate) fn give_room_to_deform(&mut self, deform: DeformId, numbers: usize) {
+        let (range, offsets) = (&mut self.deform_ranges[deform], &mut self.setup.deform_offsets);
+        if range.len() < numbers {
+            *range = offsets.len()..offsets.len() + numbers;
+            offsets.resize(range.end, 0.0);
+        }
+    }
+
+    pub(crate) fn add_sequence_counter(&mut self) -> CounterId {
+        self.setup.sequence_counters.push(None);
+        CounterId::from_index(self.setup.sequence_counters.len() - 1)
+    }
+}

@@ -1,0 +1,63 @@
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use ossein_core::format::{self, Files};
+
+use crate::{Document, Limits, LoadError};
+
+/// Loads documents under other limits, with a chosen atlas, or with no file system.
+///
+/// A Spine export needs its atlas, and a document with a `rig` needs that export too. They are read from beside the
+/// document, unless they have been handed over:
+///
+/// ```
+/// # #[cfg(feature = "spine")] {
+/// # std::env::set_current_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/../../examples"))?;
+/// # use std::fs::read as fetch;
+/// let (machine, rig, atlas) = (fetch("robot.obone")?, fetch("robot/robot.json")?, fetch("robot/robot.atlas")?);
+/// let loader = ossein::Document::loader().file("robot/robot.json", &rig);
+/// assert_eq!(loader.load(&machine).unwrap_err().missing_file(), Some("robot/robot.atlas"));
+/// let document = loader.file("robot/robot.atlas", &atlas).load(&machine)?;
+/// # }
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+#[derive(Clone, Debug, Default)]
+#[must_use]
+pub struct Loader<'a> {
+    limits: Limits,
+    files: Files<'a>,
+}
+
+impl<'a> Loader<'a> {
+    /// Sets the limits, which then hold for the documents' players too.
+    pub fn limits(self, limits: Limits) -> Self {
+        Self { limits, ..self }
+    }
+
+    /// Chooses a Spine export's atlas: a path as you would open it, or the name of a [`file`](Self::file).
+    ///
+    /// Otherwise it is the `.atlas` beside the export whose name shares the longest start with the export's own, and
+    /// one with straight alpha before one that ends in `-pma`.
+    pub fn atlas(mut self, path: impl Into<PathBuf>) -> Self {
+        self.files.atlas = Some(path.into());
+        self
+    }
+
+    /// Hands over a file, under its path relative to the document, with `/` between folders.
+    pub fn file(mut self, name: impl Into<String>, bytes: &'a [u8]) -> Self {
+        self.files.given.push((name.into(), bytes));
+        self
+    }
+
+    /// Loads a file, as [`Document::open`] does.
+    pub fn open(&self, path: impl AsRef<Path>) -> Result<Document, LoadError> {
+        let path = path.as_ref();
+        let beside_it = Loader { files: Files { document: Some(path), ..self.files.clone() }, ..self.clone() };
+        beside_it.load(&format::read_file(path, &self.limits)?).map_err(|error| error.in_file(path))
+    }
+
+    /// Loads the bytes of a file. Nothing is read from disk.
+    pub fn load(&self, bytes: &[u8]) -> Result<Document, LoadError> {
+        Ok(Document { model: Arc::new(format::load(bytes, &self.files, &self.limits)?) })
+    }
+}

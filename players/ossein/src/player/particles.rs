@@ -1,0 +1,44 @@
+//! Driving the emitters.
+
+use ossein_core::model::EmitterId;
+
+use crate::handle::the_document;
+use crate::{Error, Find, Player, SlotId};
+
+/// # Particles
+impl Player {
+    /// Releases particles from a slot's emitter in the next frame, even if it is off.
+    pub fn emit_particles(&mut self, slot: impl Find<SlotId>, count: u32) -> Result<(), Error> {
+        self.skeleton.request_particles(self.emitter(slot)?, count.into());
+        Ok(())
+    }
+
+    /// Switches a slot's emitter on or off, over any timeline, for the life of the state machine.
+    ///
+    /// Switching on also [restarts](Self::restart_emitter) it.
+    pub fn set_emitting(&mut self, slot: impl Find<SlotId>, emitting: bool) -> Result<(), Error> {
+        let emitter = self.emitter(slot)?;
+        let (machine, stage) = self.staged_machine()?;
+        machine.switch_emitter(emitter, emitting, stage);
+        Ok(())
+    }
+
+    /// Starts the cycle of a slot's emitter again, so that its bursts replay. Living particles stay.
+    pub fn restart_emitter(&mut self, slot: impl Find<SlotId>) -> Result<(), Error> {
+        self.skeleton.restart_emitter(self.emitter(slot)?);
+        Ok(())
+    }
+
+    /// Discards every particle, and starts every emitter afresh.
+    pub fn reset_particles(&mut self) {
+        self.skeleton.reset_particles();
+    }
+
+    fn emitter(&self, slot: impl Find<SlotId>) -> Result<EmitterId, Error> {
+        let (slots, slot) = (&self.document.model.slots, self.document.find(slot)?);
+        slots[slot].emitter.ok_or_else(|| {
+            let known = slots.entries().filter(|(_, slot)| slot.emitter.is_some()).map(|(id, _)| slots.name(id));
+            Error::unknown("emitter", slots.name(slot), the_document(), known)
+        })
+    }
+}
