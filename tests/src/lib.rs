@@ -27,7 +27,7 @@ pub fn untimed() -> Limits {
 /// Loads a document that must be sound enough to play.
 #[track_caller]
 pub fn load(bytes: impl AsRef<[u8]>) -> Document {
-    Document::from_bytes_with_limits(bytes.as_ref(), untimed()).unwrap()
+    Document::loader().limits(untimed()).load(bytes.as_ref()).unwrap()
 }
 
 /// The bytes of a document in `examples/`.

@@ -53,8 +53,8 @@ fn a_skin_lies_over_the_default_skin() {
     let skin = json!({"name": "wide", "attachments": {"hat": {"hat": wide}}});
     let mut player = Draft::default().slot("hat", square()).slot("boot", square()).push("skeleton.skins", skin).play();
     for (skin, left_edges) in [(Some("wide"), [-30.0, -10.0]), (None, [-10.0, -10.0])] {
-        player.set_skin(skin).unwrap();
-        assert_eq!(player.skin(), skin);
+        player.set_skins(skin).unwrap();
+        assert_eq!(player.skins().next(), skin);
         assert!(drawn(&player).items().map(|item| item.vertices[0].position[0]).eq(left_edges));
     }
 }
@@ -69,7 +69,7 @@ fn a_skins_bones_and_their_children_exist_only_while_it_is_worn() {
         .push("skeleton.skins", json!({"name": "fox", "bones": ["tail"]}))
         .play();
     for (skin, is_there, x) in [(None, false, 0), (Some("fox"), true, 6), (None, false, 6)] {
-        player.set_skin(skin).unwrap();
+        player.set_skins(skin).unwrap();
         assert_eq!(player.bone("tuft").unwrap().is_active(), is_there);
         assert_eq!(player.slot("tuft").unwrap().is_hit([5.0, 0.0]), is_there);
         assert_eq!(drawn(&player).items().count(), usize::from(is_there));
@@ -86,7 +86,7 @@ fn a_skins_constraints_run_only_while_it_is_worn() {
         .push("skeleton.skins", json!({"name": "pinned", "constraints": ["pin"]}))
         .play();
     assert_near(position(&player, "follower"), [0, 0]);
-    player.set_skin(Some("pinned")).unwrap();
+    player.set_skins(Some("pinned")).unwrap();
     assert_near(position(&player, "follower"), [5, 0]);
 }
 

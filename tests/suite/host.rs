@@ -22,7 +22,7 @@ fn playing_one_player_hard_leaves_another_of_the_same_document_untouched() {
         [&shared, &shared, &load(EVERYTHING)].map(|each| Player::new(each).unwrap());
     for frame in 0..40 {
         busy.set("level", f64::from(frame) / 30.0).unwrap();
-        busy.set_skin([None, Some("fancy")][frame as usize % 2]).unwrap();
+        busy.set_skins([None, Some("fancy")][frame as usize % 2]).unwrap();
         busy.set_text("label", Some("mine")).unwrap();
         busy.set_bone("upper", BoneProperty::ScaleX, 3.0).unwrap();
         busy.pointer_down(0.0, 0.0);
@@ -102,7 +102,7 @@ fn an_unknown_name_is_an_error_that_lists_the_known_ones_and_changes_nothing() {
         (player.play("nope"), "busy, calm, lean"),
         (player.use_machine("nope"), "machine"),
         (player.state("nope").map(drop), "main, intro"),
-        (player.set_skin(Some("nope")), "default, fancy"),
+        (player.set_skins(Some("nope")), "default, fancy"),
         (player.bone("nope").map(drop), "root, upper, lower"),
         (player.set_text("nope", None), "mask, picture, sleeve"),
         (player.set_attachment("picture", Some("nope")), "picture, other"),

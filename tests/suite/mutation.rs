@@ -74,7 +74,7 @@ fn meddle(player: &mut Player, random: &mut Random) -> Option<()> {
             player.pointer_up(0.0, 0.0);
             Some(())
         }
-        7 => player.set_skin(skin.as_deref()).ok(),
+        7 => player.set_skins(skin.as_deref()).ok(),
         8 => player.set_scale(number, 1.0).ok(),
         9 => player.play_with(&animation?, PlayOptions::new().speed(number).fade(random.pick(&NUMBERS))).ok(),
         10 => player.queue(&animation?, PlayOptions::new().alpha(number).track(random.pick(&[0, usize::MAX]))).ok(),
@@ -87,7 +87,7 @@ fn loads_and_survives(bytes: &[u8], random: &mut Random) -> bool {
     // Small limits keep the worst cases quick.
     let mut limits = untimed();
     (limits.particles_per_emitter, limits.step_seconds, limits.script_call_polls) = (32, 5.0, 5);
-    let Ok(document) = Document::from_bytes_with_limits(bytes, limits) else { return false };
+    let Ok(document) = Document::loader().limits(limits).load(bytes) else { return false };
     let mut player = Player::new(&document).unwrap();
     for _ in 0..8 {
         player.advance(random.pick(&STEPS));

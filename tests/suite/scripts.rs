@@ -122,7 +122,7 @@ fn runaway_scripts_are_stopped_and_the_frame_goes_on() {
     for body in ["for (;;) {}", "onStart()", "const hoard = []; for (;;) hoard.push(new ArrayBuffer(65536))"] {
         let code = format!("function onStart() {{ {body} }} function onUpdate() {{ ob.setInput('ran', true) }}");
         let text = Draft::default().input("ran", false).script("wild", &code).text();
-        let document = ossein::Document::from_bytes_with_limits(text.as_bytes(), limits.clone()).unwrap();
+        let document = ossein::Document::loader().limits(limits.clone()).load(text.as_bytes()).unwrap();
         let mut player = Player::new(&document).unwrap();
         assert_eq!((errors(&mut player).len(), player.input("ran")), (1, Ok(&true.into())), "{body}");
     }

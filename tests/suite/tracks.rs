@@ -18,7 +18,7 @@ fn stage() -> Player {
 }
 
 fn playing(player: &Player) -> Vec<&str> {
-    player.tracks().map(|track| track.animation).collect()
+    player.tracks().filter_map(|track| track.animation).collect()
 }
 
 #[test]

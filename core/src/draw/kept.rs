@@ -73,7 +73,7 @@ impl KeptArea {
         let corner = |index: usize| Vec2::from(mask.polygon[index]).as_dvec2();
         match mask.indices.as_chunks::<3>().0 {
             [] => {}
-            fan @ [[first, second, _], ..] if mask.convex => {
+            fan @ [[first, second, _], ..] if mask.convex || mask.inverse => {
                 let hull = [first, second].into_iter().chain(fan.iter().map(|[.., last]| last));
                 outline.extend(hull.map(|&index| corner(index.into())));
             }

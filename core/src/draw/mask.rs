@@ -19,7 +19,7 @@ pub struct Mask<'a> {
     pub indices: &'a [u16],
     /// Whether that area is the polygon's convex hull, and not the polygon itself.
     pub convex: bool,
-    /// Whether it shows what lies outside that area, and not what lies inside.
+    /// Whether it shows what lies outside that area, which is then the convex hull whatever `convex` says.
     pub inverse: bool,
 }
 
@@ -53,9 +53,9 @@ impl Masks {
         self.indices.reserve((3 * self.corners.len()).saturating_sub(first_index));
         let corners = self.corners[first_corner..].iter().map(|&corner| Vec2::from(corner).as_dvec2());
         match keeps {
-            Keeps::InsidePolygon if !known_indices.is_empty() => self.indices.extend_from_slice(known_indices),
-            Keeps::InsidePolygon => self.indices.extend(self.triangulator.clip_ears(corners)),
-            Keeps::InsideHull | Keeps::OutsideHull => self.indices.extend(self.triangulator.fan_over_hull(corners)),
+            _ if keeps.uses_hull() => self.indices.extend(self.triangulator.fan_over_hull(corners)),
+            _ if !known_indices.is_empty() => self.indices.extend_from_slice(known_indices),
+            _ => self.indices.extend(self.triangulator.clip_ears(corners)),
         }
         let (corners, indices) = (first_corner..self.corners.len(), first_index..self.indices.len());
         self.records.push(MaskRecord { keeps, corners, indices });
@@ -69,8 +69,8 @@ impl Masks {
             id: id as usize,
             polygon: &self.corners[corners.clone()],
             indices: &self.indices[indices.clone()],
-            convex: *keeps != Keeps::InsidePolygon,
-            inverse: *keeps == Keeps::OutsideHull,
+            convex: keeps.convex,
+            inverse: keeps.inverse,
         }
     }
 }

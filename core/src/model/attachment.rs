@@ -111,17 +111,24 @@ pub(crate) struct Clip {
 
 impl Clip {
     pub(crate) fn new(outline: &Vertices, keeps: Keeps, end: Option<SlotId>, handover: Handover) -> Self {
-        let is_plain = keeps == Keeps::InsidePolygon && outline.weights.is_none();
+        let is_plain = !keeps.uses_hull() && outline.weights.is_none();
         Self { keeps, indices: if is_plain { triangulate(&outline.points) } else { Box::default() }, end, handover }
     }
 }
 
-/// What a mask lets through.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Keeps {
-    InsidePolygon,
-    InsideHull,
-    OutsideHull,
+/// What a mask lets through: the inside of its polygon, unless a flag says otherwise.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Keeps {
+    /// The inside of its convex hull.
+    pub convex: bool,
+    /// The outside of its convex hull, with or without `convex`.
+    pub inverse: bool,
+}
+
+impl Keeps {
+    pub(crate) fn uses_hull(self) -> bool {
+        self.convex || self.inverse
+    }
 }
 
 /// When an open mask closes, if it ends at the very slot that shows another.

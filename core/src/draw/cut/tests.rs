@@ -10,7 +10,10 @@ use crate::math::direction;
 use crate::model::{Content, Handover, Keeps, Model};
 use crate::{BatchContent, Limits, Placement, Skeleton, Transform, Triangles};
 
-const ALL_KEEPS: [Keeps; 3] = [Keeps::InsidePolygon, Keeps::InsideHull, Keeps::OutsideHull];
+const INSIDE_POLYGON: Keeps = Keeps { convex: false, inverse: false };
+const INSIDE_HULL: Keeps = Keeps { convex: true, inverse: false };
+const OUTSIDE_HULL: Keeps = Keeps { convex: false, inverse: true };
+const ALL_KEEPS: [Keeps; 3] = [INSIDE_POLYGON, INSIDE_HULL, OUTSIDE_HULL];
 
 /// Its area is 12, and that of its hull is 14.
 const L: [[f64; 2]; 6] = [[0.0, 0.0], [4.0, 0.0], [4.0, 2.0], [2.0, 2.0], [2.0, 4.0], [0.0, 4.0]];
@@ -39,7 +42,8 @@ fn model(keeps: Keeps, attachments: &[Json]) -> Model {
     let skeleton =
         json!({"bones": [{"name": "root"}], "slots": slots, "skins": [{"name": "default", "attachments": shown}]});
     let document = json!({"format": "openbone", "version": 1, "skeleton": skeleton});
-    let mut model = crate::format::load(document.to_string().as_bytes(), Limits::default()).unwrap();
+    let mut model =
+        crate::format::load(document.to_string().as_bytes(), &Default::default(), &Limits::default()).unwrap();
     for attachment in &mut model.attachments {
         if let Content::Clipping(clip) = &mut attachment.content {
             clip.keeps = keeps;
@@ -157,9 +161,9 @@ fn a_point_is_covered_once_if_the_mask_keeps_it_and_otherwise_never() {
             // From outside a hull, some corner is seen with all the others to one side of it.
             let is_outside_hull = corners().any(|one| corners().all(|other| turn([point, one, other]) >= 0.0));
             let is_kept = match keeps {
-                Keeps::InsidePolygon => contains(corners(), point),
-                Keeps::InsideHull => !is_outside_hull,
-                Keeps::OutsideHull => is_outside_hull,
+                INSIDE_POLYGON => contains(corners(), point),
+                INSIDE_HULL => !is_outside_hull,
+                _ => is_outside_hull,
             };
             let cover = triangles.iter().filter(|triangle| contains(triangle.iter().map(position_of), point));
             assert_eq!(cover.count(), usize::from(is_kept), "round {round}, {point}");
@@ -171,13 +175,13 @@ fn a_point_is_covered_once_if_the_mask_keeps_it_and_otherwise_never() {
 fn what_the_outline_does_not_enter_is_kept_whole_or_dropped() {
     // It lies across the diagonal that parts the L into convex pieces.
     let inside = [mask(&L), grid(0.5, 1.5, 3)];
-    let (whole, kept) = (uncut(&scene(Keeps::InsidePolygon, &inside)), cut(&scene(Keeps::InsidePolygon, &inside)));
+    let (whole, kept) = (uncut(&scene(INSIDE_POLYGON, &inside)), cut(&scene(INSIDE_POLYGON, &inside)));
     assert_eq!((kept.vertices(), kept.indices()), (whole.vertices(), whole.indices()));
-    assert_eq!(cut(&scene(Keeps::OutsideHull, &inside)).items().count(), 0);
-    assert_eq!(cut(&scene(Keeps::InsidePolygon, &[mask(&L), grid(2.5, 3.5, 3)])).items().count(), 0);
+    assert_eq!(cut(&scene(OUTSIDE_HULL, &inside)).items().count(), 0);
+    assert_eq!(cut(&scene(INSIDE_POLYGON, &[mask(&L), grid(2.5, 3.5, 3)])).items().count(), 0);
 
     // The L has 12 cells, on 21 points of the grid. Away from 0, the error in a bone's right angle is rounded away.
-    let skeleton = scene(Keeps::InsidePolygon, &[mask(&L), grid(-2.0, 6.0, 8)]);
+    let skeleton = scene(INSIDE_POLYGON, &[mask(&L), grid(-2.0, 6.0, 8)]);
     let buffer = cut_into(DrawBuffer::new(), &skeleton, Placement::at(10.0, 10.0));
     assert_eq!((buffer.vertices().len(), buffer.indices().len()), (21, 12 * 6));
 }
@@ -186,7 +190,7 @@ fn what_the_outline_does_not_enter_is_kept_whole_or_dropped() {
 fn cut_triangles_join_their_neighbours_and_a_text_keeps_its_mask() {
     let text = json!({"type": "text", "text": "hi", "width": 9, "height": 9});
     let attachments = [grid(10.0, 11.0, 1), mask(&L), grid(-2.0, 6.0, 1), grid(7.0, 8.0, 1), grid(1.0, 3.0, 1), text];
-    let buffer = cut(&scene(Keeps::InsidePolygon, &attachments));
+    let buffer = cut(&scene(INSIDE_POLYGON, &attachments));
     assert_eq!(buffer.batches().map(|batch| batch.mask.is_some()).collect::<Vec<_>>(), [false, true]);
     assert_eq!(buffer.items().count(), 4);
     assert_near(area(&buffer), 1.0 + 12.0 + 3.0);
@@ -195,7 +199,7 @@ fn cut_triangles_join_their_neighbours_and_a_text_keeps_its_mask() {
 #[test]
 fn a_stroke_is_cut_with_its_fill_and_stays_out_of_the_item() {
     let shape = json!({"type": "shape", "width": 2, "height": 2, "fill": "#f00", "stroke": "#00f", "strokeWidth": 1});
-    let skeleton = scene(Keeps::InsidePolygon, &[mask(&L), shape]);
+    let skeleton = scene(INSIDE_POLYGON, &[mask(&L), shape]);
     for buffer in [DrawBuffer::new(), DrawBuffer::with_batch_limits(0, 0)] {
         let buffer = cut_into(buffer, &skeleton, Placement::IDENTITY);
         let area_in = |color| triangles(&buffer).iter().filter(|[first, ..]| first.color == color).map(area_of).sum();
@@ -210,7 +214,7 @@ fn particles_are_cut_and_then_have_no_colours_by_quad() {
     let emitter = json!({
         "type": "particles", "rate": 60, "lifetime": [5, 5], "speed": [0, 0], "startSize": [2, 2], "endSize": [2, 2],
     });
-    let mut skeleton = scene(Keeps::InsidePolygon, &[mask(&L), emitter]);
+    let mut skeleton = scene(INSIDE_POLYGON, &[mask(&L), emitter]);
     skeleton.solve(0.1);
     let (whole, kept) = (uncut(&skeleton), cut(&skeleton));
     assert!(area(&whole) > 0.0);
@@ -220,7 +224,7 @@ fn particles_are_cut_and_then_have_no_colours_by_quad() {
 
 #[test]
 fn an_item_is_split_at_the_limits_of_a_batch() {
-    let skeleton = scene(Keeps::OutsideHull, &[grid(10.0, 11.0, 1), mask(&L), grid(-2.0, 6.0, 5)]);
+    let skeleton = scene(OUTSIDE_HULL, &[grid(10.0, 11.0, 1), mask(&L), grid(-2.0, 6.0, 5)]);
     for (max_vertices, max_indices) in [(10, 1000), (1000, 20)] {
         let buffer = cut_into(DrawBuffer::with_batch_limits(max_vertices, max_indices), &skeleton, Placement::IDENTITY);
         let batches = triangle_batches(&buffer);
@@ -237,7 +241,7 @@ fn an_item_is_split_before_its_indices_overflow() {
     let points: Vec<_> = (0..=100).flat_map(|y| [0, y, 200, y]).collect();
     let indices: Vec<_> = (0..100).flat_map(|y| [0, 1, 3, 0, 3, 2].map(|step| 2 * y + step)).collect();
     let strips = json!({"type": "mesh", "vertices": points, "uvs": points, "triangles": indices});
-    let skeleton = scene(Keeps::InsidePolygon, &[mask(&comb), strips]);
+    let skeleton = scene(INSIDE_POLYGON, &[mask(&comb), strips]);
     let buffer = cut_into(DrawBuffer::with_batch_limits(usize::MAX, usize::MAX), &skeleton, Placement::IDENTITY);
     assert!(buffer.vertices().len() > 1 << 16);
     assert!(triangle_batches(&buffer).iter().all(|batch| batch.vertices.len() <= 1 << 16));
@@ -249,7 +253,7 @@ fn a_deformed_mask_is_triangulated_anew() {
     // The mask takes over the deform of a bounding box, since no OpenBone document can deform one.
     let dart = [[0.0, 0.0], [4.0, 0.0], [4.0, 4.0], [3.0, 1.0]];
     let lender = json!({"type": "boundingBox", "vertices": dart.as_flattened()});
-    let mut model = model(Keeps::InsidePolygon, &[mask(&dart), grid(-2.0, 6.0, 1), lender]);
+    let mut model = model(INSIDE_POLYGON, &[mask(&dart), grid(-2.0, 6.0, 1), lender]);
     let deforms = model.attachments[2].outline.deforms;
     model.attachments[0].outline.deforms = deforms;
     model.deform_ranges[deforms[0].unwrap()] = 0..8;
@@ -269,7 +273,7 @@ fn a_deformed_mask_is_triangulated_anew() {
 
 #[test]
 fn a_stencil_gets_the_whole_polygon_and_the_triangles_of_what_it_covers() {
-    let expected = [(false, false, 12.0), (true, false, 14.0), (true, true, 14.0)];
+    let expected = [(false, false, 12.0), (true, false, 14.0), (false, true, 14.0)];
     for (keeps, expected) in ALL_KEEPS.into_iter().zip(expected) {
         let buffer = uncut(&scene(keeps, &[mask(&L), grid(-2.0, 6.0, 1)]));
         let mask = buffer.batches().next().unwrap().mask.unwrap();
@@ -285,7 +289,7 @@ fn the_handover_decides_what_follows_a_mask_that_ends_at_a_mask() {
         let mut first = mask(&L);
         first["end"] = end.into();
         let second = mask(&[[0.0, 0.0], [2.0, 0.0], [0.0, 1.0]]);
-        let mut model = model(Keeps::InsidePolygon, &[first, second, grid(-2.0, 6.0, 1)]);
+        let mut model = model(INSIDE_POLYGON, &[first, second, grid(-2.0, 6.0, 1)]);
         for attachment in &mut model.attachments {
             if let Content::Clipping(clip) = &mut attachment.content {
                 clip.handover = handover;

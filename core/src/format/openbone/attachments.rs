@@ -92,7 +92,7 @@ impl<'a> Loader<'a> {
         }
         let end = node.reference("end", "slot", &self.model.slots);
         let outline = Vertices::rigid(corners);
-        let clip = Clip::new(&outline, Keeps::InsidePolygon, end, Handover::Late);
+        let clip = Clip::new(&outline, Keeps::default(), end, Handover::Late);
         (outline, Content::Clipping(clip))
     }
 

@@ -97,15 +97,10 @@ impl Builder<'_> {
             }
             Kind::Clipping { ref vertices, end, convex, inverse } => {
                 let outline = deformable(vertices)?;
-                let keeps = match (inverse, convex) {
-                    (true, _) => Keeps::OutsideHull,
-                    (false, true) => Keeps::InsideHull,
-                    (false, false) => Keeps::InsidePolygon,
-                };
                 let handover = if self.export.edition == Edition::V42 { Handover::Never } else { Handover::Early };
                 // One that ends at its own slot stays open.
                 let end = end.filter(|&end| end != source.slot).map(Id::from_index);
-                let clip = Clip::new(&outline, keeps, end, handover);
+                let clip = Clip::new(&outline, Keeps { convex, inverse }, end, handover);
                 (AttachmentKind::Clipping, outline, Content::Clipping(clip))
             }
         };
