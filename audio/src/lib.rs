@@ -1,5 +1,4 @@
-//! Sounds, audio commands and their ledger. Part of [Ossein](https://crates.io/crates/ossein), which is the crate to
-//! depend on.
+//! Sounds, audio commands and their ledger. Part of Ossein. `ossein` is the crate to depend on.
 //!
 //! A player makes no sound itself. It keeps a [`Ledger`] of the voices that it believes are playing, and gives
 //! [`AudioCommand`]s to whatever mixer the host has.

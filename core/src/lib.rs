@@ -1,5 +1,5 @@
-//! Documents, skeletons, animation and draw lists. Part of [Ossein](https://crates.io/crates/ossein), which is the
-//! crate to depend on: what it does not re-export from here is shared between Ossein's own crates, and may change.
+//! Documents, skeletons, animation and draw lists. Part of Ossein. `ossein` is the crate to depend on: what it does not
+//! re-export from here is shared between Ossein's own crates, and may change.
 //!
 //! [`format`](mod@format) turns bytes into a [`Model`](model::Model). A [`Skeleton`] is one instance of it: [`Tracks`] or a state
 //! machine lay animations on its pose, it solves the pose, and it draws into a [`DrawBuffer`].

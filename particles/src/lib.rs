@@ -1,5 +1,4 @@
-//! Seeded particle emitters and their quads. Part of [Ossein](https://crates.io/crates/ossein), which is the crate
-//! to depend on.
+//! Seeded particle emitters and their quads. Part of Ossein. `ossein` is the crate to depend on.
 //!
 //! An [`Emitter`] moves in fixed steps of [`STEP_SECONDS`] and draws from a seeded generator, so the same settings and
 //! seed give the same particles at any frame rate. A [`Clock`] turns frame times into such steps.

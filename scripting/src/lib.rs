@@ -1,5 +1,4 @@
-//! The JavaScript sandbox, built on QuickJS. Part of [Ossein](https://crates.io/crates/ossein), which is the crate to
-//! depend on.
+//! The JavaScript sandbox, built on QuickJS. Part of Ossein. `ossein` is the crate to depend on.
 //!
 //! A script sees ECMAScript's own globals, and reaches the animation through one object, `ob`. It cannot reach the
 //! host's files, network, clock or time zone, so the same seed and the same calls give the same results.

@@ -1,5 +1,5 @@
-//! Runs a document's state machines. Part of [Ossein](https://crates.io/crates/ossein), which is the crate to depend
-//! on: what it does not re-export from here is shared between Ossein's own crates, and may change.
+//! Runs a document's state machines. Part of Ossein. `ossein` is the crate to depend on: what it does not re-export
+//! from here is shared between Ossein's own crates, and may change.
 //!
 //! A [`Machine`] drives one skeleton. Its scripts run in whatever [`ScriptHost`] it is given.
 

@@ -53,14 +53,16 @@ pub(crate) enum Keys {
     Inherit(BoneId, Box<[Inherit]>),
     Attachment(SlotId, Box<[Option<KeyId>]>),
     Emitting(EmitterId, Box<[Option<bool>]>),
-    /// Each key lists the positions that differ from the setup order, with the slot that takes each.
-    DrawOrder(Box<[Box<[(SlotId, SlotId)]>]>),
+    DrawOrder(Box<[Reordering]>),
     /// The rest are in `super::tabled`.
     Component(Component),
     Morph(Box<Morph>),
     FlipBook(Box<FlipBook>),
     Folder(Box<Folder>),
 }
+
+/// The positions that differ from the setup order, with the slot that takes each.
+type Reordering = Box<[(SlotId, SlotId)]>;
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) enum NumberTarget {

@@ -25,7 +25,7 @@ fn main() -> Result<(), Box<dyn Error>> {
         player.notices().for_each(|notice| drop(black_box(notice)));
         buffer.clear();
         player.draw_into(&mut buffer, Placement::IDENTITY);
-        buffer.batches().for_each(|batch| drop(black_box(batch)));
+        buffer.batches().for_each(|batch| _ = black_box(batch));
     }
     Ok(())
 }

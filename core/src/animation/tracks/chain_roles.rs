@@ -8,7 +8,7 @@ use crate::animation::mixer::Role;
 use crate::model::{Edition, Group, GroupKind, Model};
 
 /// `claims` is scratch: for each channel, the place of the first chain that keys it.
-pub(super) fn assign_roles(model: &Model, edition: Edition, chains: &mut [Chain], claims: &mut Vec<Option<u32>>) {
+pub(super) fn assign_roles(model: &Model, edition: Edition, chains: &mut [Chain], claims: &mut [Option<u32>]) {
     claims.fill(None);
     for (place, chain) in (0..).zip(chains) {
         chain.has_changed = false;

@@ -125,7 +125,7 @@ impl<'a> Loader<'a> {
 
 fn read_triangles(mesh: Node<'_>, vertex_count: usize) -> Arc<[u16]> {
     let entries = mesh.list("triangles");
-    if entries.len() % 3 != 0 {
+    if !entries.len().is_multiple_of(3) {
         mesh.at("triangles")
             .error("bad-count", format!("has {} indices; write three for each triangle", entries.len()));
     }
