@@ -5,7 +5,7 @@
 
 use super::chain::{Chain, Link};
 use crate::animation::mixer::Role;
-use crate::model::{Edition, Group, GroupKind, Model};
+use crate::model::{Edition, Group, GroupKind, Id, Model};
 
 /// `claims` is scratch: for each channel, the place of the first chain that keys it.
 pub(super) fn assign_roles(model: &Model, edition: Edition, chains: &mut [Chain], claims: &mut [Option<u32>]) {
@@ -21,7 +21,8 @@ pub(super) fn assign_roles(model: &Model, edition: Edition, chains: &mut [Chain]
                 continue;
             }
             for (group, state) in animation.groups.iter().zip(&mut link.groups) {
-                let mut claimed = group.channels.iter().chain(&group.defers_to).map(|&channel| claims[channel]);
+                let mut claimed =
+                    group.channels.iter().chain(&group.defers_to).map(|&channel| claims[channel.to_index()]);
                 state.role = match edition {
                     Edition::V42 if claimed.any(|claim| claim.is_none()) => Role::Base,
                     Edition::V42 if link.entry.track == 0 => Role::Peer,
@@ -32,7 +33,7 @@ pub(super) fn assign_roles(model: &Model, edition: Edition, chains: &mut [Chain]
                         Some(_) => Role::Layer,
                     },
                 };
-                group.channels.iter().for_each(|&channel| _ = claims[channel].get_or_insert(place));
+                group.channels.iter().for_each(|&channel| _ = claims[channel.to_index()].get_or_insert(place));
 
                 let can_be_held = match (edition, group.kind) {
                     (_, GroupKind::Attachment | GroupKind::DrawOrder | GroupKind::Events) => false,
