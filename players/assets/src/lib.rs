@@ -1,0 +1,9 @@
+//! The files that an Ossein document refers to, found and decoded once for all its players.
+//!
+//! [`Files`] says where they may come from. An asset that cannot be used gives a [`Warning`], and the rest still play.
+
+mod files;
+mod warning;
+
+pub use files::Files;
+pub use warning::{AssetError, Warning};

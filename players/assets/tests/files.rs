@@ -1,0 +1,70 @@
+//! Which sources are read, and which are refused.
+
+use std::{fs, io};
+
+use ossein_assets::{AssetError, Files, Warning};
+use tempfile::TempDir;
+
+/// `home/art/inside.txt` and `elsewhere/outside.txt`, with the files of a document in `home`.
+fn folders() -> (TempDir, Files) {
+    let root = tempfile::tempdir().unwrap();
+    for (folder, file) in [("home/art", "inside.txt"), ("elsewhere", "outside.txt")] {
+        fs::create_dir_all(root.path().join(folder)).unwrap();
+        fs::write(root.path().join(folder).join(file), file).unwrap();
+    }
+    let files = Files::beside(root.path().join("home/document.obone"));
+    (root, files)
+}
+
+#[test]
+fn paths_stay_inside_the_documents_folder_until_another_is_allowed() {
+    let (root, files) = folders();
+    assert_eq!(files.read("art/../art/inside.txt").unwrap(), b"inside.txt");
+    let absolute = root.path().join("elsewhere/outside.txt");
+    for source in ["../elsewhere/outside.txt", absolute.to_str().unwrap()] {
+        assert!(matches!(files.read(source), Err(AssetError::Outside(_))), "{source}");
+        assert_eq!(files.clone().allow(root.path().join("elsewhere")).read(source).unwrap(), b"outside.txt");
+    }
+}
+
+#[cfg(unix)]
+#[test]
+fn a_link_counts_as_where_it_leads() {
+    let (root, files) = folders();
+    std::os::unix::fs::symlink("../elsewhere", root.path().join("home/out")).unwrap();
+    std::os::unix::fs::symlink("art/inside.txt", root.path().join("home/in.txt")).unwrap();
+    assert!(matches!(files.read("out/outside.txt"), Err(AssetError::Outside(_))));
+    assert_eq!(files.read("in.txt").unwrap(), b"inside.txt");
+}
+
+#[test]
+fn what_is_not_a_small_plain_file_is_refused() {
+    let (_root, files) = folders();
+    assert!(matches!(files.read(""), Err(AssetError::NoSource)));
+    assert!(matches!(files.read("art"), Err(AssetError::Unreadable(_))));
+    assert!(matches!(files.read("absent.png"), Err(AssetError::Unreadable(_))));
+    assert!(matches!(files.read("https://example.invalid/a.png"), Err(AssetError::Url)));
+    assert!(files.clone().max_file_bytes(10).read("art/inside.txt").is_ok());
+    assert!(matches!(files.max_file_bytes(9).read("art/inside.txt"), Err(AssetError::TooLarge(_))));
+}
+
+#[test]
+fn data_uris_need_no_folder() {
+    let files = Files::embedded();
+    assert_eq!(files.read("data:image/png;base64,AAEC").unwrap(), [0, 1, 2]);
+    assert_eq!(files.read("DATA:,a%20b").unwrap(), b"a b");
+    assert!(matches!(files.read("data:;base64,A"), Err(AssetError::Undecodable(_))));
+    assert!(matches!(files.read("a.png"), Err(AssetError::NotEmbedded)));
+}
+
+#[test]
+fn a_hosts_loader_gets_all_but_data_uris() {
+    let files = Files::from_loader(|source| match source {
+        "absent" => Err(io::Error::other("not in the pack")),
+        _ => Ok(source.into()),
+    });
+    assert_eq!(files.read("pack://../a.png").unwrap(), b"pack://../a.png");
+    assert_eq!(files.read("data:,x").unwrap(), b"x");
+    let warning = Warning::new("image", "cape", "absent", files.read("absent").unwrap_err());
+    assert_eq!(warning.to_string(), r#"image "cape" ("absent"): it cannot be read: not in the pack"#);
+}
