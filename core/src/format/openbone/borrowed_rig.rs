@@ -9,7 +9,8 @@ use crate::format::files::Files;
 use crate::format::json::Json;
 use crate::format::node::Node;
 use crate::format::spine;
-use crate::model::{EventId, Model};
+use crate::model::{EventId, Model, SlotId};
+use crate::skeleton::Shown;
 use crate::{Finding, Limits, LoadError, Place};
 
 /// The model of the export that `rig` names. `None` if an error has been reported.
@@ -47,6 +48,19 @@ pub(super) fn warn_of_ignored(root: Node<'_>) {
 }
 
 impl Loader<'_> {
+    /// Changes what one of the rig's slots shows in the setup pose. That is how an attachment gets between its parts.
+    pub(super) fn restate_slot(&mut self, slot: SlotId, node: Node<'_>) {
+        if let Some(key) = node.text("attachment") {
+            self.model.setup.slots[slot].shown = Shown::Key(self.model.intern_key(slot, key));
+        }
+        if let Some(color) = node.color("color") {
+            self.model.setup.slots[slot].color = color;
+        }
+        for key in ["bone", "blend", "dark"].into_iter().filter(|key| node.field(key).is_some()) {
+            node.at(key).warn("ignored", "the rig has this slot already; change this in Spine, or use a new name");
+        }
+    }
+
     /// Gives one of the rig's events another sound. Each key keeps any volume and balance that it has in the export.
     pub(super) fn replace_sound(&mut self, event: EventId, cue: &Cue) {
         let replace = |old: &mut Option<Cue>| {

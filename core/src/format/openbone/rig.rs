@@ -44,6 +44,10 @@ impl<'a> Loader<'a> {
 
     pub(super) fn read_slots(&mut self, skeleton: Node<'a>) {
         for node in skeleton.objects("slots") {
+            if let Some(slot) = self.model.slots.by_id(super::id_of(node)).filter(|_| self.has_rig) {
+                self.restate_slot(slot, node);
+                continue;
+            }
             let Some(bone) = node.required_reference("bone", "bone", &self.model.bones) else { continue };
             let slot = Slot { bone, blend: read_blend(node), keys: HashMap::new(), emitter: None };
             let slot = add(&mut self.model.slots, node, slot);
