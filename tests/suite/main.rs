@@ -15,4 +15,6 @@ mod particles;
 mod pointer;
 #[cfg(feature = "scripts")]
 mod scripts;
+#[cfg(feature = "spine")]
+mod spine_tracks;
 mod tracks;

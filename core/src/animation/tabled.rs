@@ -47,7 +47,7 @@ impl FlipKey {
             (SequenceMode::Loop, true) => last - step % frame_count,
             (SequenceMode::PingPong, false) => bounce(step),
             (SequenceMode::PingPong, true) => bounce(step + last),
-            (_, false) => step,
+            (_, false) => step.min(last),
             (_, true) => last - step,
         }
     }
