@@ -2,7 +2,8 @@ use std::sync::Arc;
 
 use crate::{AudioCommand, Cue, Play, Sound, SoundBank, VoiceId};
 
-/// The most voices that a ledger tracks. To start one more, it stops the oldest.
+/// The most voices that a ledger tracks. To start one more, it stops the oldest one-shot. If all are loops,
+/// a new loop stops the oldest, and a new one-shot is not played.
 pub const MAX_VOICES: usize = 1024;
 
 /// How long a one-shot is taken to last when its asset's length is not known.
@@ -57,7 +58,9 @@ impl Ledger {
             return;
         }
         if self.voices.len() == MAX_VOICES {
-            send(AudioCommand::Stop { voice: self.voices.remove(0).id, fade: 0.0 });
+            let oldest_one_shot = self.voices.iter().position(|voice| !voice.looping);
+            let Some(index) = oldest_one_shot.or(looping.then_some(0)) else { return };
+            send(AudioCommand::Stop { voice: self.voices.remove(index).id, fade: 0.0 });
         }
         let seconds = cue.sound.asset_duration.map_or(UNKNOWN_DURATION_SECONDS, |duration| duration / rate);
         let expires_at = if looping { f64::INFINITY } else { self.clock_seconds + seconds };
@@ -178,11 +181,20 @@ mod tests {
     }
 
     #[test]
-    fn a_full_ledger_stops_its_oldest_voice() {
+    fn a_ledger_full_of_loops_stops_the_oldest_only_for_another_loop() {
         let mut ledger = Ledger::default();
         (0..MAX_VOICES).for_each(|_| ledger.start(&cue(true), None, drop));
+        assert_eq!(commands(|send| ledger.start(&cue(false), None, send)), []);
         let sent = commands(|send| ledger.start(&cue(true), None, send));
         assert_eq!(sent[0], AudioCommand::Stop { voice: VoiceId(1), fade: 0.0 });
         assert_eq!(ledger.voices.len(), MAX_VOICES);
+    }
+
+    #[test]
+    fn a_full_ledger_stops_a_one_shot_before_an_older_loop() {
+        let mut ledger = Ledger::default();
+        (0..MAX_VOICES).for_each(|index| ledger.start(&cue(index == 0), None, drop));
+        let stops = [false, true].map(|looping| commands(|send| ledger.start(&cue(looping), None, send)).remove(0));
+        assert_eq!(stops, [2, 3].map(|number| AudioCommand::Stop { voice: VoiceId(number), fade: 0.0 }));
     }
 }

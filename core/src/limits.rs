@@ -15,9 +15,13 @@ pub struct Limits {
     pub file_bytes: usize,
     /// The most particles alive in one emitter, whatever the document asks for. 16,383, which is as many as are drawn.
     pub particles_per_emitter: usize,
+    /// The most particles alive in one player. If its emitters ask for more, the largest get less. 131,072.
+    pub particles_per_player: usize,
     /// The longest step. A longer one counts as this long. One hour.
     pub step_seconds: f64,
-    /// The most notices that wait to be read. Beyond it the oldest are dropped, and counted. 1,024.
+    /// The most notices that wait to be read. Beyond it some are [dropped](crate::Notice::Dropped). 1,024.
+    ///
+    /// In one long step a loop fires about a quarter as many keys, and never much over 4,096.
     pub queued_notices: usize,
     /// The budget of one call to a script, in polls. The engine polls every 10,000 branches or calls. 500.
     pub script_call_polls: u32,
@@ -43,6 +47,7 @@ impl Default for Limits {
         Self {
             file_bytes: 256 << 20,
             particles_per_emitter: ossein_particles::MAX_QUADS,
+            particles_per_player: 1 << 17,
             step_seconds: 3600.0,
             queued_notices: 1024,
             script_call_polls: 500,

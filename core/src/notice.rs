@@ -30,6 +30,8 @@ pub enum Notice {
         name: SharedStr,
         /// Its new value: `true` for a trigger.
         value: Value,
+        /// Whether it was fired, as a trigger is, and so keeps no value.
+        fired: bool,
     },
     /// An animation took over a track.
     #[non_exhaustive]
@@ -60,7 +62,19 @@ pub enum Notice {
     /// The state machine has scripts, but Ossein was built without its `scripts` feature. Given once.
     ScriptsUnavailable,
     /// This many notices were dropped, because more arose than [`Limits::queued_notices`] lets wait.
+    ///
+    /// State changes, mutes, stops, fades and the starts of loops are dropped only when nothing else waits.
     Dropped(u64),
+}
+
+impl Notice {
+    /// Whether a host that missed it would stay wrong, with a loop that never stops for instance.
+    fn is_lasting(&self) -> bool {
+        match self {
+            Self::Audio(AudioCommand::Play(play)) => play.looping,
+            other => matches!(other, Self::Audio(_) | Self::StateChanged { .. } | Self::ScriptsUnavailable),
+        }
+    }
 }
 
 /// What plays an animation.
@@ -190,13 +204,15 @@ pub struct Outlet {
 impl Outlet {
     /// An outlet with nothing playing and nothing to tell.
     pub fn new(limits: &Limits) -> Self {
-        let notices = NoticeQueue { waiting: VecDeque::new(), capacity: limits.queued_notices.max(1), dropped: 0 };
+        let capacity = limits.queued_notices.max(1);
+        let notices = NoticeQueue { waiting: VecDeque::new(), lasting_at_front: 0, capacity, dropped: 0 };
         Self { ledger: Ledger::default(), notices }
     }
 
     /// Starts a sound.
     pub fn play(&mut self, cue: &Cue, owner: Option<Owner>) {
-        self.ledger.start(cue, owner, self.notices.audio());
+        // A one-shot stops only another to make room, and a flood of those stops must not crowd out a loop's.
+        self.ledger.start(cue, owner, |command| self.notices.enqueue(Notice::Audio(command), cue.looping));
     }
 
     /// Stops an owner's looping sounds.
@@ -208,7 +224,10 @@ impl Outlet {
 /// Notices in the order in which they arose, up to a limit.
 #[derive(Debug)]
 pub struct NoticeQueue {
-    waiting: VecDeque<Notice>,
+    /// Each with whether it is [lasting](Notice::is_lasting).
+    waiting: VecDeque<(Notice, bool)>,
+    /// At least this many of the oldest are lasting, so the search for one to drop starts behind them.
+    lasting_at_front: usize,
     capacity: usize,
     dropped: u64,
 }
@@ -218,18 +237,38 @@ impl NoticeQueue {
     #[inline]
     pub fn pop(&mut self) -> Option<Notice> {
         match std::mem::take(&mut self.dropped) {
-            0 => self.waiting.pop_front(),
+            0 => {
+                self.lasting_at_front = self.lasting_at_front.saturating_sub(1);
+                self.waiting.pop_front().map(|(notice, _)| notice)
+            }
             count => Some(Notice::Dropped(count)),
         }
     }
 
-    /// Adds a notice, dropping the oldest if the queue is full.
+    /// Adds a notice. A full queue drops its oldest passing one, and a lasting one only for another.
     pub fn push(&mut self, notice: Notice) {
+        let is_lasting = notice.is_lasting();
+        self.enqueue(notice, is_lasting);
+    }
+
+    fn enqueue(&mut self, notice: Notice, is_lasting: bool) {
         if self.waiting.len() == self.capacity {
-            self.waiting.pop_front();
             self.count_dropped();
+            self.lasting_at_front += self.waiting.range(self.lasting_at_front..).take_while(|entry| entry.1).count();
+            if self.waiting.remove(self.lasting_at_front).is_none() {
+                if !is_lasting {
+                    return;
+                }
+                self.waiting.pop_front();
+                self.lasting_at_front -= 1;
+            }
         }
-        self.waiting.push_back(notice);
+        self.waiting.push_back((notice, is_lasting));
+    }
+
+    /// About how many keys a loop may fire in one step. Each can give two notices, and other layers need room too.
+    pub(crate) fn keys_per_step(&self) -> usize {
+        (self.capacity / 4).min(4096)
     }
 
     /// Notes that a notice was lost.
@@ -249,7 +288,12 @@ impl NoticeQueue {
 
     /// Adds [`Notice::InputChanged`].
     pub fn input_changed(&mut self, name: &SharedStr, value: Value) {
-        self.push(Notice::InputChanged { name: name.clone(), value });
+        self.push(Notice::InputChanged { name: name.clone(), value, fired: false });
+    }
+
+    /// Adds [`Notice::InputChanged`] for a trigger.
+    pub fn input_fired(&mut self, name: &SharedStr) {
+        self.push(Notice::InputChanged { name: name.clone(), value: Value::Bool(true), fired: true });
     }
 
     /// Adds [`Notice::AnimationCompleted`].
@@ -260,5 +304,33 @@ impl NoticeQueue {
     /// Adds [`Notice::Log`].
     pub fn log(&mut self, script: &SharedStr, message: SharedStr) {
         self.push(Notice::Log { script: script.clone(), message });
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// Capitals are state changes and small letters are logs. A digit in the result counts those dropped.
+    fn left_of(letters: &str) -> String {
+        let mut queue = Outlet::new(&Limits { queued_notices: 3, ..Limits::default() }).notices;
+        for letter in letters.chars() {
+            let name = SharedStr::from(letter.to_string());
+            if letter.is_uppercase() { queue.state_changed(&name, None, &name) } else { queue.log(&name, "".into()) }
+        }
+        let letter_of = |notice| match notice {
+            Notice::StateChanged { to: name, .. } | Notice::Log { script: name, .. } => name.to_string(),
+            Notice::Dropped(count) => count.to_string(),
+            other => panic!("{other:?}"),
+        };
+        std::iter::from_fn(|| queue.pop()).map(letter_of).collect()
+    }
+
+    #[test]
+    fn a_full_queue_drops_passing_notices_first_and_keeps_its_order() {
+        assert_eq!(
+            ["abcde", "AbCde", "aBcDE", "ABCd", "ABCdEF"].map(left_of),
+            ["2cde", "2ACe", "2BDE", "1ABC", "3CEF"]
+        );
     }
 }

@@ -5,6 +5,9 @@ use crate::{BoneMatrix, MAX_QUADS, Mulberry32, Quad, STEP_SECONDS, Settings, aff
 
 const MAX_PREWARM_TICKS: f64 = 600.0;
 
+/// About how many moves of a particle take as long as its birth.
+const MOVES_PER_BIRTH: usize = 16;
+
 /// Keeps a burst on a tick's boundary from firing twice, or never.
 const BOUNDARY_SECONDS: f64 = 1e-9;
 
@@ -70,13 +73,29 @@ impl Emitter {
 
     /// Moves on by [`STEP_SECONDS`].
     pub fn step(&mut self, settings: &Settings, drive: Drive) {
-        let prewarms = self.last_origin.is_none() && drive.emitting && settings.prewarm && settings.looping;
-        let extra_ticks = (settings.duration / STEP_SECONDS - 1e-6).ceil().min(MAX_PREWARM_TICKS) as u32;
-        for _ in 0..=if prewarms { extra_ticks } else { 0 } {
-            self.move_particles(settings);
-            let (burst, stream) = self.count(settings, drive);
-            self.spawn(settings, affine(drive.bone), burst, stream);
+        if self.last_origin.is_none() && drive.emitting && settings.prewarm && settings.looping {
+            self.prewarm(settings, drive);
         }
+        self.tick(settings, drive);
+    }
+
+    #[cold]
+    fn prewarm(&mut self, settings: &Settings, drive: Drive) {
+        let mut budget = settings.prewarm_budget;
+        for _ in 0..(settings.duration / STEP_SECONDS - 1e-6).ceil().min(MAX_PREWARM_TICKS) as u32 {
+            if budget == 0 {
+                return;
+            }
+            let upkeep = 1 + self.particles.len() + settings.bursts.len();
+            budget = budget.saturating_sub(upkeep + self.tick(settings, drive).saturating_mul(MOVES_PER_BIRTH));
+        }
+    }
+
+    /// Returns the number of births.
+    fn tick(&mut self, settings: &Settings, drive: Drive) -> usize {
+        self.move_particles(settings);
+        let (burst, stream) = self.count(settings, drive);
+        self.spawn(settings, affine(drive.bone), burst, stream)
     }
 
     /// The visible particles as they are `lead_seconds` after the last step, with their colours times `tint`.
@@ -135,7 +154,7 @@ impl Emitter {
     }
 
     /// Counts stay fractional, as in the reference: a burst of 2.5 releases three particles.
-    fn spawn(&mut self, settings: &Settings, bone: DAffine2, burst: f64, stream: f64) {
+    fn spawn(&mut self, settings: &Settings, bone: DAffine2, burst: f64, stream: f64) -> usize {
         let room = (settings.max_particles - self.particles.len() as f64).max(0.0);
         let burst = burst.min(room).max(0.0);
         let stream = stream.min(room - burst);
@@ -151,6 +170,7 @@ impl Emitter {
             let translation = last_origin + (origin - last_origin) * share;
             self.add(settings, &DAffine2 { translation, ..bone }, (1.0 - share) * STEP_SECONDS);
         }
+        (burst.ceil() + stream.ceil()) as usize
     }
 
     fn add(&mut self, settings: &Settings, bone: &DAffine2, head_start: f64) {
@@ -196,6 +216,13 @@ mod tests {
     #[test]
     fn prewarming_simulates_one_cycle() {
         assert_eq!(after_steps(&Settings { rate: 60.0, prewarm: true, ..lasting() }, 1).particles.len(), 61);
+    }
+
+    #[test]
+    fn prewarming_ends_with_its_budget() {
+        // Each tick gives one birth, so the first three cost 17, 18 and 19.
+        let settings = Settings { rate: 60.0, prewarm: true, prewarm_budget: 17 + 18 + 19, ..lasting() };
+        assert_eq!(after_steps(&settings, 1).particles.len(), 3 + 1);
     }
 
     #[test]

@@ -17,6 +17,8 @@ pub struct Settings {
     pub looping: bool,
     /// Whether a looping emitter begins with one cycle already simulated.
     pub prewarm: bool,
+    /// The work after which prewarming stops short of a whole cycle, counted in moves of one particle.
+    pub prewarm_budget: usize,
     /// Where particles are born.
     pub shape: Shape,
     /// The centre of the shape, in the bone's space.
@@ -113,6 +115,7 @@ impl Default for Settings {
             duration: 1.0,
             looping: true,
             prewarm: false,
+            prewarm_budget: 1 << 23,
             shape: Shape::Point,
             center: [0.0; 2],
             rotation: 90.0,

@@ -5,8 +5,11 @@ use ossein_core::{Event, Outlet, Overrides, Skeleton, StringPool, Value};
 
 use crate::PointerState;
 
-/// The most events that wait for delivery. Scripts that answer each event with two would otherwise never stop.
+/// The most events that wait for delivery.
 const MAX_OUTBOX_EVENTS: usize = 8192;
+
+/// The most of those that scripts may raise. Each costs a call to every script, which may answer it with two more.
+const MAX_SCRIPT_EVENTS: usize = 256;
 
 /// What a machine acts on.
 #[derive(Debug)]
@@ -30,6 +33,8 @@ pub(crate) struct Shared {
     pub pointer: PointerState,
     /// The events that the end of this frame delivers.
     pub outbox: Vec<Event>,
+    /// How many of them scripts raised.
+    pub script_events: usize,
     /// What scripts write over the animations.
     pub overrides: Overrides,
     /// What emitters have been switched to, for the life of the machine.
@@ -38,6 +43,17 @@ pub(crate) struct Shared {
 }
 
 impl Shared {
+    /// Counts an event that a script wants to raise. Returns false if it must be dropped.
+    pub(crate) fn admit_script_event(&mut self, outlet: &mut Outlet) -> bool {
+        let is_admitted = self.script_events < MAX_SCRIPT_EVENTS;
+        if is_admitted {
+            self.script_events += 1;
+        } else {
+            outlet.notices.count_dropped();
+        }
+        is_admitted
+    }
+
     pub(crate) fn post(&mut self, outlet: &mut Outlet, event: Event) {
         if self.outbox.len() < MAX_OUTBOX_EVENTS {
             self.outbox.push(event);

@@ -41,7 +41,7 @@ impl Context<'_> {
 
     pub(crate) fn fire(&mut self, id: InputId) {
         self.shared.armed[id] = true;
-        self.outlet.notices.input_changed(self.definition.inputs.name(id), Value::Bool(true));
+        self.outlet.notices.input_fired(self.definition.inputs.name(id));
     }
 
     /// Sets a mute, or toggles it for `None`, through the input that owns it if there is one.

@@ -74,6 +74,7 @@ impl Machine {
         // Events that scripts raise from here on wait for the next frame.
         if !context.shared.outbox.is_empty() {
             self.delivering.append(&mut context.shared.outbox);
+            context.shared.script_events = 0;
             for event in self.delivering.drain(..) {
                 context.outlet.notices.push(Notice::Event(event.clone()));
                 call_all(Call::Event(&event), layers, scripts, context);

@@ -27,7 +27,7 @@ impl Pair {
     #[inline]
     pub(crate) fn of(state: &State, context: &Context<'_>) -> Self {
         match &state.plays {
-            Plays::Nothing | Plays::Exit => Self::default(),
+            Plays::Nothing | Plays::NothingFor(_) | Plays::Exit => Self::default(),
             Plays::Animation(animation) => Self { lower: Some(*animation), ..Self::default() },
             Plays::Blend { input, entries } => {
                 Self::blend(entries, input.map_or(0.0, |input| context.shared.values[input].to_number()))
@@ -60,7 +60,11 @@ impl Run {
     /// How many lengths of its animation it has played, with no limit. Without a length, 1.
     #[inline]
     pub(crate) fn progress(&self, state: &State, context: &Context<'_>) -> f64 {
-        let length = Pair::of(state, context).stronger().map_or(0.0, |id| context.model.animations[id].length);
+        let leading = match state.plays {
+            Plays::NothingFor(animation) => Some(animation),
+            _ => Pair::of(state, context).stronger(),
+        };
+        let length = leading.map_or(0.0, |id| context.model.animations[id].length);
         if length > 0.0 { self.playhead.time() / length } else { 1.0 }
     }
 

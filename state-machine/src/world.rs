@@ -43,6 +43,9 @@ impl ScriptWorld for World<'_, '_> {
     }
 
     fn emit(&mut self, event: &str, payload: Payload<'_>) {
+        if !self.context.shared.admit_script_event(self.context.outlet) {
+            return;
+        }
         let context = &mut *self.context;
         let defined = context.model.events.find(event).map(|id| context.begin_event(id));
         let strings = &mut context.shared.strings;

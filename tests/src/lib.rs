@@ -4,6 +4,10 @@
 //! last one second and most steps are quarters, so that sums of times are exact.
 
 mod draft;
+#[cfg(doctest)]
+mod manual {
+    include!(concat!(env!("OUT_DIR"), "/manual.rs"));
+}
 mod reading;
 
 pub use draft::{Draft, hold, ramp, square, timeline};

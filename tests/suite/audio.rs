@@ -131,3 +131,38 @@ fn at_the_start_whichever_of_a_bus_and_its_input_is_muted_wins() {
     let mut by_bus = Player::new(&with_switch(false).set("audio.buses.1.muted", true).load()).unwrap();
     assert_eq!((by_bus.next_notice(), by_bus.input("quiet")), (None, Ok(&true.into())));
 }
+
+/// A hum that a trigger ends, beside a layer that loops over this many sounding events.
+fn hum_beside_a_busy_layer(keys: usize) -> Player {
+    let states = json!([{"name": "humming", "sounds": [{"sound": "hum"}]}, {"name": "quiet"}]);
+    let transitions = json!([{"from": "humming", "to": "quiet", "conditions": [{"input": "go"}]}]);
+    sounds()
+        .animation("walk", [])
+        .push("events", json!({"name": "step", "audio": "tick"}))
+        .set("animations.0.events", vec![json!({"time": 0.5, "event": "step"}); keys])
+        .trigger("go")
+        .layer("mood", states, transitions)
+        .layer("legs", json!([{"name": "walking", "animation": "walk", "loop": true}]), json!([]))
+        .play()
+}
+
+#[test]
+fn a_long_step_loses_no_stop_and_no_state_change() {
+    for (keys, overflows) in [(1, false), (2000, true)] {
+        let mut player = hum_beside_a_busy_layer(keys);
+        player.fire("go").unwrap();
+        player.advance(3600.0);
+        let lines = heard(&mut player, &["audio stop 1 ", "state", "Dropped"]);
+        assert_eq!(lines[usize::from(overflows)..], ["audio stop 1 over 0.25", "state humming > quiet"], "{keys} keys");
+    }
+}
+
+#[test]
+fn a_flood_of_one_shots_leaves_a_loop_playing() {
+    let mut player = hum_beside_a_busy_layer(2000);
+    player.advance(3600.0);
+    player.notices().for_each(drop);
+    player.fire("go").unwrap();
+    player.refresh();
+    assert_eq!(heard(&mut player, &["audio"]), ["audio stop 1 over 0.25"]);
+}

@@ -99,7 +99,7 @@ fn a_reference_to_nothing_is_a_warning_and_does_nothing() {
     let draft = Draft::default()
         .bone("orphan", json!({"parent": "ghost", "x": 5}))
         .push("skeleton.slots", json!({"name": "lost", "bone": "ghost"}))
-        .slot("blank", json!({"type": "region", "image": "ghost"}))
+        .slot("blank", json!({"type": "region", "image": "ghost", "width": 1, "height": 1}))
         .push("skeleton.ik", json!({"bones": ["orphan"], "target": "ghost", "mix": 1}))
         .animation("move", [timeline("bone", "ghost", "x", json!([[0, 1]])), hold("x", 100.0)])
         .layer("main", json!([{"name": "a", "animation": "move"}, {"name": "b"}]), json!([transition]));
@@ -137,4 +137,54 @@ fn a_document_with_nothing_in_it_plays() {
     let mut player = Player::new(&load(r#"{"format": "openbone"}"#)).unwrap();
     player.advance(0.25);
     assert_eq!((drawn(&player).batches().count(), player.extent()), (0, None));
+}
+
+#[test]
+fn half_a_surrogate_pair_reads_as_the_replacement_character() {
+    assert_eq!(load(r#"{"format": "openbone", "name": "\ud83d\ude00 \ud83d"}"#).name(), "😀 \u{FFFD}");
+}
+
+#[test]
+fn a_syntax_error_names_its_cause() {
+    let with = |value: &str| format!("{{\"format\": \"openbone\", \"é\": {value}}}");
+    let nested = |depth: usize| with(&("[".repeat(depth - 1) + &"]".repeat(depth - 1)));
+    for (text, cause) in [
+        (with("NaN"), "no NaN"),
+        (with("nan"), "no nan"),
+        (with("Infinity"), "no Infinity"),
+        (with("[-Infinity]"), "no Infinity"),
+        (with("1e999"), "too large"),
+        (with("True"), "no True"),
+        (with("[1,\n]"), "trailing comma"),
+        (with("1,"), "trailing comma"),
+        (with("“a”"), "straight double quotes"),
+        (with("{a: 1}"), "key needs double quotes"),
+        (with(r#""art\hero.png""#), "backslash"),
+        (with("1 // one"), "comments"),
+        (format!("```json\n{}\n```\n", with("1")), "Markdown"),
+        (format!("{}\n```\n", with("1")), "Markdown"),
+        (nested(128), "more than 127 deep"),
+    ] {
+        let message = refusal(&text);
+        assert!(message.starts_with("line ") && message.contains(cause), "{text}: {message}");
+    }
+    load(nested(127));
+}
+
+#[test]
+fn what_a_missing_field_makes_useless_gets_a_warning() {
+    let draft = Draft::default().image("art").bone("arm", json!({}));
+    let constraint = json!({"name": "c", "bones": ["arm"], "target": "root"});
+    let rail = draft.clone().slot("root", json!({"type": "boundingBox", "vertices": [0, 0, 1, 0, 0, 1]}));
+    let region = json!({"type": "region", "image": "art", "width": 40});
+    for (draft, path, field) in [
+        (draft.clone().slot("skin", region), "skeleton.skins.0.attachments.skin.skin", "height"),
+        (draft.push("skeleton.transform", constraint.clone()), "skeleton.transform.0", "mixRotate"),
+        (rail.push("skeleton.path", constraint), "skeleton.path.0", "mixX"),
+    ] {
+        let document = load(draft.text());
+        let [warning] = document.warnings() else { panic!("{path}: {:?}", document.warnings()) };
+        assert!(warning.code == "missing-field" && warning.to_string().contains(field), "{warning}");
+        draft.merge(path, json!({field: 0})).load();
+    }
 }

@@ -283,3 +283,14 @@ fn an_animation_replaces_the_machine_and_naming_the_machine_restarts_it() {
     player.refresh();
     assert_eq!((local_x(&player), states(&player), player.tracks().count()), (100.0, vec!["a"], 0));
 }
+
+#[test]
+fn a_blend_with_no_entries_plays_nothing_for_the_length_of_its_animation() {
+    let all = json!([{"name": "wait", "type": "blend1d", "animation": "slide"}, {"name": "next"}]);
+    let draft = Draft::default().animation("slide", [hold("x", 5.0)]).event_key(0, 0.5, "half");
+    let mut player = draft.layer("main", all, json!([{"from": "wait", "to": "next"}])).play();
+    steps(&mut player, 4, 0.25);
+    assert_eq!((states(&player), local_x(&player)), (vec!["wait"], 0.0));
+    player.refresh();
+    assert_eq!(heard(&mut player, &[""]), ["state wait > next"]);
+}

@@ -146,3 +146,67 @@ fn the_host_releases_restarts_and_discards_particles() {
     player.reset_particles();
     assert_eq!(count(&player), 0);
 }
+
+#[test]
+fn the_host_switches_an_emitter_over_a_track_until_it_stops() {
+    let on = timeline("particles", "smoke", "emitting", json!([[0, true]]));
+    let mut player = smoke(json!({"rate": 60, "bursts": []})).animation("puff", [on]).play();
+    for (emitting, expected) in [(false, 0), (true, 5), (false, 5)] {
+        player.set_emitting("smoke", emitting).unwrap();
+        steps(&mut player, 5, TICK);
+        assert_eq!(count(&player), expected);
+    }
+    player.stop();
+    steps(&mut player, 5, TICK);
+    assert_eq!(count(&player), 10);
+}
+
+/// Emitters of these sizes that fill up at once, each on its own slot.
+fn floods(sizes: &[usize]) -> Draft {
+    sizes.iter().enumerate().fold(Draft::default(), |draft, (index, size)| {
+        draft.slot(&format!("flood{index}"), json!({"type": "particles", "rate": 1e9, "maxParticles": size}))
+    })
+}
+
+fn counts_under(limits: ossein::Limits, draft: &Draft) -> (Vec<usize>, Vec<String>) {
+    let document = ossein::Document::loader().limits(limits).load(draft.text().as_bytes()).unwrap();
+    let mut player = Player::new(&document).unwrap();
+    player.advance(TICK);
+    let counts = drawn(&player).items().map(|item| item.vertices.len() / 4).collect();
+    (counts, document.warnings().iter().map(ToString::to_string).collect())
+}
+
+#[test]
+fn emitters_that_ask_for_too_much_together_are_lowered_to_one_level() {
+    let mut limits = untimed();
+    limits.particles_per_player = 100;
+    assert_eq!(counts_under(limits.clone(), &floods(&[70, 10, 20])), (vec![70, 10, 20], vec![]));
+    let (counts, warnings) = counts_under(limits, &floods(&[900, 10, 60]));
+    assert_eq!(counts, [45, 10, 45]);
+    assert!(warnings[0].contains("more than 45"), "{warnings:?}");
+    assert_eq!(counts_under(untimed(), &floods(&[16_383; 2000])).0, [131_072 / 2000; 2000]);
+}
+
+#[test]
+fn the_warning_advises_raising_the_limit_only_if_more_would_be_drawn() {
+    for (limit, advice) in [(100, "raise"), (16_383, "several emitters"), (50_000, "several emitters")] {
+        let mut limits = untimed();
+        limits.particles_per_emitter = limit;
+        let (counts, warnings) = counts_under(limits, &floods(&[20_000]));
+        assert!(counts == [limit.min(16_383)] && warnings[0].contains(advice), "{counts:?} {warnings:?}");
+    }
+}
+
+#[test]
+fn emitters_share_one_budget_for_prewarming() {
+    // A cycle of 600 ticks, with a birth in each, costs about 600² / 2 moves. 2²³ / 100 of them last for about 400.
+    let emitter = json!({
+        "type": "particles", "rate": 60, "maxParticles": 1000, "lifetime": [99, 99], "duration": 10, "prewarm": true
+    });
+    let counts = |emitters| {
+        let add = |draft: Draft, index| draft.slot(&format!("slot{index}"), emitter.clone());
+        counts_under(untimed(), &(0..emitters).fold(Draft::default(), add)).0
+    };
+    assert_eq!(counts(10), [601; 10]);
+    assert!(counts(100).iter().all(|count| (380..410).contains(count)));
+}

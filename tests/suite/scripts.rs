@@ -151,3 +151,14 @@ fn random_numbers_depend_only_on_the_seed() {
     });
     assert!(one == same && one != other && one != unseeded && unseeded == unseeded_again);
 }
+
+#[test]
+fn events_that_multiply_level_off() {
+    let code = "function onStart() { ob.emit('ping') } function onEvent() { ob.emit('ping'); ob.emit('ping') }";
+    let mut player = Draft::default().script("echo", code).play();
+    let counts = [(); 11].map(|()| {
+        player.refresh();
+        heard(&mut player, &["event"]).len()
+    });
+    assert_eq!(counts, [2, 4, 8, 16, 32, 64, 128, 256, 256, 256, 256]);
+}

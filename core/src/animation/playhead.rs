@@ -4,9 +4,6 @@ use crate::math::{modulo, remainder};
 use crate::model::Animation;
 use crate::{Event, Outlet, Skeleton};
 
-/// A huge step over a short loop fires only as many of its latest cycles as make about this many keys.
-const MAX_KEYS_PER_STEP: usize = 4096;
-
 /// How long something has been playing, and how much of that its last step covered.
 #[derive(Clone, Copy, Debug)]
 pub struct Playhead {
@@ -71,7 +68,8 @@ impl Playhead {
         if key_count == 0 || self.time <= self.mark {
             return;
         }
-        let cycle_starts = self.cycle_starts(if looping { animation.length } else { 0.0 }, key_count);
+        let most_cycles = outlet.notices.keys_per_step() / key_count;
+        let cycle_starts = self.cycle_starts(if looping { animation.length } else { 0.0 }, most_cycles);
         let crossings = |key_time: f64| {
             cycle_starts
                 .clone()
@@ -93,10 +91,10 @@ impl Playhead {
     }
 
     /// The times at which the cycles that the last step touched began. Without a period there is one, at 0.
-    fn cycle_starts(self, period: f64, key_count: usize) -> impl Iterator<Item = f64> + Clone {
+    fn cycle_starts(self, period: f64, most_cycles: usize) -> impl Iterator<Item = f64> + Clone {
         let (last, earlier) = if period > 0.0 {
             let (first, last) = ((self.mark / period).floor(), (self.time / period).floor());
-            (last, ((last - first) as usize).min((MAX_KEYS_PER_STEP / key_count).max(2)))
+            (last, ((last - first) as usize).min(most_cycles.max(2)))
         } else {
             (0.0, 0)
         };
@@ -129,7 +127,7 @@ mod tests {
 
     #[test]
     fn a_huge_step_visits_only_its_latest_cycles() {
-        let starts: Vec<f64> = after(&[1e9]).cycle_starts(1.0, 1024).collect();
+        let starts: Vec<f64> = after(&[1e9]).cycle_starts(1.0, 4).collect();
         assert_eq!(starts, [1e9 - 4.0, 1e9 - 3.0, 1e9 - 2.0, 1e9 - 1.0, 1e9]);
     }
 }

@@ -6,7 +6,7 @@ use std::fmt::{self, Write};
 use hashbrown::HashMap;
 use serde::de::{self, Deserialize, Deserializer, MapAccess, SeqAccess};
 
-use crate::{Finding, Place};
+use crate::Finding;
 
 #[derive(Clone, Debug, PartialEq)]
 pub(super) enum Json<'a> {
@@ -24,19 +24,7 @@ pub(super) type Member<'a> = (Cow<'a, str>, Json<'a>);
 
 impl<'a> Json<'a> {
     pub(super) fn parse(text: &'a str) -> Result<Self, Finding> {
-        serde_json::from_str(text).map_err(|error| {
-            let (line, column) = (error.line(), error.column());
-            let complaint = error.to_string();
-            let complaint = complaint.rsplit_once(" at line ").map_or(&*complaint, |(start, _)| start);
-            let culprit =
-                text.lines().nth(line.saturating_sub(1)).and_then(|line| line.get(column.saturating_sub(1)..));
-            let message = match culprit {
-                _ if error.is_eof() => "the file ends in the middle of the document; it may have been cut short".into(),
-                Some(rest) if rest.starts_with('/') => "JSON has no comments; remove this one".into(),
-                _ => format!("this is not valid JSON: {complaint}"),
-            };
-            Finding::error("syntax", Place::Text { line, column }, message)
-        })
+        serde_json::from_str(text).map_err(|error| super::json_faults::explain(&error, text))
     }
 
     /// An object in which a repeated key has its last value, at its first position.

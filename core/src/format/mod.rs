@@ -3,6 +3,7 @@
 mod binary;
 mod files;
 mod json;
+mod json_faults;
 mod node;
 mod openbone;
 mod spine;
@@ -50,6 +51,6 @@ fn with_json<T>(
     if bytes.starts_with(binary::SIGNATURE) {
         read(&binary::decode(bytes, limits.file_bytes)?)
     } else {
-        read(&Json::parse(&text_file::decode(bytes)?)?)
+        read(&Json::parse(&json_faults::mend_surrogates(text_file::decode(bytes)?))?)
     }
 }

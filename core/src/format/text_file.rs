@@ -45,8 +45,8 @@ fn not_json(bytes: &[u8]) -> Option<Finding> {
     let what = match KNOWN.iter().find(|(signature, _)| start.starts_with(signature)) {
         Some((_, what)) => what,
         None if start.is_empty() => "empty",
-        // A comment gets the parser's more exact complaint.
-        None if start.starts_with(b"{") || start.starts_with(b"/") => return None,
+        // A comment or a Markdown fence gets the parser's more exact complaint.
+        None if start.starts_with(b"{") || start.starts_with(b"/") || start.starts_with(b"```") => return None,
         None => "neither a JSON object (.obone, .json) nor in a binary encoding (.obonb, .skel)",
     };
     Some(Finding::error(

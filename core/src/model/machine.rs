@@ -70,8 +70,10 @@ pub struct Mute {
 /// A graph of states, of which one is current.
 #[derive(Debug)]
 pub struct Layer {
-    /// Its name.
+    /// Its name, or its id if it has no name.
     pub name: SharedStr,
+    /// Its name, even if that is empty.
+    pub written_name: SharedStr,
     /// The state that it starts in.
     pub entry: Option<StateId>,
     /// Its states.
@@ -107,6 +109,8 @@ pub enum Plays {
     /// Nothing.
     #[default]
     Nothing,
+    /// Nothing, but its progress is measured against this animation's length: a blend with no entries.
+    NothingFor(AnimationId),
     /// One animation.
     Animation(AnimationId),
     /// A mix of two neighbours from a list, chosen by a number.

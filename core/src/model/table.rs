@@ -75,9 +75,9 @@ impl<I: Id, T> Table<I, T> {
         &self.labels[id.to_index()]
     }
 
-    /// The object's name.
+    /// What hosts are told that the object is called: see [`Label::display`].
     pub fn name(&self, id: I) -> &SharedStr {
-        &self.label(id).name
+        self.label(id).display()
     }
 
     /// What all the objects are called, in order.

@@ -1,5 +1,5 @@
 use super::{Pose, Shown};
-use crate::model::{BoneId, KeyId, SlotId};
+use crate::model::{BoneId, EmitterId, KeyId, SlotId};
 use crate::{BoneProperty, Color, SharedStr};
 
 /// Values that are written over the animations on every frame, until they are taken back.
@@ -9,6 +9,8 @@ pub struct Overrides {
     bones: Vec<((BoneId, u8), f64)>,
     /// Sorted by slot.
     slots: Vec<(SlotId, SlotOverride)>,
+    /// Sorted by emitter.
+    emitters: Vec<(EmitterId, bool)>,
 }
 
 /// What is written over one slot.
@@ -45,6 +47,16 @@ impl Overrides {
         entry(&mut self.slots, slot)
     }
 
+    /// Keeps an emitter on or off.
+    pub fn set_emitting(&mut self, emitter: EmitterId, emitting: bool) {
+        *entry(&mut self.emitters, emitter) = emitting;
+    }
+
+    /// Gives the emitters back to the animations.
+    pub fn release_emitters(&mut self) {
+        self.emitters.clear();
+    }
+
     /// Gives a bone back to the animations.
     pub fn release_bone(&mut self, bone: BoneId) {
         self.bones.retain(|&((overridden, _), _)| overridden != bone);
@@ -55,7 +67,7 @@ impl Overrides {
         self.slots.retain(|&(overridden, _)| overridden != slot);
     }
 
-    /// Gives everything back to the animations.
+    /// Gives every bone and slot back to the animations.
     pub fn release_all(&mut self) {
         self.bones.clear();
         self.slots.clear();
@@ -67,6 +79,7 @@ impl Overrides {
         for &((bone, property), value) in &self.bones {
             pose.bones[bone][BoneProperty::ALL[usize::from(property)]] = value;
         }
+        self.emitters.iter().for_each(|&(emitter, emitting)| pose.set_emitting(emitter, emitting));
         for (id, SlotOverride { color, dark, shows }) in &self.slots {
             let slot = &mut pose.slots[*id];
             slot.color = color.unwrap_or(slot.color);

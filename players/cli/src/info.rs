@@ -8,6 +8,7 @@ use ossein_headless::json::{self, number};
 use serde_json::{Value as Json, json};
 
 use crate::Status;
+use crate::timeline::name_or_id;
 
 /// List what a host can use: machines, inputs, animations, events, skins, texts and sounds
 #[derive(clap::Args)]
@@ -40,14 +41,18 @@ fn to_json(document: &Document) -> Json {
         "machines": list(document.machines(), machine_to_json),
         "animations": list(document.animations(), |each| json!({"name": each.name, "duration": number(each.duration)})),
         "events": list(document.events(), |event| {
-            json!({"name": event.name(), "int": number(event.int()), "float": number(event.float()), "string": event.string()})
+            let (name, int, float) = (name_or_id(event.name(), event.id()), number(event.int()), number(event.float()));
+            json!({"name": name, "int": int, "float": float, "string": event.string()})
         }),
         "skins": list(document.skins(), Json::from),
         "texts": list(document.texts(), |(slot, template)| json!({"slot": slot, "template": template})),
         "sounds": list(audio.sounds.iter(), |sound| {
-            json!({"id": sound.id, "name": sound.name, "asset": sound.asset, "bus": sound.bus.as_deref(), "loop": sound.looping})
+            let (name, bus) = (name_or_id(&sound.name, &sound.id), sound.bus.as_deref());
+            json!({"id": sound.id, "name": name, "asset": sound.asset, "bus": bus, "loop": sound.looping})
         }),
-        "buses": list(audio.buses.iter(), |bus| json!({"id": *bus.id, "name": bus.name, "muted": bus.muted})),
+        "buses": list(audio.buses.iter(), |bus| {
+            json!({"id": *bus.id, "name": name_or_id(&bus.name, &bus.id), "muted": bus.muted})
+        }),
         "scripts": list(document.scripts(), Json::from),
         "textures": list(document.textures().iter(), |texture| {
             let [width, height] = texture.size.map(number);
@@ -101,13 +106,14 @@ fn describe(document: &Document, out: &mut impl Write) -> io::Result<()> {
     }
     writeln!(out)?;
     row(out, "animations", document.animations().map(|each| format!("{} ({:.2} s)", each.name, each.duration)))?;
-    row(out, "events", document.events().map(|event| event.name().into()))?;
+    row(out, "events", document.events().map(|event| name_or_id(event.name(), event.id()).into()))?;
     row(out, "skins", document.skins().map(String::from))?;
     row(out, "texts", document.texts().map(|(slot, template)| format!("{slot} ({template:?})")))?;
-    row(out, "sounds", audio.sounds.iter().map(|sound| sound.name.clone()))?;
-    row(out, "buses", audio.buses.iter().map(|bus| bus.name.clone()))?;
+    row(out, "sounds", audio.sounds.iter().map(|sound| name_or_id(&sound.name, &sound.id).into()))?;
+    row(out, "buses", audio.buses.iter().map(|bus| name_or_id(&bus.name, &bus.id).into()))?;
     row(out, "scripts", document.scripts().map(String::from))?;
-    row(out, "textures", document.textures().iter().map(|texture| file_of(texture).unwrap_or(&texture.name).into()))
+    let own_textures = document.textures().iter().filter(|texture| matches!(texture.source, TextureSource::File(_)));
+    row(out, "textures", own_textures.map(|texture| file_of(texture).unwrap_or(&texture.name).into()))
 }
 
 /// A heading and its entries, wrapped at 100 columns. Without entries, nothing.

@@ -4,7 +4,7 @@ use std::fmt::Display;
 use std::io::{self, Write};
 
 use ossein::audio::{AudioCommand, Play};
-use ossein::{Event, Lane, Notice, Player, Value};
+use ossein::{Event, InputInfo, InputKind, Lane, Notice, Player, Value};
 use ossein_headless::json::{self, number};
 use serde_json::json;
 
@@ -13,9 +13,14 @@ pub(crate) trait Timeline {
     fn end(&mut self, seconds: f64, player: &Player) -> io::Result<()>;
 }
 
-fn inputs(player: &Player) -> impl Iterator<Item = (&str, &Value)> {
+/// What to call an event, a sound or a bus.
+pub(crate) fn name_or_id<'a>(name: &'a str, id: &'a str) -> &'a str {
+    if name.is_empty() { id } else { name }
+}
+
+fn inputs(player: &Player) -> impl Iterator<Item = (InputInfo<'_>, &Value)> {
     let inputs = player.machine().into_iter().flat_map(|machine| machine.inputs());
-    inputs.filter_map(|input| Some((input.name, player.input(input.handle).ok()?)))
+    inputs.filter_map(|input| Some((input, player.input(input.handle).ok()?)))
 }
 
 fn texts(player: &Player) -> impl Iterator<Item = (&str, String)> {
@@ -42,7 +47,8 @@ impl<W: Write> Timeline for Json<W> {
             Notice::InputChanged { name, value, .. } => ("input", json!({"name": **name, "value": json::value(value)})),
             Notice::Event(event) => {
                 let (int, float) = (number(event.int()), number(event.float()));
-                ("event", json!({"name": event.name(), "int": int, "float": float, "string": event.string()}))
+                let name = name_or_id(event.name(), event.id());
+                ("event", json!({"name": name, "int": int, "float": float, "string": event.string()}))
             }
             Notice::Audio(command) => ("audio", json::audio_command(command)),
             Notice::Log { script, message, .. } => ("log", json!({"script": **script, "message": **message})),
@@ -54,9 +60,10 @@ impl<W: Write> Timeline for Json<W> {
 
     fn end(&mut self, seconds: f64, player: &Player) -> io::Result<()> {
         let bones = player.bones().map(|bone| (bone.name(), bone.world().to_array().map(number)));
+        let inputs = inputs(player).map(|(input, value)| (input.name, json::value(value)));
         let fields = json!({
             "states": json::states(player),
-            "inputs": inputs(player).map(|(name, value)| (name, json::value(value))).collect::<serde_json::Value>(),
+            "inputs": inputs.collect::<serde_json::Value>(),
             "texts": texts(player).collect::<serde_json::Value>(),
             "bones": bones.collect::<serde_json::Value>(),
         });
@@ -83,6 +90,7 @@ impl<W: Write> Timeline for Readable<W> {
         let (kind, text) = match notice {
             Notice::StateChanged { layer, from: Some(from), to, .. } => ("state", format!("{layer}: {from} -> {to}")),
             Notice::StateChanged { layer, to, .. } => ("state", format!("{layer}: starts in {to}")),
+            Notice::InputChanged { name, fired: true, .. } => ("input", format!("{name} fired")),
             Notice::InputChanged { name, value, .. } => ("input", format!("{name} = {}", json::value(value))),
             Notice::Event(event) => ("event", describe_event(event)),
             Notice::Audio(command) => ("audio", describe_audio(command)),
@@ -106,7 +114,8 @@ impl<W: Write> Timeline for Readable<W> {
             "states",
             player.states().map(|each| format!("{} = {}", each.layer, each.state.unwrap_or("(none)"))),
         )?;
-        self.summary("inputs", inputs(player).map(|(name, value)| format!("{name} = {}", json::value(value))))?;
+        let lasting = inputs(player).filter(|(input, _)| input.kind != InputKind::Trigger);
+        self.summary("inputs", lasting.map(|(input, value)| format!("{} = {}", input.name, json::value(value))))?;
         self.summary("texts", texts(player).map(|(slot, text)| format!("{slot} = {text:?}")))
     }
 }
@@ -115,7 +124,10 @@ impl<W: Write> Timeline for Readable<W> {
 fn describe_event(event: &Event) -> String {
     let numbers = [("int", event.int()), ("float", event.float())].into_iter().filter(|&(_, value)| value != 0.0);
     let string = Some(event.string()).filter(|text| !text.is_empty()).map(|text| format!("string {text:?}"));
-    with_details(event.name(), numbers.map(|(name, value)| format!("{name} {value}")).chain(string))
+    with_details(
+        name_or_id(event.name(), event.id()),
+        numbers.map(|(name, value)| format!("{name} {value}")).chain(string),
+    )
 }
 
 fn describe_audio(command: &AudioCommand) -> String {
@@ -124,7 +136,7 @@ fn describe_audio(command: &AudioCommand) -> String {
             let numbers = [("volume", volume), ("rate", rate)].into_iter().filter(|&(_, &value)| value != 1.0);
             let details =
                 numbers.map(|(name, value)| format!("{name} {value:.2}")).chain(looping.then(|| "looping".into()));
-            with_details(&format!("play {} as {voice}", sound.name), details)
+            with_details(&format!("play {} as {voice}", name_or_id(&sound.name, &sound.id)), details)
         }
         AudioCommand::Stop { voice, fade, .. } => format!("stop {voice} over {fade} s"),
         AudioCommand::Mix { bus, muted, .. } => {

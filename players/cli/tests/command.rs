@@ -129,6 +129,7 @@ fn play_prints_one_json_object_for_each_thing_that_happens() {
 fn play_prints_a_timeline_that_a_person_can_read() {
     let timeline = Folder::new().output("play lamp.obone --fps 4 --for 1 --at '0 click switch'");
     assert_mentions(&timeline, &["0.250  state  main: off -> on", "0.500  event  half", "play ding", "\"40 W\""]);
+    assert_mentions(&timeline, &["0.250  input  light fired\n", "inputs: watts = 40\n"]);
 }
 
 #[test]
@@ -178,6 +179,61 @@ fn info_lists_what_a_host_can_use() {
     assert_eq!(info["machines"][0]["inputs"][0], json!({"name": "watts", "type": "number", "default": 40}));
     assert_eq!(info["animations"], json!([{"name": "slide", "duration": 1}]));
     assert_eq!((&info["skins"], &info["warnings"]), (&json!(["default"]), &json!([])));
+}
+
+#[test]
+fn info_does_not_list_the_built_in_dot_for_a_person() {
+    let folder = Folder::new();
+    folder.write("lamp.obone", LAMP.replace(r#""type": "shape", "shape": "polygon""#, r#""type": "particles""#));
+    assert!(!folder.output("info lamp.obone").contains("textures"));
+    assert_mentions(&folder.output("info lamp.obone --json"), &["particle-dot"]);
+}
+
+#[test]
+fn an_object_with_no_name_goes_by_its_id_except_in_a_trace() {
+    let folder = Folder::new();
+    let play = "play lamp.obone --fps 4 --for 1 --at '0 click switch'";
+    let lines = ["info lamp.obone", "info lamp.obone --json", play, &format!("{play} --json")];
+    let outputs = || lines.map(|line| folder.output(line));
+    let named = outputs();
+    folder.write("lamp.obone", LAMP.replace(r#""name""#, r#""id""#).replace(r#""id": "Lamp""#, r#""name": "Lamp""#));
+    // A command's `source` is as traces have it.
+    assert_eq!(outputs(), named.map(|output| output.replace("event:half", "event:")));
+
+    let cases = json!([
+        {"kind": "stateMachine", "stateMachine": "lamp"},
+        {"kind": "tracks", "duration": 1, "actions": [{"t": 0, "op": "set", "animation": "slide"}]}
+    ]);
+    folder.write("cases.json", json!({"document": "lamp.obone", "cases": cases}).to_string());
+    let cases = &parse(&folder.output("trace cases.json"))["cases"];
+    let (machine, tracks) = (&cases[0]["samples"][0], &cases[1]["samples"][1]);
+    assert_eq!(
+        json!([machine["states"], machine["draw"][0]["slot"], tracks["tracks"]]),
+        json!([{"": ""}, "", {"0": ""}])
+    );
+}
+
+#[test]
+fn a_slip_in_a_written_trace_is_refused() {
+    const SOUND: &str = r#"{"document": "lamp.obone", "dt": 0.25, "comment": "", "queries": {"points": []}, "cases": [
+        {"kind": "tracks", "duration": 1, "actions": [{"t": 0.75, "op": "clearAll"}]}
+    ]}"#;
+    let folder = Folder::new();
+    folder.write("cases.json", SOUND);
+    folder.output("trace cases.json");
+    for (right, wrong, complaint) in [
+        ("dt", "step", "unknown field `step`"),
+        ("points", "point", "unknown field `point`"),
+        ("duration", "duraton", "unknown field `duraton`"),
+        ("0.75", "1", "actions[0], at 1 s, comes after the last step"),
+        ("0.75", "-1", "before the start"),
+        ("0.75", "0.125", "half way"),
+        ("tracks", "setup", "makes no step"),
+    ] {
+        folder.write("cases.json", SOUND.replace(right, wrong));
+        let outcome = folder.run("trace cases.json");
+        assert!(outcome.status == 2 && outcome.err.contains(complaint), "{wrong}: {outcome:?}");
+    }
 }
 
 #[test]

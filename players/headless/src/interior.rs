@@ -10,7 +10,9 @@ const SCAN_LINES: u32 = 33;
 pub(crate) fn interior_point(polygon: &[Point]) -> Option<Point> {
     let extent = ossein::Rect::around(polygon.iter().copied())?;
     let edges = || polygon.iter().copied().zip(polygon.iter().copied().cycle().skip(1));
-    let mut best = (0.0, None);
+    // Rounding alone can put a point on an edge this far from it.
+    let noise = 1e-12 * extent.min.into_iter().chain(extent.max).map(f64::abs).fold(0.0, f64::max);
+    let mut best = (noise * noise, None);
     // From the middle outwards, so that of equally good points the most central is kept.
     for line in (0..SCAN_LINES).map(|line| f64::from(line.div_ceil(2)) * if line % 2 == 0 { 1.0 } else { -1.0 }) {
         let y = extent.min[1] + (extent.max[1] - extent.min[1]) * (0.5 + line / f64::from(SCAN_LINES));
@@ -55,6 +57,7 @@ mod tests {
     #[test]
     fn a_line_has_no_inside() {
         assert_eq!(interior_point(&[[0.0, 0.0], [0.0, 5.0], [0.0, 9.0]]), None);
+        assert_eq!(interior_point(&[[1000.1, 0.3], [1000.8, 2.4], [1001.2, 3.6]]), None);
         assert_eq!(interior_point(&[]), None);
     }
 }

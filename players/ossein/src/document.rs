@@ -14,6 +14,8 @@ use crate::{
 
 /// A loaded file. It is immutable, cheap to clone, and shared by any number of [`Player`](crate::Player)s.
 ///
+/// An object that has an id but no name goes by its id, here and in a player.
+///
 /// ```
 /// let json = r#"{
 ///     "format": "openbone",
@@ -87,17 +89,17 @@ impl Document {
 
     /// The names of its skins. The default skin lies under those that are worn: the first, or in Spine `default`.
     pub fn skins(&self) -> impl ExactSizeIterator<Item = &str> {
-        self.model.skins.labels().iter().map(|label| label.name.as_str())
+        self.model.skins.labels().iter().map(|label| label.display().as_str())
     }
 
     /// The names of its scripts.
     pub fn scripts(&self) -> impl ExactSizeIterator<Item = &str> {
-        self.model.scripts.labels().iter().map(|label| label.name.as_str())
+        self.model.scripts.labels().iter().map(|label| label.display().as_str())
     }
 
     /// The names of its bones, parents first.
     pub fn bones(&self) -> impl ExactSizeIterator<Item = &str> {
-        self.model.bones.labels().iter().map(|label| label.name.as_str())
+        self.model.bones.labels().iter().map(|label| label.display().as_str())
     }
 
     /// Its slots, in setup draw order.

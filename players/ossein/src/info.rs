@@ -79,7 +79,7 @@ impl<'a> MachineInfo<'a> {
     pub fn layers(self) -> impl ExactSizeIterator<Item = LayerInfo<'a>> {
         self.model.machines[self.id].layers.iter().map(|layer| LayerInfo {
             name: &layer.name,
-            states: layer.states.labels().iter().map(|label| label.name.as_str()).collect(),
+            states: layer.states.labels().iter().map(|label| label.display().as_str()).collect(),
             entry: layer.entry.map(|entry| layer.states.name(entry).as_str()),
         })
     }
@@ -113,6 +113,12 @@ impl<'a> SlotInfo<'a> {
     /// Its name.
     pub fn name(self) -> &'a str {
         self.model.slots.name(self.id)
+    }
+
+    /// Its name even if that is empty, as traces have it.
+    #[doc(hidden)]
+    pub fn written_name(self) -> &'a str {
+        &self.model.slots.label(self.id).name
     }
 
     /// The name of its bone.

@@ -1,7 +1,9 @@
 //! Constraints and sliders.
 
+use hashbrown::HashSet;
+
 use super::rig::bone_properties;
-use super::{Loader, add};
+use super::{Loader, add, id_of};
 use crate::format::node::Node;
 use crate::model::{
     BoneId, Channel, Constraint, ConstraintId, Driver, Id, Ik, LiveValues, Mapping, PathFollow, PathRotation, Physics,
@@ -165,6 +167,33 @@ fn read_mix(node: Node<'_>) -> f64 {
         node.warn("missing-field", "`mix` is 0 when it is left out, which turns this off; write \"mix\": 1");
         0.0
     })
+}
+
+/// Warns of each transform or path constraint whose mixes are all left out, and neither keyed nor bound.
+pub(super) fn warn_of_missing_mixes(root: Node<'_>) {
+    for (list, mixes) in [("transform", &TransformCopy::LIVE[1..]), ("path", &PathFollow::LIVE[2..])] {
+        let mut driven = None;
+        for node in root.section("skeleton").objects(list) {
+            if mixes.iter().all(|key| node.field(key).is_none())
+                && !driven.get_or_insert_with(|| driven_ids(root, mixes)).contains(id_of(node))
+            {
+                let mixes = mixes.join("`, `");
+                let message = format!("a mix is 0 when it is left out, which turns this off; set any of `{mixes}`");
+                node.warn("missing-field", message);
+            }
+        }
+    }
+}
+
+/// The objects of which a timeline or a binding writes one of these properties.
+fn driven_ids<'a>(root: Node<'a>, properties: &[&str]) -> HashSet<&'a str> {
+    let mut ids = HashSet::new();
+    for (owners, list, id_key) in [("animations", "timelines", "id"), ("stateMachines", "bindings", "object")] {
+        let nodes = root.objects(owners).flat_map(|owner| owner.objects(list));
+        let writing = nodes.filter(|node| node.text("property").is_some_and(|name| properties.contains(&name)));
+        ids.extend(writing.filter_map(|node| node.text(id_key)));
+    }
+    ids
 }
 
 fn read_mapping(node: Node<'_>) -> Option<Mapping> {

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::rig::bone_properties;
-use super::{Loader, add, name_of};
+use super::{Loader, add, label_of, name_of};
 use crate::Value;
 use crate::format::node::Node;
 use crate::model::machine::{
@@ -55,7 +55,9 @@ impl<'a> Loader<'a> {
         if layer.word("entry").is_none() && from_any.is_empty() && !states.is_empty() {
             layer.warn("missing-field", "this layer never starts; give it an `entry`");
         }
-        Layer { name: name_of(layer).into(), entry: layer.reference("entry", "state", &states), states, from_any }
+        let label = label_of(layer);
+        let entry = layer.reference("entry", "state", &states);
+        Layer { name: label.display().clone(), written_name: label.name, entry, states, from_any }
     }
 
     fn read_state(&mut self, node: Node<'a>, inputs: &MachineInputs) -> State {
@@ -95,7 +97,11 @@ impl<'a> Loader<'a> {
                 let mut entries: Vec<_> = entries.collect();
                 entries.sort_by(|one, other| one.value.total_cmp(&other.value));
                 let input = state.reference("blendInput", "input", inputs);
-                if entries.is_empty() { Plays::Nothing } else { Plays::Blend { input, entries } }
+                if entries.is_empty() {
+                    state.reference("animation", "animation", animations).map_or(Plays::Nothing, Plays::NothingFor)
+                } else {
+                    Plays::Blend { input, entries }
+                }
             }
             _ => state.reference("animation", "animation", animations).map_or(Plays::Nothing, Plays::Animation),
         }

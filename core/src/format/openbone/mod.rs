@@ -103,9 +103,11 @@ impl<'a> Loader<'a> {
             borrowed_rig::warn_of_ignored(root);
         } else {
             loader.read_constraints(skeleton);
+            constraints::warn_of_missing_mixes(root);
         }
         loader.read_skins(skeleton);
         loader.model.derive_emitters();
+        loader.share_particle_limits(skeleton);
         loader.read_events(root);
         if !has_rig {
             loader.read_animations(root);
@@ -132,11 +134,15 @@ fn name_of<'a>(node: Node<'a>) -> &'a str {
     node.text("name").unwrap_or_default()
 }
 
+fn label_of(node: Node<'_>) -> Label {
+    Label { id: id_of(node).into(), name: name_of(node).into() }
+}
+
 /// Adds an object to a table, under the id and the name that `node` gives it.
 fn add<I: Id, T>(table: &mut Table<I, T>, node: Node<'_>, item: T) -> I {
     let id = id_of(node);
     if !id.is_empty() && table.by_id(id).is_some() {
         node.at("id").warn("duplicate-id", format!("an earlier one has the id {} too; give each its own", quoted(id)));
     }
-    table.push(Label { id: id.into(), name: name_of(node).into() }, item)
+    table.push(label_of(node), item)
 }

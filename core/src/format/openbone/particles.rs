@@ -1,6 +1,6 @@
 //! Particle emitters.
 
-use ossein_particles::{Burst, ColorStop, Settings, Shape, Space, hash_name};
+use ossein_particles::{Burst, ColorStop, MAX_QUADS, Settings, Shape, Space, hash_name};
 
 use super::Loader;
 use super::attachments::read_tint;
@@ -25,12 +25,16 @@ impl<'a> Loader<'a> {
         let look = node.choice_or_first("look", &looks);
         let mut settings = read_settings(node);
         settings.spark_stretch = (look == Look::Spark).then(|| node.number_or("stretch", 0.05));
-        let most = self.model.limits.particles_per_emitter as f64;
-        if settings.max_particles > most {
-            let message =
-                format!("only {most} will be alive at once; lower it, or raise `Limits::particles_per_emitter`");
+        let most = self.model.limits.particles_per_emitter;
+        if settings.max_particles > most.min(MAX_QUADS) as f64 {
+            let message = match most < MAX_QUADS {
+                true => {
+                    format!("only {most} will be alive at once; lower it, or raise `Limits::particles_per_emitter`")
+                }
+                false => format!("an emitter draws at most {MAX_QUADS}; lower it, or use several emitters"),
+            };
             node.at("maxParticles").warn("out-of-range", message);
-            settings.max_particles = most;
+            settings.max_particles = settings.max_particles.min(most as f64);
         }
 
         let whole = corners(WHOLE).map(|uv| uv.as_vec2().to_array());
@@ -42,9 +46,56 @@ impl<'a> Loader<'a> {
                 .map(|image| (Some(self.texture_of(&image)), corners(WHOLE).map(|uv| image.texture_uv(uv)))),
         };
         let seed = node.number_or("seed", 1.0).trunc().rem_euclid(4_294_967_296.0) as u32;
-        let seed = seed ^ hash_name(self.model.slots.name(slot));
+        let seed = seed ^ hash_name(&self.model.slots.label(slot).name);
         Content::Particles(Box::new(Particles { settings, seed, blend: read_blend(node), look }))
     }
+
+    /// Divides a player's room for particles, and its budget for prewarming, among the slots with emitters.
+    pub(super) fn share_particle_limits(&mut self, skeleton: Node<'a>) {
+        let mut emitters = Vec::new();
+        for attachment in &mut self.model.attachments {
+            if let Content::Particles(particles) = &mut attachment.content {
+                emitters.push((attachment.slot, &mut particles.settings));
+            }
+        }
+        // A slot runs one emitter at a time, so it needs room only for its largest.
+        emitters.sort_by_key(|&(slot, _)| slot);
+        let size = |settings: &Settings| (settings.max_particles.ceil() as usize).max(1);
+        let slots = || emitters.chunk_by(|one, other| one.0 == other.0);
+        let total = self.model.limits.particles_per_player;
+        let largest = slots().filter_map(|slot| slot.iter().map(|(_, settings)| size(settings)).max());
+        let level = common_level(largest.collect(), total);
+        if let Some(level) = level {
+            let message = format!(
+                "the emitters' `maxParticles` add up to over {total}, so none gets more than {level}; lower them, or \
+                 raise `Limits::particles_per_player`"
+            );
+            skeleton.at("skins").warn("out-of-range", message);
+        }
+
+        let room = |settings: &Settings| size(settings).min(level.unwrap_or(usize::MAX)).max(1) as f64;
+        let prewarming = |slot: &[(_, &mut Settings)]| {
+            slot.iter().filter(|(_, each)| each.prewarm).map(|(_, each)| room(each)).fold(0.0, f64::max)
+        };
+        let all_prewarming = slots().map(prewarming).sum::<f64>().max(1.0);
+        for (_, settings) in emitters {
+            settings.prewarm_budget = (settings.prewarm_budget as f64 * (room(settings) / all_prewarming)) as usize;
+            settings.max_particles = settings.max_particles.min(level.map_or(f64::INFINITY, |level| level as f64));
+        }
+    }
+}
+
+/// What the largest sizes must be lowered to for all to fit in `total`. `None` if they fit as they are.
+fn common_level(mut sizes: Vec<usize>, mut total: usize) -> Option<usize> {
+    sizes.sort_unstable();
+    for (index, &size) in sizes.iter().enumerate() {
+        let level = total / (sizes.len() - index);
+        if size > level {
+            return Some(level);
+        }
+        total -= size;
+    }
+    None
 }
 
 fn read_settings(node: Node<'_>) -> Settings {
@@ -81,7 +132,7 @@ fn read_settings(node: Node<'_>) -> Settings {
         end_rotation: read_range(node, "endRotation").unwrap_or(defaults.end_rotation),
         angular_velocity: read_range(node, "angularVelocity").unwrap_or(defaults.angular_velocity),
         gradient: read_gradient(node).unwrap_or(defaults.gradient),
-        spark_stretch: None,
+        ..defaults
     }
 }
 

@@ -30,6 +30,9 @@ impl Rectangle {
     }
 
     fn scaled_and_skewed(node: Node<'_>) -> Self {
+        if node.field("width").is_none() || node.field("height").is_none() {
+            node.warn("missing-field", "this has no size, whatever its image has; give it `width` and `height`");
+        }
         let plain = Self::plain(node);
         let scale = DVec2::from(["scaleX", "scaleY"].map(|key| node.number_or(key, 1.0)));
         let slant = node.point("skewX", "skewY").map(|degrees| libm::tan(degrees.to_radians()));

@@ -1,10 +1,11 @@
 //! What a trace asks to be played: all of it but the samples.
 
+use serde::de::IgnoredAny;
 use serde::{Deserialize, Deserializer};
 use serde_json::Value as Json;
 
 #[derive(Debug, Deserialize)]
-#[serde(rename_all = "camelCase", expecting = "an object with `document` and `cases`")]
+#[serde(rename_all = "camelCase", deny_unknown_fields, expecting = "an object with `document` and `cases`")]
 pub(super) struct Plan {
     pub document: String,
     pub atlas: Option<String>,
@@ -12,6 +13,17 @@ pub(super) struct Plan {
     pub sample_every: Option<u64>,
     pub queries: Option<Queries>,
     pub cases: Vec<Case>,
+    // Remarks, by a person or by the program that recorded it.
+    #[serde(rename = "comment")]
+    _comment: Option<IgnoredAny>,
+    #[serde(rename = "format")]
+    _format: Option<IgnoredAny>,
+    #[serde(rename = "fixture")]
+    _fixture: Option<IgnoredAny>,
+    #[serde(rename = "runtime")]
+    _runtime: Option<IgnoredAny>,
+    #[serde(rename = "spine")]
+    _spine: Option<IgnoredAny>,
 }
 
 impl Plan {
@@ -28,7 +40,7 @@ pub(super) enum Dialect {
 }
 
 #[derive(Debug, Default, Deserialize)]
-#[serde(default)]
+#[serde(default, deny_unknown_fields)]
 pub(super) struct Queries {
     pub points: Vec<[f64; 2]>,
     pub segments: Vec<[f64; 4]>,
@@ -37,7 +49,7 @@ pub(super) struct Queries {
 }
 
 #[derive(Debug, Deserialize)]
-#[serde(rename_all = "camelCase")]
+#[serde(rename_all = "camelCase", deny_unknown_fields)]
 pub(super) struct Case {
     #[serde(default)]
     pub name: String,
@@ -51,6 +63,11 @@ pub(super) struct Case {
     pub duration: f64,
     #[serde(default)]
     pub actions: Vec<Action>,
+    pub samples: Option<IgnoredAny>,
+    #[serde(rename = "scriptErrors")]
+    _script_errors: Option<IgnoredAny>,
+    #[serde(rename = "comment")]
+    _comment: Option<IgnoredAny>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]

@@ -27,14 +27,14 @@ pub(super) fn play(document: &Document, plan: &Plan, case: &Case) -> Result<Outc
             format!("`dt` and `sampleEvery` must be positive, and `duration` from 0 to {MAX_STEPS} steps").into()
         );
     }
+    check_times(case, steps, step_seconds)?;
 
     let mut player = start(document, case)?;
     let mut sampler = Sampler::new(document, plan, case.kind)?;
     let mut samples = vec![sampler.sample(&mut player, 0.0)?];
     for step in 1..=steps as u64 {
-        let start_seconds = (step - 1) as f64 * step_seconds;
         for (index, action) in case.actions.iter().enumerate() {
-            if (action.t - start_seconds).abs() < step_seconds / 2.0 {
+            if is_due(action, (step - 1) as f64, step_seconds) {
                 act(&mut player, action, plan.dialect()).map_err(|problem| format!("actions[{index}]: {problem}"))?;
             }
         }
@@ -45,6 +45,30 @@ pub(super) fn play(document: &Document, plan: &Plan, case: &Case) -> Result<Outc
         }
     }
     Ok(Outcome { samples, script_errors: sampler.script_errors })
+}
+
+/// Whether an action comes before the step with this index.
+fn is_due(action: &Action, step: f64, step_seconds: f64) -> bool {
+    (action.t - step * step_seconds).abs() < step_seconds / 2.0
+}
+
+/// Refuses an action that no step would apply.
+fn check_times(case: &Case, steps: f64, step_seconds: f64) -> Result<(), Problem> {
+    for (index, action) in case.actions.iter().enumerate() {
+        let place = action.t / step_seconds;
+        let is_applied = |step| (0.0..steps).contains(&step) && is_due(action, step, step_seconds);
+        let problem = match place {
+            _ if is_applied(place.floor()) || is_applied(place.ceil()) => continue,
+            _ if case.kind == Kind::Setup => "is in a `setup` case, which makes no step; use the kind `tracks`",
+            ..0.0 => "is before the start; give it a `t` of 0 or more",
+            _ if place > steps - 1.0 => "comes after the last step has started; raise `duration`",
+            // Another runtime skips it too, and its samples stand.
+            _ if case.samples.is_some() => continue,
+            _ => "is exactly half way between two steps, so neither applies it; move it a little",
+        };
+        return Err(format!("actions[{index}], at {} s, {problem}", action.t).into());
+    }
+    Ok(())
 }
 
 fn start(document: &Document, case: &Case) -> Result<Player, Problem> {

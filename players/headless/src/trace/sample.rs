@@ -86,9 +86,12 @@ impl<'a> Sampler<'a> {
             sample["masks"] = masks.iter().map(describe_mask).collect();
         }
         match self.kind {
-            Kind::StateMachine => sample["states"] = json::states(player),
+            Kind::StateMachine => {
+                sample["states"] = player.written_states().map(|each| (each.layer, each.state)).collect()
+            }
             Kind::Tracks => {
-                sample["tracks"] = player.tracks().map(|track| (track.number.to_string(), track.animation)).collect()
+                sample["tracks"] =
+                    player.tracks().map(|track| (track.number.to_string(), track.written_animation)).collect()
             }
             Kind::Setup | Kind::Animation => {}
         }
@@ -104,7 +107,7 @@ impl<'a> Sampler<'a> {
 fn draw_item<'a>(document: &Document, item: &DrawItem<'a>, masks: &mut Vec<Mask<'a>>) -> Result<Json, Error> {
     let (attachment, kind) = document.attachment(item.attachment)?;
     let mut json = json!({
-        "slot": document.slot(item.slot)?.name(),
+        "slot": document.slot(item.slot)?.written_name(),
         "attachment": attachment,
         "type": kind.name(),
         "blend": item.blend.name(),
@@ -143,7 +146,7 @@ fn describe_mask(mask: &Mask<'_>) -> Json {
 fn bounds(player: &Player, queries: &Queries, others: &[BoundingBoxes]) -> Result<Json, Error> {
     let (document, boxes) = (player.document(), player.bounding_boxes());
     let describe = |each: BoundingBox<'_>| {
-        let (slot, attachment) = (document.slot(each.slot)?.name(), document.attachment(each.attachment)?.0);
+        let (slot, attachment) = (document.slot(each.slot)?.written_name(), document.attachment(each.attachment)?.0);
         Ok(json!({"slot": slot, "attachment": attachment, "vertices": each.polygon.as_flattened()}))
     };
     let matching = |test: &dyn Fn(BoundingBox<'_>) -> bool| -> Json {

@@ -1,6 +1,8 @@
 //! Driving the state machine: inputs, states and the pointer.
 
-use ossein_core::model::MachineId;
+use ossein_core::SharedStr;
+use ossein_core::model::machine::Layer;
+use ossein_core::model::{Label, MachineId};
 use ossein_state_machine::{ActiveState, Machine, POINTER_GONE, PointerKind, PointerSample, Stage};
 
 use crate::error::find;
@@ -83,15 +85,29 @@ impl Player {
 
     /// Where each layer is, lowest first. Without a state machine there are none.
     pub fn states(&self) -> impl Iterator<Item = LayerState<'_>> {
-        self.machine.iter().flat_map(|machine| {
+        self.states_named_by(|layer| &layer.name, Label::display)
+    }
+
+    /// The same with names that are empty left so, as traces have them.
+    #[doc(hidden)]
+    pub fn written_states(&self) -> impl Iterator<Item = LayerState<'_>> {
+        self.states_named_by(|layer| &layer.written_name, |label| &label.name)
+    }
+
+    fn states_named_by(
+        &self,
+        layer_name: fn(&Layer) -> &SharedStr,
+        state_name: fn(&Label) -> &SharedStr,
+    ) -> impl Iterator<Item = LayerState<'_>> {
+        self.machine.iter().flat_map(move |machine| {
             let layers = &self.document.model.machines[machine.id()].layers;
-            layers.iter().zip(machine.active_states()).map(|(layer, active)| {
+            layers.iter().zip(machine.active_states()).map(move |(layer, active)| {
                 let state = match active {
                     ActiveState::NotStarted => None,
-                    ActiveState::In(state) => Some(layer.states.name(state).as_str()),
+                    ActiveState::In(state) => Some(state_name(layer.states.label(state)).as_str()),
                     ActiveState::Exited => Some("exit"),
                 };
-                LayerState { layer: &layer.name, state }
+                LayerState { layer: layer_name(layer), state }
             })
         })
     }

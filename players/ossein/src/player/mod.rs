@@ -73,8 +73,9 @@ impl Player {
     /// - A negative, NaN or infinite step counts as 0.
     /// - A step over [`Limits::step_seconds`](crate::Limits::step_seconds) counts as that long.
     /// - A key fires in the step that ends on it or passes it; one at time 0, in the first step that takes any time.
-    /// - A long step fires a loop's keys once for each cycle, up to about 4,096 keys. It still takes at most four
-    ///   transitions in a layer, eight steps of physics and thirty of particles.
+    /// - A long step fires a loop's keys once for each cycle, up to about 256 keys: a quarter of
+    ///   [`Limits::queued_notices`](crate::Limits::queued_notices). It still takes at most four transitions in a layer,
+    ///   eight steps of physics and thirty of particles.
     pub fn advance(&mut self, seconds: f64) {
         let model = &*self.document.model;
         let step = seconds * self.speed;
@@ -130,6 +131,7 @@ impl Player {
     /// Call it and read the notices before dropping a player, if its mixer outlives it.
     pub fn stop(&mut self) {
         self.tracks.clear_all();
+        self.skeleton.overrides.release_emitters();
         self.outlet.ledger.stop_all(self.outlet.notices.audio());
         if self.machine.take().is_some() {
             self.outlet.ledger.rewind();

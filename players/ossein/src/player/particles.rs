@@ -13,13 +13,20 @@ impl Player {
         Ok(())
     }
 
-    /// Switches a slot's emitter on or off, over any timeline, for the life of the state machine.
+    /// Switches a slot's emitter on or off, over any timeline, until the player [stops](Self::stop) or a state machine
+    /// starts or ends. A running machine's states and listeners can switch it again.
     ///
     /// Switching on also [restarts](Self::restart_emitter) it.
     pub fn set_emitting(&mut self, slot: impl Find<SlotId>, emitting: bool) -> Result<(), Error> {
         let emitter = self.emitter(slot)?;
-        let (machine, stage) = self.staged_machine()?;
-        machine.switch_emitter(emitter, emitting, stage);
+        if let Ok((machine, stage)) = self.staged_machine() {
+            machine.switch_emitter(emitter, emitting, stage);
+            return Ok(());
+        }
+        self.skeleton.overrides.set_emitting(emitter, emitting);
+        if emitting {
+            self.skeleton.restart_emitter(emitter);
+        }
         Ok(())
     }
 

@@ -14,6 +14,9 @@ pub struct Track<'a> {
     pub number: usize,
     /// The animation's name, or `None` while the track fades out.
     pub animation: Option<&'a str>,
+    /// That name even if it is empty, as traces have it.
+    #[doc(hidden)]
+    pub written_animation: Option<&'a str>,
     /// The seconds that it has played, neither wrapped nor limited.
     pub time: f64,
     /// Whether it repeats.
@@ -95,6 +98,7 @@ impl Player {
         self.tracks.entries().map(|entry| Track {
             number: entry.track,
             animation: entry.animation.map(|id| self.document.model.animations.name(id).as_str()),
+            written_animation: entry.animation.map(|id| self.document.model.animations.label(id).name.as_str()),
             time: entry.playhead.time(),
             looping: entry.looping,
             speed: entry.speed,
