@@ -271,6 +271,15 @@ impl NoticeQueue {
         (self.capacity / 4).min(4096)
     }
 
+    /// Takes the audio commands, oldest first, and leaves the other notices in their order.
+    pub fn take_audio(&mut self, mut take: impl FnMut(AudioCommand)) {
+        self.waiting.retain(|notice| {
+            let Notice::Audio(command) = notice else { return true };
+            take(command.clone());
+            false
+        });
+    }
+
     /// Notes that a notice was lost.
     pub fn count_dropped(&mut self) {
         self.dropped += 1;

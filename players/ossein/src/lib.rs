@@ -55,6 +55,9 @@
 //! skipped, and a player that meets one gives [`Notice::ScriptsUnavailable`].
 //!
 //! `spine`, off by default, loads Spine 4.2 and 4.3 exports. Using Spine data needs a Spine licence.
+//!
+//! `mixer`, off by default, adds `audio::Mixer`, which plays audio commands on kira. `sound-device` also lets it open
+//! the system's device, and on Linux needs ALSA's headers to build.
 
 mod document;
 mod error;
@@ -86,7 +89,9 @@ pub mod draw {
     pub use ossein_core::{Batch, BatchContent, DrawItem, Mask, TextBatch, TintRun, Triangles, Vertex};
 }
 
-/// What a mixer reads: commands, and the sounds that they refer to.
+/// Audio commands and the sounds that they refer to. With the feature `mixer`, also the mixer that plays them.
 pub mod audio {
     pub use ossein_audio::{AudioAsset, AudioCommand, Bus, Play, Sound, SoundBank, VoiceId};
+    #[cfg(feature = "mixer")]
+    pub use ossein_audio::{Channel, Clip, Mixer, MixerError, Offline, Sounds, kira};
 }

@@ -9,9 +9,18 @@ use crate::{Error, Player};
 
 /// # Sound
 ///
-/// Each call gives its commands as [`Notice::Audio`](crate::Notice::Audio). A bus goes by its name or id, and `master`
+/// Each call that changes the sound gives its commands as [`Notice::Audio`](crate::Notice::Audio). A bus goes by its name or id, and `master`
 /// is all of them.
 impl Player {
+    /// Hands the waiting audio commands and the player's [speed](Self::set_speed) to its channel.
+    ///
+    /// Call it once a frame, after [`advance`](Self::advance) and before reading the notices. The other notices stay.
+    #[cfg(feature = "mixer")]
+    pub fn sound_into(&mut self, channel: &mut crate::audio::Channel) {
+        channel.set_speed(self.speed);
+        self.outlet.notices.take_audio(|command| channel.apply(command));
+    }
+
     /// Mutes or unmutes a bus. An input that is its mute switch follows.
     pub fn set_muted(&mut self, bus: &str, muted: bool) -> Result<(), Error> {
         let mute = self.mute_switch(bus)?;

@@ -1,0 +1,174 @@
+//! WAV, Ogg Vorbis and MP3 files, decoded for the mixer.
+
+use std::collections::HashMap;
+use std::io::{Cursor, ErrorKind};
+use std::panic::{AssertUnwindSafe, catch_unwind};
+
+use ossein::Document;
+use ossein::audio::{Clip, Sounds};
+use symphonia::core::codecs::CodecParameters;
+use symphonia::core::errors::Error as DecoderError;
+use symphonia::core::formats::TrackType;
+use symphonia::core::io::MediaSourceStream;
+
+use crate::{AssetError, Files, Warning};
+
+/// About 23 minutes of stereo at 48 kHz.
+const DEFAULT_MAX_BYTES: usize = 512 << 20;
+
+/// Decodes all of a document's audio files, for any number of players to share.
+///
+/// A file is told by its content, and decoded once however many assets have it as their source. One that cannot be
+/// used gives one warning, and its sounds are skipped. Together they may take 512 MiB once decoded.
+///
+/// ```
+/// use ossein::audio::Mixer;
+/// use ossein::{Document, Player};
+/// use ossein_assets::{Files, load_sounds};
+/// # std::env::set_current_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/../.."))?;
+///
+/// let document = Document::open("examples/knight.obone")?;
+/// let (sounds, warnings) = load_sounds(&document, &Files::beside("examples/knight.obone"));
+/// assert!(warnings.is_empty());
+///
+/// let (mut mixer, mut offline) = Mixer::offline(48_000)?; // or `Mixer::open_device()`
+/// let (mut knight, mut channel) = (Player::new(&document)?, mixer.channel(&sounds));
+/// knight.set("speed", 0.8)?;
+///
+/// let mut second = vec![[0.0; 2]; 48_000];
+/// for frame in second.chunks_mut(800) {
+///     knight.advance(1.0 / 60.0);
+///     knight.sound_into(&mut channel);
+///     offline.render(frame);
+/// }
+/// assert!(second.iter().any(|[left, _]| left.abs() > 0.01));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+pub fn load_sounds(document: &Document, files: &Files) -> (Sounds, Vec<Warning>) {
+    load_sounds_within(document, files, DEFAULT_MAX_BYTES)
+}
+
+/// As [`load_sounds`], with another bound on the decoded size of all the files. A sample takes four bytes.
+pub fn load_sounds_within(document: &Document, files: &Files, max_bytes: usize) -> (Sounds, Vec<Warning>) {
+    let (mut by_source, mut warnings) = (HashMap::new(), Vec::new());
+    let mut budget = Budget::new(max_bytes);
+    let sounds = Sounds::new(document.audio(), |asset| {
+        let load = || {
+            let clip = files.read(&asset.source).and_then(|bytes| budget.decode(&bytes));
+            clip.map_err(|error| warnings.push(Warning::new("sound", &asset.name, &asset.source, error))).ok()
+        };
+        by_source.entry(asset.source.clone()).or_insert_with(load).clone()
+    });
+    (sounds, warnings)
+}
+
+/// What a document's files may yet take, in samples.
+struct Budget {
+    max_bytes: usize,
+    to_keep: usize,
+    /// Also counts files that fail part of the way through, so that a long list of them cannot take hours.
+    to_decode: usize,
+}
+
+impl Budget {
+    fn new(max_bytes: usize) -> Self {
+        let samples = max_bytes / size_of::<f32>();
+        Self { max_bytes, to_keep: samples, to_decode: 2 * samples }
+    }
+
+    fn decode(&mut self, bytes: &[u8]) -> Result<Clip, AssetError> {
+        let mut pcm = Pcm::default();
+        let max_samples = self.to_keep.min(self.to_decode);
+        // The decoders are not ours, and a fault in one must not take the host down.
+        let outcome = catch_unwind(AssertUnwindSafe(|| pcm.read(bytes, max_samples))).unwrap_or(Err(Fault::Damaged));
+        self.to_decode -= pcm.samples.len();
+        let clip = outcome.and_then(|()| pcm.into_clip()).map_err(|fault| fault.explain(self.max_bytes))?;
+        self.to_keep -= clip.samples().len();
+        Ok(clip)
+    }
+}
+
+#[derive(Default)]
+struct Pcm {
+    samples: Vec<f32>,
+    /// The sample rate and the number of channels, once there are samples.
+    layout: Option<(u32, usize)>,
+}
+
+impl Pcm {
+    /// Trusts no length that the file claims, and stops as soon as it passes `max_samples`.
+    fn read(&mut self, bytes: &[u8], max_samples: usize) -> Result<(), Fault> {
+        let source = MediaSourceStream::new(Box::new(Cursor::new(bytes)), <_>::default());
+        let probed = symphonia::default::get_probe().probe(&<_>::default(), source, <_>::default(), <_>::default());
+        let mut file = probed?;
+        let track = file.default_track(TrackType::Audio).ok_or(Fault::Unsupported)?;
+        let Some(CodecParameters::Audio(codec)) = &track.codec_params else { return Err(Fault::Unsupported) };
+        let mut decoder = symphonia::default::get_codecs().make_audio_decoder(codec, &<_>::default())?;
+        let (track_id, mut block) = (track.id, Vec::<f32>::new());
+        loop {
+            let packet = match file.next_packet() {
+                Ok(Some(packet)) if packet.track_id == track_id => packet,
+                Ok(Some(_)) => continue,
+                Ok(None) => return Ok(()),
+                // Encoders that write to a pipe claim a length that they never reach.
+                Err(DecoderError::IoError(error)) if error.kind() == ErrorKind::UnexpectedEof => return Ok(()),
+                Err(error) => return Err(error.into()),
+            };
+            let decoded = decoder.decode(&packet)?;
+            let layout @ (sample_rate, channels) = (decoded.spec().rate(), decoded.num_planes());
+            if !(1..=2).contains(&channels) {
+                return Err(Fault::Channels(channels));
+            }
+            if sample_rate == 0 || *self.layout.get_or_insert(layout) != layout {
+                return Err(Fault::Damaged);
+            }
+            decoded.copy_to_vec_interleaved(&mut block);
+            if block.len() > max_samples - self.samples.len() {
+                return Err(Fault::TooLong);
+            }
+            self.samples.extend_from_slice(&block);
+        }
+    }
+
+    fn into_clip(self) -> Result<Clip, Fault> {
+        match self.layout.filter(|_| !self.samples.is_empty()).ok_or(Fault::Empty)? {
+            (sample_rate, 1) => Ok(Clip::mono(sample_rate, self.samples)),
+            (sample_rate, _) => Ok(Clip::stereo(sample_rate, self.samples)),
+        }
+    }
+}
+
+enum Fault {
+    Unsupported,
+    Damaged,
+    Empty,
+    Channels(usize),
+    TooLong,
+}
+
+impl From<DecoderError> for Fault {
+    fn from(error: DecoderError) -> Self {
+        match error {
+            DecoderError::Unsupported(_) | DecoderError::ResetRequired => Self::Unsupported,
+            _ => Self::Damaged,
+        }
+    }
+}
+
+impl Fault {
+    fn explain(self, max_bytes: usize) -> AssetError {
+        AssetError::Undecodable(match self {
+            Self::Unsupported => {
+                "it is not one stream of PCM WAV, Ogg Vorbis or MP3; convert it to one of those".into()
+            }
+            Self::Damaged => "it is damaged; export it again".into(),
+            Self::Empty => "it has no samples; export it again".into(),
+            Self::Channels(count) => format!("it has {count} channels; mix it down to mono or stereo"),
+            Self::TooLong => {
+                return AssetError::TooLarge(format!(
+                    "the document's sounds would decode to over {max_bytes} bytes; shorten it, or use `load_sounds_within`"
+                ));
+            }
+        })
+    }
+}
