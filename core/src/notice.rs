@@ -273,7 +273,8 @@ impl NoticeQueue {
 
     /// Takes the audio commands, oldest first, and leaves the other notices in their order.
     pub fn take_audio(&mut self, mut take: impl FnMut(AudioCommand)) {
-        self.waiting.retain(|notice| {
+        self.lasting_at_front = 0;
+        self.waiting.retain(|(notice, _)| {
             let Notice::Audio(command) = notice else { return true };
             take(command.clone());
             false
