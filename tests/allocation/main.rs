@@ -152,3 +152,29 @@ fn tracks_with_queues_and_fades() {
         });
     }
 }
+
+#[cfg(feature = "mixer")]
+#[test]
+fn starting_mixing_and_cutting_voices() {
+    use ossein::audio::{Clip, Mixer, Sounds};
+
+    let (mut mixer, mut offline) = Mixer::offline(8000).unwrap();
+    mixer.set_max_voices(3);
+    let mut knight = Player::builder(&load(example("knight"))).animation("run").build().unwrap();
+    let mut channel = mixer.channel(&Sounds::new(knight.document().audio(), |_| Some(Clip::mono(10, vec![0.1; 50]))));
+    let mut frames = [[0.0; 2]; 200];
+    let mut round = || {
+        let before = ALLOCATIONS.get();
+        for frame in 0..FRAMES_PER_ROUND {
+            knight.advance(1.0 / 30.0);
+            knight.sound_into(&mut channel);
+            knight.notices().for_each(drop);
+            channel.set_gain(f64::from(frame) / 100.0);
+            offline.render(&mut frames);
+        }
+        ALLOCATIONS.get() - before
+    };
+    round();
+    assert_eq!(round(), 0);
+    assert!(channel.voices() == 3 && frames[0][0] > 0.0);
+}

@@ -10,6 +10,8 @@ mod constraints;
 mod host;
 mod loading;
 mod machine;
+#[cfg(feature = "mixer")]
+mod mixer;
 mod mutation;
 mod particles;
 mod pointer;
