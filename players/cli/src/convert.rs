@@ -1,12 +1,14 @@
 //! `ossein convert`
 
 use std::fs;
-use std::path::{Path, PathBuf};
+use std::io::Write;
+use std::path::PathBuf;
 
 use anyhow::{Context, bail};
 use ossein::{Document, Encoding};
 
 use crate::Status;
+use crate::whole_file::WholeFile;
 
 /// Rewrite a document as .obonb (binary) or .obone (text), losing nothing
 #[derive(clap::Args)]
@@ -32,18 +34,9 @@ impl Arguments {
         crate::open(&self.input, None)?;
         let bytes = fs::read(&self.input).with_context(|| format!("{}: cannot be read", self.input.display()))?;
         let converted = Document::convert(&bytes, encoding).map_err(|error| error.in_file(&self.input))?;
-        replace(&self.output, &converted).with_context(|| format!("{}: cannot be written", self.output.display()))?;
+        let mut file = WholeFile::create(&self.output)?;
+        file.write_all(&converted)?;
+        file.finish()?;
         Ok(Status::Success)
     }
-}
-
-/// Writes beside the file and then renames, so that a full disk cannot destroy what was there.
-fn replace(path: &Path, bytes: &[u8]) -> std::io::Result<()> {
-    let temporary = path.with_added_extension(format!("{}.tmp", std::process::id()));
-    let result = fs::write(&temporary, bytes).and_then(|()| fs::rename(&temporary, path));
-    if result.is_err() {
-        // It may never have been made, and the first error is the one to report.
-        let _ = fs::remove_file(&temporary);
-    }
-    result
 }

@@ -5,6 +5,8 @@ mod info;
 mod play;
 mod timeline;
 mod trace;
+mod wav;
+mod whole_file;
 
 use std::fmt::Display;
 use std::io::{self, BufWriter, Write};

@@ -1,12 +1,15 @@
 //! `ossein play`
 
-use std::io::Write;
+use std::io::{self, Write};
+use std::path::PathBuf;
 
 use anyhow::{Context, bail};
 use ossein::{Document, Notice, Player, PlayerBuilder};
+use ossein_assets::Files;
 use ossein_headless::{Step, StepError};
 
 use crate::timeline::{Json, Readable, Timeline};
+use crate::wav::Wav;
 use crate::{Status, tell};
 
 const EXAMPLES: &str = "\
@@ -55,6 +58,12 @@ pub(crate) struct Arguments {
     /// Print one JSON object a line
     #[arg(long)]
     json: bool,
+    /// Write the sound to a WAV file: 48 kHz, stereo, 16 bits
+    #[arg(long, value_name = "FILE")]
+    wav: Option<PathBuf>,
+    /// Also let the document read assets from this folder; may be repeated [default: only its own]
+    #[arg(long, value_name = "DIR")]
+    assets: Vec<PathBuf>,
 }
 
 #[derive(Clone)]
@@ -103,9 +112,12 @@ impl Arguments {
         let document = crate::open(&self.document.path, self.document.atlas.as_deref())?;
         let player = self.builder(&document).build().with_context(|| self.document.path.display().to_string())?;
         self.rehearse(&document, frames as u64)?;
+        let files = self.assets.iter().fold(Files::beside(&self.document.path), Files::allow);
+        let wav = self.wav.as_ref().map(|path| Wav::create(path, frames / self.fps, &document, &files)).transpose()?;
+        let out = &mut Printout { out, may_be_closed: wav.is_some() };
         match self.json {
-            true => self.play(player, frames as u64, Json(out)),
-            false => self.play(player, frames as u64, Readable(out)),
+            true => self.play(player, frames as u64, wav, Json(out)),
+            false => self.play(player, frames as u64, wav, Readable(out)),
         }
     }
 
@@ -142,10 +154,18 @@ impl Arguments {
         Ok(())
     }
 
-    fn play(&self, mut player: Player, frames: u64, mut timeline: impl Timeline) -> anyhow::Result<Status> {
+    fn play(
+        &self,
+        mut player: Player,
+        frames: u64,
+        mut wav: Option<Wav>,
+        mut timeline: impl Timeline,
+    ) -> anyhow::Result<Status> {
         let mut status = Status::Success;
         let mut report = |player: &mut Player, frame: u64| {
+            wav.iter_mut().try_for_each(|wav| wav.write_until(frame as f64 / self.fps))?;
             player.notices().try_for_each(|notice| {
+                wav.iter_mut().for_each(|wav| wav.hear(&notice));
                 match notice {
                     Notice::ScriptError(_) => status = Status::Failed,
                     Notice::ScriptsUnavailable => {
@@ -171,6 +191,26 @@ impl Arguments {
             report(&mut player, frame + 1)?;
         }
         timeline.end(frames as f64 / self.fps, &player)?;
+        wav.map(Wav::finish).transpose()?;
         Ok(status)
+    }
+}
+
+/// Standard output. While a file is being made, a reader such as `head` that has seen enough must not end the run.
+struct Printout<W> {
+    out: W,
+    may_be_closed: bool,
+}
+
+impl<W: Write> Write for Printout<W> {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        match self.out.write(bytes) {
+            Err(error) if self.may_be_closed && error.kind() == io::ErrorKind::BrokenPipe => Ok(bytes.len()),
+            result => result,
+        }
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        self.out.flush()
     }
 }
