@@ -188,3 +188,11 @@ fn what_a_missing_field_makes_useless_gets_a_warning() {
         draft.merge(path, json!({field: 0})).load();
     }
 }
+
+#[test]
+fn an_index_in_quotes_is_refused_for_its_type() {
+    let points = [0, 0, 1, 0, 0, 1];
+    let mesh = json!({"type": "mesh", "image": "art", "vertices": points, "uvs": points, "triangles": [0, "1", 2]});
+    let message = refusal(Draft::default().image("art").slot("cape", mesh).text());
+    assert!(message.ends_with("triangles[1]: the string \"1\" is not a vertex: write a number here"), "{message}");
+}

@@ -8,7 +8,7 @@ use ossein_headless::json::{self, number};
 use serde_json::{Value as Json, json};
 
 use crate::Status;
-use crate::timeline::name_or_id;
+use crate::timeline::{name_or_id, quoted};
 
 /// List what a host can use: machines, inputs, animations, events, skins, texts and sounds
 #[derive(clap::Args)]
@@ -108,7 +108,7 @@ fn describe(document: &Document, out: &mut impl Write) -> io::Result<()> {
     row(out, "animations", document.animations().map(|each| format!("{} ({:.2} s)", each.name, each.duration)))?;
     row(out, "events", document.events().map(|event| name_or_id(event.name(), event.id()).into()))?;
     row(out, "skins", document.skins().map(String::from))?;
-    row(out, "texts", document.texts().map(|(slot, template)| format!("{slot} ({template:?})")))?;
+    row(out, "texts", document.texts().map(|(slot, template)| format!("{slot} ({})", quoted(template))))?;
     row(out, "sounds", audio.sounds.iter().map(|sound| name_or_id(&sound.name, &sound.id).into()))?;
     row(out, "buses", audio.buses.iter().map(|bus| name_or_id(&bus.name, &bus.id).into()))?;
     row(out, "scripts", document.scripts().map(String::from))?;

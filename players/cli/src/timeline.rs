@@ -18,6 +18,11 @@ pub(crate) fn name_or_id<'a>(name: &'a str, id: &'a str) -> &'a str {
     if name.is_empty() { id } else { name }
 }
 
+/// Text in quotes. Unlike Rust's own quoting, this leaves combining marks and joined emoji readable.
+pub(crate) fn quoted(text: &str) -> impl Display {
+    serde_json::Value::from(text)
+}
+
 fn inputs(player: &Player) -> impl Iterator<Item = (InputInfo<'_>, &Value)> {
     let inputs = player.machine().into_iter().flat_map(|machine| machine.inputs());
     inputs.filter_map(|input| Some((input, player.input(input.handle).ok()?)))
@@ -116,14 +121,14 @@ impl<W: Write> Timeline for Readable<W> {
         )?;
         let lasting = inputs(player).filter(|(input, _)| input.kind != InputKind::Trigger);
         self.summary("inputs", lasting.map(|(input, value)| format!("{} = {}", input.name, json::value(value))))?;
-        self.summary("texts", texts(player).map(|(slot, text)| format!("{slot} = {text:?}")))
+        self.summary("texts", texts(player).map(|(slot, text)| format!("{slot} = {}", quoted(&text))))
     }
 }
 
 /// The name, and whatever of the payload is not zero or empty.
 fn describe_event(event: &Event) -> String {
     let numbers = [("int", event.int()), ("float", event.float())].into_iter().filter(|&(_, value)| value != 0.0);
-    let string = Some(event.string()).filter(|text| !text.is_empty()).map(|text| format!("string {text:?}"));
+    let string = Some(event.string()).filter(|text| !text.is_empty()).map(|text| format!("string {}", quoted(text)));
     with_details(
         name_or_id(event.name(), event.id()),
         numbers.map(|(name, value)| format!("{name} {value}")).chain(string),

@@ -182,6 +182,15 @@ fn info_lists_what_a_host_can_use() {
 }
 
 #[test]
+fn text_in_any_script_is_printed_as_it_reads() {
+    let (folder, text) = (Folder::new(), "नमस्ते e\u{301} 👩\u{200d}🔧");
+    folder.write("lamp.obone", LAMP.replace("{watts} W", text));
+    for line in ["info lamp.obone", "play lamp.obone"] {
+        assert_mentions(&folder.output(line), &[text]);
+    }
+}
+
+#[test]
 fn info_does_not_list_the_built_in_dot_for_a_person() {
     let folder = Folder::new();
     folder.write("lamp.obone", LAMP.replace(r#""type": "shape", "shape": "polygon""#, r#""type": "particles""#));

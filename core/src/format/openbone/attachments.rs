@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use super::Loader;
 use super::shapes::read_outline;
+use crate::format::json::Json;
 use crate::format::node::Node;
 use crate::geometry::Skinning;
 use crate::model::{
@@ -133,7 +134,11 @@ fn read_triangles(mesh: Node<'_>, vertex_count: usize) -> Arc<[u16]> {
         Some(index) if index.fract() == 0.0 && (0.0..vertex_count as f64).contains(&index) => index as u16,
         _ => {
             let found = entry.json.describe();
-            entry.error("bad-index", format!("{found} is not a vertex: the mesh has {vertex_count}, counted from 0"));
+            let reason = match entry.json {
+                Json::Number(_) => format!("the mesh has {vertex_count}, counted from 0"),
+                _ => "write a number here".into(),
+            };
+            entry.error("bad-index", format!("{found} is not a vertex: {reason}"));
             0
         }
     };
