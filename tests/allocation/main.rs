@@ -178,3 +178,45 @@ fn starting_mixing_and_cutting_voices() {
     assert_eq!(round(), 0);
     assert!(channel.voices() == 3 && frames[0][0] > 0.0);
 }
+
+#[cfg(feature = "spine")]
+#[test]
+fn the_robot_under_its_machine() {
+    let mut robot = Player::new(&ossein_tests::robot::with_machine()).unwrap();
+    robot.set_skins(["violet", "party"]).unwrap();
+    let click = clicker(&robot, "touch");
+    assert_warm_frames_do_not_allocate(robot, |robot, frame| match frame {
+        0 | 70 => robot.set("walking", frame == 0).unwrap(),
+        10 => click(robot),
+        40 => robot.fire("jump").unwrap(),
+        _ => {}
+    });
+}
+
+#[cfg(feature = "spine")]
+#[test]
+fn the_robot_on_tracks_with_queued_and_interrupted_fades() {
+    for export in ossein_tests::robot::EXPORTS {
+        let mut robot = Player::builder(&ossein_tests::robot::load(export)).animation("wave").build().unwrap();
+        // An export's sounds have no duration, so their voices pile up for ten seconds: longer than the warm-up.
+        ossein_tests::steps(&mut robot, 40, 0.25);
+        let upper = PlayOptions::new().track(2).fade(0.2);
+        assert_warm_frames_do_not_allocate(robot, |robot, frame| match frame {
+            0 => {
+                robot.play_with("hum", PlayOptions::new().track(1)).unwrap();
+                robot.play_with("jump", PlayOptions::new().looping(false)).unwrap();
+                robot.queue("walk", PlayOptions::new().fade(0.3)).unwrap();
+            }
+            20 => {
+                robot.fade_out(2, 0.0).unwrap();
+                robot.queue("wave", upper.looping(false)).unwrap();
+                robot.queue_fade_out(2, 0.3, 0.0).unwrap();
+            }
+            60 | 64 => robot.play("idle").unwrap(),
+            62 => robot.play_with("walk", PlayOptions::new().reverse(true)).unwrap(),
+            80 => robot.play_with("jump", upper.additive(true).alpha(0.5)).unwrap(),
+            110 => robot.clear_track(2),
+            _ => {}
+        });
+    }
+}

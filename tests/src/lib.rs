@@ -9,6 +9,7 @@ mod manual {
     include!(concat!(env!("OUT_DIR"), "/manual.rs"));
 }
 mod reading;
+pub mod robot;
 
 pub use draft::{Draft, hold, ramp, square, timeline};
 pub use reading::{assert_near, assert_within, drawn, heard, local_x, position, positions, states, steps, world};

@@ -15,8 +15,12 @@ mod mixer;
 mod mutation;
 mod particles;
 mod pointer;
+#[cfg(feature = "schema")]
+mod schema;
 #[cfg(feature = "scripts")]
 mod scripts;
+#[cfg(feature = "spine")]
+mod spine;
 #[cfg(feature = "spine")]
 mod spine_tracks;
 mod tracks;

@@ -3,7 +3,7 @@
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use ossein::draw::BatchContent;
-use ossein::{Document, Encoding, PlayOptions, Player};
+use ossein::{Document, DrawBuffer, Encoding, Loader, Placement, PlayOptions, Player};
 use ossein_tests::*;
 use serde_json::{Value as Json, json};
 
@@ -11,21 +11,21 @@ const NUMBERS: [f64; 10] = [0.0, -1.0, 0.5, 3.0, 1e-9, 5e-324, 65_536.0, 1e9, 1e
 const STEPS: [f64; 8] = [1.0 / 60.0, 0.1, 0.0, -1.0, 5e-324, 1e9, f64::NAN, f64::INFINITY];
 
 /// Marsaglia's xorshift.
-struct Random(u64);
+pub(crate) struct Random(u64);
 
 impl Random {
-    fn new(seed: u64) -> Self {
+    pub(crate) fn new(seed: u64) -> Self {
         Self((seed + 1).wrapping_mul(0x9E37_79B9_7F4A_7C15))
     }
 
-    fn below(&mut self, count: usize) -> usize {
+    pub(crate) fn below(&mut self, count: usize) -> usize {
         self.0 ^= self.0 << 13;
         self.0 ^= self.0 >> 7;
         self.0 ^= self.0 << 17;
         (self.0 >> 32) as usize % count
     }
 
-    fn pick<T: Clone>(&mut self, choices: &[T]) -> T {
+    pub(crate) fn pick<T: Clone>(&mut self, choices: &[T]) -> T {
         choices[self.below(choices.len())].clone()
     }
 }
@@ -67,7 +67,7 @@ fn meddle(player: &mut Player, random: &mut Random) -> Option<()> {
     let input = any_of(document.machines().flat_map(|machine| machine.inputs()).map(|input| input.name).collect());
     let animation = any_of(document.animations().map(|animation| animation.name).collect());
     let skin = any_of(document.skins().collect());
-    match random.below(12) {
+    match random.below(14) {
         0..4 => player.set(&input?, number).ok(),
         4..7 => {
             player.pointer_down(number, 0.0);
@@ -78,16 +78,18 @@ fn meddle(player: &mut Player, random: &mut Random) -> Option<()> {
         8 => player.set_scale(number, 1.0).ok(),
         9 => player.play_with(&animation?, PlayOptions::new().speed(number).fade(random.pick(&NUMBERS))).ok(),
         10 => player.queue(&animation?, PlayOptions::new().alpha(number).track(random.pick(&[0, usize::MAX]))).ok(),
+        11 => player.fade_out(0, number).ok(),
+        12 => player.play_with(&animation?, PlayOptions::new().track(1).additive(true).reverse(true)).ok(),
         _ => player.seek(0.1).ok(),
     }
 }
 
 /// Plays a file if it loads, and says whether it did. Whatever is drawn must be safe to hand to a GPU.
-fn loads_and_survives(bytes: &[u8], random: &mut Random) -> bool {
+pub(crate) fn loads_and_survives(loader: &Loader<'_>, bytes: &[u8], random: &mut Random) -> bool {
     // Small limits keep the worst cases quick.
     let mut limits = untimed();
     (limits.particles_per_emitter, limits.step_seconds, limits.script_call_polls) = (32, 5.0, 5);
-    let Ok(document) = Document::loader().limits(limits).load(bytes) else { return false };
+    let Ok(document) = loader.clone().limits(limits).load(bytes) else { return false };
     let mut player = Player::new(&document).unwrap();
     for _ in 0..8 {
         player.advance(random.pick(&STEPS));
@@ -95,7 +97,9 @@ fn loads_and_survives(bytes: &[u8], random: &mut Random) -> bool {
         player.slots().for_each(|slot| _ = slot.is_hit([1.0, 1.0]));
         let boxes = player.bounding_boxes();
         boxes.first_overlap(&boxes);
-        let buffer = drawn(&player);
+        let mut buffer = DrawBuffer::new();
+        buffer.set_cut_to_masks(random.pick(&[false, true]));
+        player.draw_into(&mut buffer, Placement::IDENTITY);
         assert!(buffer.items().all(|item| item.indices().all(|index| usize::from(index) < item.vertices.len())));
         for batch in buffer.batches() {
             let are_within = |indices: &[u16], count| indices.iter().all(|&index| usize::from(index) < count);
@@ -111,12 +115,18 @@ fn loads_and_survives(bytes: &[u8], random: &mut Random) -> bool {
 }
 
 /// Plays a damaged copy of a document for each seed, and returns how many of them loaded.
-fn play_damaged(original: &Json, seeds: std::ops::Range<u64>) -> usize {
+pub(crate) fn play_damaged(
+    loader: &Loader<'_>,
+    original: &Json,
+    seeds: std::ops::Range<u64>,
+    most_changes: u64,
+) -> usize {
     let pointers = pointers(original, "");
     let loads = |&seed: &u64| {
         let (mut json, mut random) = (original.clone(), Random::new(seed));
-        let changes = Vec::from_iter((0..=seed % 16).filter_map(|_| damage(&mut json, &pointers, &mut random)));
-        catch_unwind(AssertUnwindSafe(|| loads_and_survives(json.to_string().as_bytes(), &mut random)))
+        let changes =
+            Vec::from_iter((0..=seed % most_changes).filter_map(|_| damage(&mut json, &pointers, &mut random)));
+        catch_unwind(AssertUnwindSafe(|| loads_and_survives(loader, json.to_string().as_bytes(), &mut random)))
             .unwrap_or_else(|_| panic!("seed {seed}: {changes:#?}"))
     };
     seeds.filter(loads).count()
@@ -124,7 +134,7 @@ fn play_damaged(original: &Json, seeds: std::ops::Range<u64>) -> usize {
 
 #[test]
 fn damaged_values_never_panic() {
-    let loaded = play_damaged(&serde_json::from_str(EVERYTHING).unwrap(), 0..300);
+    let loaded = play_damaged(&Document::loader(), &serde_json::from_str(EVERYTHING).unwrap(), 0..300, 16);
     assert!(loaded > 150, "only {loaded} loaded, so little was played");
 }
 
@@ -135,6 +145,6 @@ fn damaged_bytes_never_panic() {
         let (mut bytes, mut random) = (original.clone(), Random::new(seed));
         let at = random.below(bytes.len());
         bytes[at] ^= 1 << random.below(8);
-        loads_and_survives(&bytes, &mut random);
+        loads_and_survives(&Document::loader(), &bytes, &mut random);
     }
 }

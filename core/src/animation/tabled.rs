@@ -61,7 +61,8 @@ impl<'a> Writer<'a> {
         let wanted = component.sample(span, self.time).map_or(setup, |value| match component.family {
             Family::Offset | Family::Rotation => setup + value,
             Family::Factor => setup * value,
-            Family::Summable | Family::Plain | Family::Limited { .. } => value,
+            // Rounded as on a track, so that a state gives the very same bits.
+            Family::Summable | Family::Plain | Family::Limited { .. } => mix(setup, value, 1.0),
         });
         let value = match component.family {
             _ if weight >= 1.0 => wanted,

@@ -43,6 +43,8 @@ use crate::{Artboard, Finding, Limits, SharedStr, Value};
 pub struct Model {
     /// Its title.
     pub name: String,
+    /// The atlas of its Spine export, relative to the document.
+    pub atlas: Option<String>,
     /// The rectangle that it is framed in.
     pub artboard: Artboard,
     /// The bones, parents first.

@@ -2,6 +2,7 @@
 
 mod convert;
 mod info;
+mod new;
 mod play;
 mod timeline;
 mod trace;
@@ -30,6 +31,7 @@ Examples:
   ossein play examples/knight.obone --for 2 --at '0.2 set speed 0.8' --at '1 click body'
   ossein trace --check golden.trace.json
   ossein convert knight.obone knight.obonb
+  ossein new ball.obone
 
 Exit status: 0 for success, 1 if a check or a script failed, 2 if the input or the arguments cannot be used.";
 
@@ -39,6 +41,7 @@ enum Command {
     Info(info::Arguments),
     Trace(trace::Arguments),
     Convert(convert::Arguments),
+    New(new::Arguments),
 }
 
 /// How a command ended, from best to worst. Each is its exit status.
@@ -57,6 +60,7 @@ fn main() -> ExitCode {
         Command::Info(arguments) => arguments.run(&mut out),
         Command::Trace(arguments) => arguments.run(&mut out),
         Command::Convert(arguments) => arguments.run(),
+        Command::New(arguments) => arguments.run(&mut out),
     };
     let flushed = out.flush();
     let status = result.and_then(|status| Ok(flushed.map(|()| status)?)).unwrap_or_else(|error| {

@@ -137,10 +137,11 @@ fn describe_event(event: &Event) -> String {
 
 fn describe_audio(command: &AudioCommand) -> String {
     match command {
-        AudioCommand::Play(Play { voice, sound, volume, rate, looping, .. }) => {
-            let numbers = [("volume", volume), ("rate", rate)].into_iter().filter(|&(_, &value)| value != 1.0);
+        AudioCommand::Play(Play { voice, sound, volume, rate, pan, looping, .. }) => {
+            let numbers = [("volume", volume, 1.0), ("rate", rate, 1.0), ("pan", pan, 0.0)];
+            let numbers = numbers.into_iter().filter(|&(_, &value, usual)| value != usual);
             let details =
-                numbers.map(|(name, value)| format!("{name} {value:.2}")).chain(looping.then(|| "looping".into()));
+                numbers.map(|(name, value, _)| format!("{name} {value:.2}")).chain(looping.then(|| "looping".into()));
             with_details(&format!("play {} as {voice}", name_or_id(&sound.name, &sound.id)), details)
         }
         AudioCommand::Stop { voice, fade, .. } => format!("stop {voice} over {fade} s"),

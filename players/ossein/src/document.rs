@@ -69,6 +69,11 @@ impl Document {
         self.model.artboard
     }
 
+    /// The Spine atlas that it was loaded with, as a path from the document's folder.
+    pub fn atlas(&self) -> Option<&str> {
+        self.model.atlas.as_deref()
+    }
+
     /// Its state machines.
     pub fn machines(&self) -> impl ExactSizeIterator<Item = MachineInfo<'_>> {
         self.model.machines.ids().map(|id| MachineInfo { model: &self.model, id })

@@ -19,6 +19,17 @@ pub(super) struct Chain {
     /// Whether an entry has started or ended since the roles were worked out.
     pub has_changed: bool,
     edition: Edition,
+    spare: Spare,
+}
+
+/// The lists of links that have ended, kept so that a request on a warm track allocates nothing.
+#[derive(Debug, Default)]
+struct Spare(Vec<Vec<GroupState>>);
+
+impl Spare {
+    fn keep(&mut self, links: impl IntoIterator<Item = Link>) {
+        self.0.extend(links.into_iter().map(|link| link.groups));
+    }
 }
 
 /// An entry, with what a chain keeps about it.
@@ -37,7 +48,7 @@ pub(super) struct Link {
     /// Whether its timelines stay held, or not, as they are.
     pub is_locked: bool,
     /// For each group of its animation.
-    pub groups: Box<[GroupState]>,
+    pub groups: Vec<GroupState>,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -62,10 +73,11 @@ pub(super) struct GroupState {
 }
 
 impl Link {
-    fn new(model: &Model, entry: TrackEntry) -> Self {
+    fn new(model: &Model, entry: TrackEntry, mut groups: Vec<GroupState>) -> Self {
         let role = if entry.track == 0 { Role::Peer } else { Role::Layer };
         let group = GroupState { role, is_held: false, releaser: None, turning: Turning::default() };
-        let groups = vec![group; entry.animation(model).map_or(0, |animation| animation.groups.len())].into();
+        groups.clear();
+        groups.resize(entry.animation(model).map_or(0, |animation| animation.groups.len()), group);
         Self {
             entry,
             fade_clock: 0.0,
@@ -121,32 +133,34 @@ impl Track for Chain {
         let is_replaced = |current: &mut Link| {
             current.posed_at.is_none() && (self.edition == Edition::V42 || current.entry.animation == entry.animation)
         };
-        self.links.pop_if(is_replaced);
-        self.queue.clear();
-        self.start(model, Link::new(model, TrackEntry { delay_seconds: 0.0, ..entry }), outlet);
+        self.spare.keep(self.links.pop_if(is_replaced).into_iter().chain(self.queue.drain(..)));
+        let link = self.link(model, TrackEntry { delay_seconds: 0.0, ..entry });
+        self.start(model, link, outlet);
     }
 
     fn add(&mut self, model: &Model, mut entry: TrackEntry, outlet: &mut Outlet) {
         let Some(before) = self.queue.back().or(self.links.last()) else {
             entry.delay_seconds = entry.delay_seconds.max(0.0);
-            return self.start(model, Link::new(model, entry), outlet);
+            let link = self.link(model, entry);
+            return self.start(model, link, outlet);
         };
         if entry.delay_seconds <= 0.0 {
             entry.delay_seconds = (entry.delay_seconds + before.next_completion(model) - entry.fade_seconds).max(0.0);
         }
-        self.queue.push_back(Link::new(model, entry));
+        let link = self.link(model, entry);
+        self.queue.push_back(link);
         // So that the frame in which it starts does not allocate.
         self.links.reserve(self.queue.len());
     }
 
     fn clear(&mut self, outlet: &mut Outlet) {
-        self.links.drain(..).for_each(|link| outlet.release(link.entry.owner, 0.0));
-        self.queue.clear();
+        self.links.iter().for_each(|link| outlet.release(link.entry.owner, 0.0));
+        self.spare.keep(self.links.drain(..).chain(self.queue.drain(..)));
         self.has_changed = true;
     }
 
     fn seek(&mut self, model: &Model, seconds: f64) {
-        self.links.drain(..self.links.len().saturating_sub(1));
+        self.spare.keep(self.links.drain(..self.links.len().saturating_sub(1)));
         self.has_changed = true;
         if let Some(link) = self.links.last_mut() {
             (link.entry.playhead, link.entry.delay_seconds) = (Playhead::at(seconds), 0.0);
@@ -157,7 +171,16 @@ impl Track for Chain {
 
 impl Chain {
     pub(super) fn new(edition: Edition) -> Self {
-        Self { links: Vec::new(), queue: VecDeque::new(), has_changed: false, edition }
+        Self { links: Vec::new(), queue: VecDeque::new(), has_changed: false, edition, spare: Spare::default() }
+    }
+
+    fn link(&mut self, model: &Model, entry: TrackEntry) -> Link {
+        let groups = self.spare.0.pop().unwrap_or_else(|| {
+            // With room for any animation, and room to be kept in, it never allocates again.
+            self.spare.0.reserve(self.links.len() + self.queue.len() + 1);
+            Vec::with_capacity(model.animations.iter().map(|animation| animation.groups.len()).max().unwrap_or(0))
+        });
+        Link::new(model, entry, groups)
     }
 
     fn start(&mut self, model: &Model, mut link: Link, outlet: &mut Outlet) {
@@ -173,7 +196,7 @@ impl Chain {
             None => {}
         }
         if self.links.len() == MAX_LINKS {
-            self.links.remove(0);
+            self.spare.keep([self.links.remove(0)]);
         }
         link.entry.report_start(model, outlet);
         self.links.push(link);
@@ -220,7 +243,8 @@ impl Chain {
                 successor.fade_clock += seconds;
                 all_are_over = false;
             } else if outgoing.is_spent || successor.entry.fade_seconds == 0.0 {
-                let locks = self.links.remove(index).is_spent && self.edition == Edition::V43;
+                let locks = outgoing.is_spent && self.edition == Edition::V43;
+                self.spare.keep([self.links.remove(index)]);
                 let current = self.links.len() - 1;
                 self.links[index..current].iter_mut().for_each(|newer| newer.is_locked |= locks);
                 continue;
@@ -228,7 +252,7 @@ impl Chain {
             index += 1;
         }
         if all_are_over {
-            self.links.drain(..self.links.len() - 1);
+            self.spare.keep(self.links.drain(..self.links.len() - 1));
         }
         self.has_changed |= self.links.len() != count_before;
     }

@@ -71,7 +71,8 @@ impl Source<'_> {
         let bytes = self.files.read(&name, self.limits)?;
         let in_atlas = |finding: Finding| LoadError::from(finding).in_file(self.files.path_of(&name));
         let text = super::text_file::decode_text(&bytes).map_err(in_atlas)?;
-        build::model(export, self, (&name, &atlas::read(&text).map_err(in_atlas)?), warnings)
+        let model = build::model(export, self, (&name, &atlas::read(&text).map_err(in_atlas)?), warnings)?;
+        Ok(Model { atlas: Some(name), ..model })
     }
 }
 

@@ -66,7 +66,10 @@ impl Builder<'_> {
     fn add_page(&mut self, index: usize) -> TextureId {
         let (page, files) = (&self.atlas.pages[index], self.source.files);
         let file = beside(self.atlas_name, page.name);
-        let size = page.size.or_else(|| png_size(&files.read(&file, self.source.limits).ok()?));
+        let size = page.size.or_else(|| {
+            let bytes = files.read(&file, self.source.limits);
+            png_size(&bytes.inspect_err(|_| self.missing_page = Some(file.clone())).ok()?)
+        });
         let (atlas, name) = (quoted(self.atlas_name), quoted(page.name));
         if size.is_none() {
             let message = format!(

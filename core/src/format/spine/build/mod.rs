@@ -29,6 +29,8 @@ struct Builder<'a> {
     atlas_name: &'a str,
     model: Model,
     findings: Vec<Finding>,
+    /// A page that has to be measured, and was not to be had.
+    missing_page: Option<String>,
     /// By page, once an attachment has used it.
     textures: Vec<Option<TextureId>>,
     /// By skin.
@@ -66,6 +68,7 @@ pub(super) fn model(
         atlas_name,
         model,
         findings: warnings,
+        missing_page: None,
         textures: vec![None; atlas.pages.len()],
         first_attachments: Vec::new(),
         audiences: HashMap::new(),
@@ -74,7 +77,9 @@ pub(super) fn model(
     };
     let built = builder.build();
     builder.findings.extend(built.err());
-    let (model, warnings) = LoadError::conclude(Some(builder.model), builder.findings)?;
+    let concluded = LoadError::conclude(Some(builder.model), builder.findings);
+    let (model, warnings) =
+        concluded.map_err(|error| builder.missing_page.as_deref().into_iter().fold(error, LoadError::for_lack_of))?;
     Ok(Model { warnings, ..model })
 }
 
