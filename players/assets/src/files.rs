@@ -41,7 +41,7 @@ enum Origin {
 
 impl Files {
     /// Reads paths relative to the document at this path. They must stay inside its folder, also when links are
-    /// followed.
+    /// followed. The pages of a Spine atlas may instead be inside that atlas's folder.
     pub fn beside(document: impl AsRef<Path>) -> Self {
         Self::new(Origin::Folder(document.as_ref().parent().map(or_here).unwrap_or(Path::new(".")).into()))
     }
@@ -86,6 +86,30 @@ impl Files {
             return Err(AssetError::TooLarge(format!("it has over {limit} bytes; raise `Files::max_file_bytes`")));
         }
         Ok(bytes)
+    }
+
+    /// As [`read`](Self::read), but a rig's page may lie outside the document's folder, if it is with its atlas.
+    ///
+    /// A page's source is its atlas's folder and then its name. Any image can claim that, so the atlas must be there
+    /// and list it.
+    #[cfg(feature = "pictures")]
+    pub(crate) fn read_page(&self, source: &str, name: &str) -> Result<Vec<u8>, AssetError> {
+        let result = self.read(source);
+        let (Err(AssetError::Outside(_)), Origin::Folder(home), Some(folder)) =
+            (&result, &self.origin, source.strip_suffix(name))
+        else {
+            return result;
+        };
+        let folder = home.join(folder);
+        let lists_it = |atlas: Vec<u8>| {
+            String::from_utf8_lossy(&atlas).lines().any(|line| line.trim_start_matches('\u{feff}').trim() == name)
+        };
+        let neighbours = folder.read_dir().into_iter().flatten().flatten();
+        let mut atlases = neighbours.filter(|entry| entry.file_name().to_string_lossy().contains(".atlas"));
+        match atlases.any(|atlas| self.read_file(&atlas.path()).is_ok_and(lists_it)) {
+            true => self.clone().allow(folder).read(source),
+            false => result,
+        }
     }
 
     /// Where on disk a source would be, for a host that watches files. Whether it may be read is not checked.

@@ -1,0 +1,44 @@
+//! From glyph outlines to pixels.
+
+use ossein::draw::TextStyle;
+use ossein::{Color, Rect};
+use tiny_skia::{FillRule, LineJoin, Paint, Path, Pixmap, Stroke, Transform};
+
+use crate::Image;
+
+/// Every GPU takes a texture of this size.
+const MAX_SIDE: f32 = 2048.0;
+
+/// Clear texels around the ink, so that a filter fades out before the quad ends.
+const MARGIN: f32 = 2.0;
+
+/// The untinted picture of a text, and the part of its box (with y down) that the picture covers.
+pub(super) fn paint(glyphs: Path, style: &TextStyle, texels_per_unit: f32) -> Option<(Image, Rect)> {
+    let outline = style.outline.filter(|_| style.outline_width > 0.0);
+    let reach = outline.map_or(0.0, |_| style.outline_width as f32);
+    let ink = glyphs.bounds().outset(reach, reach)?;
+    let density = texels_per_unit.min((MAX_SIDE - 2.0 * (MARGIN + 1.0)) / ink.width().max(ink.height()));
+    // Whole texels from the box's centre, so that a text on whole pixels stays sharp.
+    let min = [ink.left(), ink.top()].map(|edge| (edge * density).floor() - MARGIN);
+    let max = [ink.right(), ink.bottom()].map(|edge| (edge * density).ceil() + MARGIN);
+    let size = [0, 1].map(|axis| (max[axis] - min[axis]).min(MAX_SIDE) as u32);
+
+    let mut pixmap = Pixmap::new(size[0], size[1])?;
+    let glyphs = glyphs.transform(Transform::from_row(density, 0.0, 0.0, density, -min[0], -min[1]))?;
+    if let Some(color) = outline {
+        let pen = Stroke { width: 2.0 * reach * density, line_join: LineJoin::Round, ..Stroke::default() };
+        pixmap.stroke_path(&glyphs, &solid(color), &pen, Transform::identity(), None);
+    }
+    pixmap.fill_path(&glyphs, &solid(style.fill), FillRule::Winding, Transform::identity(), None);
+
+    let [min, max] = [min, max].map(|corner| corner.map(|texels| f64::from(texels) / f64::from(density)));
+    Some((Image::new(size, pixmap.data().as_chunks().0.into())?, Rect { min, max }))
+}
+
+fn solid(color: Color) -> Paint<'static> {
+    let [red, green, blue, alpha] = color.to_bytes();
+    // The quicker pipeline leaves opaque edges a level short.
+    let mut paint = Paint { force_hq_pipeline: true, ..Paint::default() };
+    paint.set_color_rgba8(red, green, blue, alpha);
+    paint
+}
