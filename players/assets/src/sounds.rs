@@ -7,6 +7,7 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 use ossein::Document;
 use ossein::audio::{Clip, Sounds};
 use symphonia::core::codecs::CodecParameters;
+use symphonia::core::codecs::audio::well_known::CODEC_ID_VORBIS;
 use symphonia::core::errors::Error as DecoderError;
 use symphonia::core::formats::TrackType;
 use symphonia::core::io::MediaSourceStream;
@@ -15,6 +16,9 @@ use crate::{AssetError, Files, Warning};
 
 /// About 23 minutes of stereo at 48 kHz.
 const DEFAULT_MAX_BYTES: usize = 512 << 20;
+
+/// 16 MiB, which is many times what encoders use.
+const MAX_CODEBOOK_VALUES: u64 = 1 << 22;
 
 /// Decodes all of a document's audio files, for any number of players to share.
 ///
@@ -103,6 +107,11 @@ impl Pcm {
         let mut file = probed?;
         let track = file.default_track(TrackType::Audio).ok_or(Fault::Unsupported)?;
         let Some(CodecParameters::Audio(codec)) = &track.codec_params else { return Err(Fault::Unsupported) };
+        if codec.codec == CODEC_ID_VORBIS
+            && codec.extra_data.as_deref().is_some_and(|headers| codebook_values(headers) > MAX_CODEBOOK_VALUES)
+        {
+            return Err(Fault::Damaged);
+        }
         let mut decoder = symphonia::default::get_codecs().make_audio_decoder(codec, &<_>::default())?;
         let (track_id, mut block) = (track.id, Vec::<f32>::new());
         loop {
@@ -138,6 +147,26 @@ impl Pcm {
     }
 }
 
+/// A bound on the numbers that the decoder unpacks from Vorbis headers, where a few kilobytes can ask for gigabytes.
+///
+/// A codebook may start at any bit, with a pattern of 24 bits, 16 for its dimensions and 24 for its entries.
+fn codebook_values(headers: &[u8]) -> u64 {
+    const PATTERN: u64 = 0x56_4342;
+    // The decoder refuses more, so these are chance matches or harmless.
+    const MAX_DIMENSIONS: u64 = 32;
+    const MAX_ENTRIES: u64 = 1 << 17;
+    let bits = headers.iter().flat_map(|byte| (0..8).map(move |bit| u64::from(byte >> bit & 1)));
+    let (mut window, mut values) = (0, 0);
+    for bit in bits {
+        window = window >> 1 | bit << 63;
+        let (pattern, dimensions, entries) = (window & 0xff_ffff, window >> 24 & 0xffff, window >> 40);
+        if pattern == PATTERN && dimensions <= MAX_DIMENSIONS && entries <= MAX_ENTRIES {
+            values += dimensions * entries;
+        }
+    }
+    values
+}
+
 enum Fault {
     Unsupported,
     Damaged,
@@ -170,5 +199,28 @@ impl Fault {
                 ));
             }
         })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn codebooks_are_counted_at_any_bit() {
+        let codebook = 0x56_4342_u128 | 32 << 24 | 1000 << 40;
+        let headers = Vec::from_iter((0..8).flat_map(|shift| (codebook << shift).to_le_bytes()));
+        assert_eq!(codebook_values(&headers), 8 * 32 * 1000);
+    }
+
+    #[test]
+    fn the_headers_of_a_real_file_show_their_codebooks() {
+        let bytes = Cursor::new(include_bytes!("../tests/tones/stereo.ogg"));
+        let source = MediaSourceStream::new(Box::new(bytes), <_>::default());
+        let file =
+            symphonia::default::get_probe().probe(&<_>::default(), source, <_>::default(), <_>::default()).unwrap();
+        let Some(CodecParameters::Audio(codec)) = &file.tracks()[0].codec_params else { panic!() };
+        let values = codebook_values(codec.extra_data.as_deref().unwrap());
+        assert!(codec.codec == CODEC_ID_VORBIS && (1000..MAX_CODEBOOK_VALUES / 16).contains(&values), "{values}");
     }
 }

@@ -128,7 +128,7 @@ impl Player {
 
     /// Stops the state machine, every track and every sound. The next frame shows the setup pose.
     ///
-    /// Call it and read the notices before dropping a player, if its mixer outlives it.
+    /// Call it and read the notices before dropping a player, if a mixer of your own outlives it.
     pub fn stop(&mut self) {
         self.tracks.clear_all();
         self.skeleton.overrides.release_emitters();
