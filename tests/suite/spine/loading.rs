@@ -74,7 +74,17 @@ fn a_region_whose_name_ends_in_a_space_binds_or_is_quoted() {
     let expected = uvs(&robot::load(JSON));
     assert_eq!(uvs(&with_atlas(&export, &atlas).unwrap()), expected);
     assert_eq!(uvs(&with_atlas(&export, ATLAS).unwrap()), expected);
-    assert_mentions(with_atlas(JSON, &atlas).unwrap_err(), &["no region \"head\""]);
+    assert_eq!(uvs(&with_atlas(JSON, replaced(ATLAS, "\n", "  \n")).unwrap()), expected);
+    assert_mentions(with_atlas(&export, replaced(ATLAS, "head", "face")).unwrap_err(), &["no region \"head \""]);
+}
+
+#[test]
+fn an_empty_atlas_or_a_stray_blank_line_is_named_as_the_cause() {
+    assert_mentions(with_atlas(JSON, "").unwrap_err(), &["robot.atlas", "has no regions"]);
+    for (before, line) in [("filter", "line 4"), ("head", "line 6")] {
+        let atlas = replaced(ATLAS, &format!("\n{before}"), &format!("\n\n{before}"));
+        assert_mentions(with_atlas(JSON, atlas).unwrap_err(), &["robot.atlas", line, "blank line"]);
+    }
 }
 
 #[test]

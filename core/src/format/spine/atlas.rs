@@ -123,7 +123,14 @@ pub(super) fn read(text: &str) -> Result<Atlas<'_>, Finding> {
     // Fields ahead of the first page belong to nothing.
     while lines.next_if(|(_, line)| is_blank(line) || line.contains(':')).is_some() {}
 
-    while let Some((_, name)) = lines.find(|(_, line)| !is_blank(line)) {
+    let mut padded = Vec::new();
+    while let Some((line, name)) = lines.find(|(_, line)| !is_blank(line)) {
+        let next_field = lines.peek().and_then(|&next| Field::parse(next).ok());
+        let is_a_region = next_field.is_some_and(|field| matches!(field.name, "bounds" | "xy" | "rotate" | "index"));
+        if is_a_region || name.contains(": ") {
+            let message = "this is not a page's name; only a page may follow a blank line, so remove that line";
+            return Err(Finding::error("syntax", Place::Text { line, column: 1 }, message));
+        }
         let mut page = Page::new(name.trim());
         while let Some(field) = lines.next_if_map(Field::parse) {
             page.set(field)?;
@@ -134,8 +141,13 @@ pub(super) fn read(text: &str) -> Result<Atlas<'_>, Finding> {
                 region.set(field)?;
             }
             atlas.regions.entry(name).or_insert(region);
+            padded.extend((name != name.trim()).then_some((name.trim(), region)));
         }
         atlas.pages.push(page);
+    }
+    // Spaces around a name are part of it, unless an editor has added them.
+    for (name, region) in padded {
+        atlas.regions.entry(name).or_insert(region);
     }
     Ok(atlas)
 }

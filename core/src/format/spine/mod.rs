@@ -71,7 +71,12 @@ impl Source<'_> {
         let bytes = self.files.read(&name, self.limits)?;
         let in_atlas = |finding: Finding| LoadError::from(finding).in_file(self.files.path_of(&name));
         let text = super::text_file::decode_text(&bytes).map_err(in_atlas)?;
-        let model = build::model(export, self, (&name, &atlas::read(&text).map_err(in_atlas)?), warnings)?;
+        let atlas = atlas::read(&text).map_err(in_atlas)?;
+        if atlas.regions.is_empty() && export.has_images() {
+            let message = "has no regions, so it is empty or is not an atlas; export the atlas again";
+            return Err(in_atlas(Finding::error("missing-region", Place::File, message)));
+        }
+        let model = build::model(export, self, (&name, &atlas), warnings)?;
         Ok(Model { atlas: Some(name), ..model })
     }
 }
