@@ -121,13 +121,20 @@ impl Layer {
         let Some(run) = &mut self.current else { return };
         let state = &layer.states[run.state];
         run.playhead.step(seconds * state.speed);
-        let Some(animation) = Pair::of(state, context).stronger().filter(|_| seconds > 0.0) else { return };
+        let Some(animation) = Pair::of(state, context).stronger() else { return };
+        let fires_in_order = context.model.animations[animation].fires_in_order;
+        if seconds <= 0.0 && !fires_in_order {
+            return;
+        }
 
         let Context { model, shared, skeleton, outlet, .. } = context;
         let post = |outlet: &mut _, event| shared.post(outlet, event);
         run.playhead.fire_keys((&model.animations[animation], state.looping), run.owner, skeleton, outlet, post);
         if run.playhead.reached_end(model.animations[animation].length, state.looping) {
             outlet.notices.animation_completed(model.animations.name(animation), Lane::Layer(layer.name.clone()));
+        }
+        if fires_in_order {
+            run.playhead.leave_keys_behind();
         }
     }
 

@@ -1,7 +1,7 @@
 use ossein_audio::Owner;
 
 use crate::math::{modulo, remainder};
-use crate::model::Animation;
+use crate::model::{Animation, EventKey};
 use crate::{Event, Outlet, Skeleton};
 
 /// How long something has been playing, and how much of that its last step covered.
@@ -35,6 +35,11 @@ impl Playhead {
         }
     }
 
+    /// Counts the keys up to now as fired, so that those at 0 do not fire again while the time stays there.
+    pub fn leave_keys_behind(&mut self) {
+        self.mark = self.time;
+    }
+
     /// The moment at which an animation is sampled.
     #[inline]
     pub fn local_time(self, animation: &Animation, looping: bool) -> f64 {
@@ -54,7 +59,7 @@ impl Playhead {
         length > 0.0 && self.time >= length && if looping { passed_a_cycle() } else { self.mark < length }
     }
 
-    /// Starts the sounds of the keys that the last step crossed, and reports their events, key by key.
+    /// Starts the sounds of the keys that the last step crossed, and reports their events.
     #[inline]
     pub fn fire_keys(
         self,
@@ -70,20 +75,22 @@ impl Playhead {
         }
         let most_cycles = outlet.notices.keys_per_step() / key_count;
         let cycle_starts = self.cycle_starts(if looping { animation.length } else { 0.0 }, most_cycles);
-        let crossings = |key_time: f64| {
-            cycle_starts
-                .clone()
-                .map(move |start| start + key_time)
-                .filter(|&time| self.mark < time && time <= self.time)
-        };
+        let cycle_starts = cycle_starts.filter(|&start| start >= 0.0 || !animation.fires_in_order);
+        let is_crossed = |time: f64| self.mark < time && time <= self.time;
+        let crossings = |key_time: f64| cycle_starts.clone().filter(move |start| is_crossed(start + key_time));
         for key in &animation.audio_keys {
             crossings(key.time).for_each(|_| outlet.play(&key.cue, Some(owner)));
         }
-        for key in &animation.event_keys {
-            for _ in crossings(key.event.time()) {
-                key.cue.iter().for_each(|cue| outlet.play(cue, Some(owner)));
-                report(outlet, key.event.clone());
+        let mut fire = |key: &EventKey| {
+            key.cue.iter().for_each(|cue| outlet.play(cue, Some(owner)));
+            report(outlet, key.event.clone());
+        };
+        if animation.fires_in_order {
+            for start in cycle_starts.clone() {
+                animation.event_keys.iter().filter(|key| is_crossed(start + key.event.time())).for_each(&mut fire);
             }
+        } else {
+            animation.event_keys.iter().for_each(|key| crossings(key.event.time()).for_each(|_| fire(key)));
         }
         for key in animation.reset_keys.iter().filter(|key| crossings(key.time).next().is_some()) {
             skeleton.reset_physics_of(key.constraint);

@@ -26,6 +26,9 @@ pub struct Animation {
     pub(crate) channels: Box<[ChannelId]>,
     /// Whether a loop takes the plain remainder of its time, and not one that rounds low bits away.
     pub(crate) wraps_exactly: bool,
+    /// Whether its keys fire in order of time, from its first step even if that takes no time. Otherwise they wait for
+    /// time to pass and fire key by key, and a loop's keys at its very end also fire as it starts.
+    pub fires_in_order: bool,
 }
 
 #[derive(Debug)]

@@ -88,9 +88,9 @@ fn a_settled_state_poses_exactly_as_its_animation_on_a_track() {
             let mut track = Player::builder(&robot::load(export)).animation(animation.name).build().unwrap();
             for frame in 0..=(animation.duration * 16.0) as usize + 4 {
                 assert!(picture(&state) == picture(&track), "{} differs in frame {frame}", animation.name);
+                assert_eq!(heard(&mut state, &["event"]), heard(&mut track, &["event"]));
                 state.advance(0.0625);
                 track.advance(0.0625);
-                assert_eq!(heard(&mut state, &["event"]), heard(&mut track, &["event"]));
             }
         }
     }
@@ -212,4 +212,34 @@ fn a_slider_and_a_binding_drive_the_rig_from_an_input() {
         // Half way round is the far end of an axis of 92, about (0, 196).
         assert_within(0.1, position(&robot, "spark"), [0, 104]);
     }
+}
+
+#[test]
+fn a_fade_between_states_switches_attachments_halfway() {
+    let states = json!([{"name": "idle", "animation": "idle"}, {"name": "wave", "animation": "wave"}]);
+    let transitions = json!([{"from": "idle", "to": "wave", "duration": 1, "conditions": [{"input": "go"}]}]);
+    let mut robot = play(&on_robot().trigger("go").layer("main", states, transitions), JSON.as_bytes());
+    robot.fire("go").unwrap();
+    for expected in ["eyes", "happy"] {
+        robot.advance(0.375);
+        assert_eq!(robot.slot("eyes").unwrap().attachment(), Some(expected));
+    }
+}
+
+#[test]
+fn a_looping_state_fires_its_first_keys_once_at_once_and_its_last_only_at_its_end() {
+    let export = json!({
+        "skeleton": {"spine": "4.3.00"},
+        "bones": [{"name": "root"}],
+        "events": {"first": {}, "last": {}},
+        "animations": {"beat": {"events": [{"name": "first"}, {"time": 1, "name": "last"}]}},
+    });
+    let mut player = play(&looping(on_robot(), "beat"), export.to_string().as_bytes());
+    let mut events_in = |seconds| {
+        player.advance(seconds);
+        heard(&mut player, &["event"])
+    };
+    assert_eq!(events_in(0.0), ["event first"]);
+    assert_eq!([events_in(0.0), events_in(0.5)], [[""; 0]; 2]);
+    assert_eq!(events_in(0.75), ["event last", "event first"]);
 }

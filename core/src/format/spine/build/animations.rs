@@ -83,6 +83,7 @@ impl Builder<'_> {
                 groups: draft.groups.into(),
                 channels: channels.into(),
                 wraps_exactly: true,
+                fires_in_order: true,
             };
             first_cursor += animation.timings.len();
             self.model.animations.push(label, animation);
