@@ -4,6 +4,8 @@
 //!
 //! With the feature `pictures`, which is on by default, an `Artwork` holds a document's images and fonts, and a
 //! `Typesetter` turns its texts into quads.
+//!
+//! With the feature `sounds`, `load_sounds` decodes its audio files for the mixer.
 
 #[cfg(feature = "pictures")]
 mod artwork;
