@@ -3,9 +3,12 @@
 mod convert;
 mod info;
 mod new;
+mod pictures;
 mod play;
+mod progress;
 mod timeline;
 mod trace;
+mod view;
 mod wav;
 mod whole_file;
 
@@ -17,7 +20,7 @@ use std::process::ExitCode;
 use clap::{Parser, Subcommand};
 use ossein::{Document, Loader};
 
-/// Plays interactive 2D characters and UI, with no window.
+/// Plays interactive 2D characters and UI.
 #[derive(Parser)]
 #[command(name = "ossein", version, after_help = EXAMPLES)]
 struct Arguments {
@@ -29,6 +32,7 @@ const EXAMPLES: &str = "\
 Examples:
   ossein info examples/knight.obone
   ossein play examples/knight.obone --for 2 --at '0.2 set speed 0.8' --at '1 click body'
+  ossein play examples/knight.obone --animation run --gif run.gif
   ossein trace --check golden.trace.json
   ossein convert knight.obone knight.obonb
   ossein new ball.obone
@@ -38,6 +42,7 @@ Exit status: 0 for success, 1 if a check or a script failed, 2 if the input or t
 #[derive(Subcommand)]
 enum Command {
     Play(play::Arguments),
+    View(view::Arguments),
     Info(info::Arguments),
     Trace(trace::Arguments),
     Convert(convert::Arguments),
@@ -57,6 +62,7 @@ fn main() -> ExitCode {
     let mut out = BufWriter::new(io::stdout().lock());
     let result = match command {
         Command::Play(arguments) => arguments.run(&mut out),
+        Command::View(arguments) => arguments.run(&mut out),
         Command::Info(arguments) => arguments.run(&mut out),
         Command::Trace(arguments) => arguments.run(&mut out),
         Command::Convert(arguments) => arguments.run(),

@@ -8,6 +8,8 @@ use ossein::{Document, Notice, Player, PlayerBuilder};
 use ossein_assets::Files;
 use ossein_headless::{Step, StepError};
 
+use crate::pictures::{self, Pictures, Reach};
+use crate::progress::{Printout, Progress};
 use crate::timeline::{Json, Readable, Timeline};
 use crate::wav::Wav;
 use crate::{Status, tell};
@@ -65,6 +67,8 @@ pub(crate) struct Arguments {
     /// Also let the document read assets from this folder; may be repeated [default: only its own]
     #[arg(long, value_name = "DIR")]
     assets: Vec<PathBuf>,
+    #[command(flatten)]
+    pictures: pictures::Options,
 }
 
 #[derive(Clone)]
@@ -113,13 +117,33 @@ impl Arguments {
         let document = crate::open(&self.document.path, self.document.atlas.as_deref())?;
         let player = self.builder(&document).build().with_context(|| self.document.path.display().to_string())?;
         self.rehearse(&document, frames as u64)?;
-        let files = self.assets.iter().fold(Files::beside(&self.document.path), Files::allow);
-        let wav = self.wav.as_ref().map(|path| Wav::create(path, frames / self.fps, &document, &files)).transpose()?;
-        let out = &mut Printout { out, may_be_closed: wav.is_some() };
+        let outputs = self.outputs(&document, frames as u64)?;
+        let writes_a_file = self.wav.is_some() || self.pictures.writes_a_file();
+        let progress = writes_a_file.then(|| Progress::new(frames as u64));
+        let out = &mut Printout::new(out, progress.as_ref());
         match self.json {
-            true => self.play(player, frames as u64, wav, Json(out)),
-            false => self.play(player, frames as u64, wav, Readable(out)),
+            true => self.play(player, frames as u64, outputs, progress.as_ref(), Json(out)),
+            false => self.play(player, frames as u64, outputs, progress.as_ref(), Readable(out)),
         }
+    }
+
+    fn outputs(&self, document: &Document, frames: u64) -> anyhow::Result<(Option<Wav>, Option<Pictures>)> {
+        let atlas_folder = self.document.atlas.iter().filter_map(|atlas| atlas.parent());
+        let folders = self.assets.iter().map(PathBuf::as_path).chain(atlas_folder);
+        let files = folders.fold(Files::beside(&self.document.path), Files::allow);
+
+        let mut artboard = document.artboard();
+        if self.pictures.frames_the_motion(artboard) {
+            let mut reach = Reach::default();
+            self.run_frames(&mut self.builder(document).build()?, frames, |player, _, _| {
+                reach.include(player);
+                Ok(())
+            })?;
+            artboard = reach.frame(artboard);
+        }
+        let wav = self.wav.as_ref().map(|path| Wav::create(path, frames as f64 / self.fps, document, &files));
+        let pictures = || Pictures::create(&self.pictures, (frames, self.fps), artboard, document, &files);
+        Ok((wav.transpose()?, self.pictures.writes_a_file().then(pictures).transpose()?))
     }
 
     fn builder(&self, document: &Document) -> PlayerBuilder {
@@ -159,11 +183,16 @@ impl Arguments {
         &self,
         mut player: Player,
         frames: u64,
-        mut wav: Option<Wav>,
+        (mut wav, mut pictures): (Option<Wav>, Option<Pictures>),
+        progress: Option<&Progress>,
         mut timeline: impl Timeline,
     ) -> anyhow::Result<Status> {
         let mut status = Status::Success;
-        let mut report = |player: &mut Player, frame: u64| {
+        self.run_frames(&mut player, frames, |player, frame, is_new_frame| {
+            if is_new_frame {
+                pictures.iter_mut().try_for_each(|pictures| pictures.see(frame, player))?;
+                progress.inspect(|progress| progress.reach(frame));
+            }
             wav.iter_mut().try_for_each(|wav| wav.write_until(frame as f64 / self.fps))?;
             player.notices().try_for_each(|notice| {
                 wav.iter_mut().for_each(|wav| wav.hear(&notice));
@@ -179,39 +208,31 @@ impl Arguments {
                 }
                 timeline.notice(frame as f64 / self.fps, &notice)
             })
-        };
+        })?;
+        timeline.end(frames as f64 / self.fps, &player)?;
+        progress.inspect(|progress| progress.clear());
+        wav.map(Wav::finish).transpose()?;
+        pictures.map(|pictures| pictures.finish(&player)).transpose()?;
+        Ok(status)
+    }
 
-        report(&mut player, 0)?;
+    /// Calls `visit` at the start and after each frame (with true), and after each step, with the frames played so far.
+    fn run_frames(
+        &self,
+        player: &mut Player,
+        frames: u64,
+        mut visit: impl FnMut(&mut Player, u64, bool) -> io::Result<()>,
+    ) -> anyhow::Result<()> {
+        visit(player, 0, true)?;
         let mut steps = self.steps.iter().peekable();
         for frame in 0..frames {
             while let Some(timed) = steps.next_if(|timed| timed.frame(self.fps) <= frame) {
-                timed.step.apply(&mut player).with_context(|| timed.context())?;
-                report(&mut player, frame)?;
+                timed.step.apply(player).with_context(|| timed.context())?;
+                visit(player, frame, false)?;
             }
             player.advance(1.0 / self.fps);
-            report(&mut player, frame + 1)?;
+            visit(player, frame + 1, true)?;
         }
-        timeline.end(frames as f64 / self.fps, &player)?;
-        wav.map(Wav::finish).transpose()?;
-        Ok(status)
-    }
-}
-
-/// Standard output. While a file is being made, a reader such as `head` that has seen enough must not end the run.
-struct Printout<W> {
-    out: W,
-    may_be_closed: bool,
-}
-
-impl<W: Write> Write for Printout<W> {
-    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        match self.out.write(bytes) {
-            Err(error) if self.may_be_closed && error.kind() == io::ErrorKind::BrokenPipe => Ok(bytes.len()),
-            result => result,
-        }
-    }
-
-    fn flush(&mut self) -> io::Result<()> {
-        self.out.flush()
+        Ok(())
     }
 }

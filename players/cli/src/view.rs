@@ -1,0 +1,70 @@
+//! `ossein view`
+
+use std::io::Write;
+use std::path::PathBuf;
+
+use crate::Status;
+
+const EXAMPLES: &str = "\
+Keys:
+  Space pauses, the right arrow steps, R restarts and F fits. The wheel zooms, and the right button pans.
+
+Examples:
+  ossein view examples/button.obone
+  ossein view examples/knight.obone --animation run";
+
+/// Play a document in a window, with pointer and sound, and reload it when it changes
+#[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
+pub(crate) struct Arguments {
+    #[command(flatten)]
+    document: crate::Input,
+    /// Run this state machine [default: the first]
+    #[arg(long, value_name = "NAME", conflicts_with = "animation")]
+    machine: Option<String>,
+    /// Loop this animation in place of a state machine
+    #[arg(long, value_name = "NAME")]
+    animation: Option<String>,
+    /// Wear this skin; may be repeated, and the later wins
+    #[arg(long, value_name = "NAME")]
+    skin: Vec<String>,
+    /// Skip the document's scripts
+    #[arg(long)]
+    no_scripts: bool,
+    /// Also let the document read assets from this folder; may be repeated [default: only its own]
+    #[arg(long, value_name = "DIR")]
+    assets: Vec<PathBuf>,
+}
+
+impl Arguments {
+    #[cfg(feature = "window")]
+    pub(crate) fn run(self, out: &mut impl Write) -> anyhow::Result<Status> {
+        use ossein_window::{Options, Report, Start};
+
+        use crate::timeline::{Readable, Timeline};
+
+        let mut options = Options::new(self.document.path);
+        options.atlas = self.document.atlas;
+        options.asset_folders = self.assets;
+        options.start =
+            self.machine.map(Start::Machine).or(self.animation.map(Start::Animation)).unwrap_or(Start::First);
+        options.skins = self.skin;
+        options.scripts = !self.no_scripts;
+        ossein_window::view(options, |report| match report {
+            // The window plays on if nobody reads this.
+            Report::Notice(seconds, notice) => {
+                _ = Readable(&mut *out).notice(seconds, notice).and_then(|()| out.flush())
+            }
+            Report::Warning(warning) => crate::tell("warning", warning),
+            _ => {}
+        })?;
+        Ok(Status::Success)
+    }
+
+    #[cfg(not(feature = "window"))]
+    pub(crate) fn run(self, _: &mut impl Write) -> anyhow::Result<Status> {
+        anyhow::bail!(
+            "this build has no window; build it with `--features window`, or use `ossein play --png` or `--gif`"
+        )
+    }
+}
