@@ -32,7 +32,7 @@ pub(crate) struct Options {
     /// The size in pixels, or only the width [default: the frame's, up to 1024]
     #[arg(long, value_name = "WxH", value_parser = size, requires = "picture")]
     size: Option<(u32, Option<u32>)>,
-    /// What is fitted into the picture [default: the artboard, if there is one]
+    /// Fit the document's artboard into the picture, or all that the run draws [default: the artboard, if any]
     #[arg(long, value_name = "WHAT", requires = "picture")]
     frame: Option<Framing>,
     /// Such as '#203040', or '#00000000' for none [default: the document's]
@@ -45,9 +45,7 @@ pub(crate) struct Options {
 
 #[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
 enum Framing {
-    /// The document's own rectangle
     Artboard,
-    /// All that is drawn during the run
     Motion,
 }
 

@@ -23,7 +23,8 @@ Steps:
 Examples:
   ossein play examples/knight.obone --for 2 --at '0.2 set speed 0.8' --at '1 click body'
   ossein play examples/button.obone --at '0 hover button' --at '0.5 click button' --json
-  ossein play examples/knight.obone --animation run --for 1
+  ossein play examples/knight.obone --animation run --for 1 --gif run.gif
+  ossein play examples/knight.obone --for 0.5 --png knight.png --size 960 --overlay
   ossein play examples/portal.obone --at '0.5 click portal' --wav portal.wav";
 
 const MAX_FRAMES: f64 = 1e9;

@@ -2,7 +2,7 @@
 
 use ossein::draw::TextStyle;
 use ossein::{Color, Rect};
-use tiny_skia::{FillRule, LineJoin, Paint, Path, Pixmap, Stroke, Transform};
+use tiny_skia::{FillRule, LineJoin, Paint, Path, PathBuilder, PathSegment, Pixmap, Point, Stroke, Transform};
 
 use crate::Image;
 
@@ -27,7 +27,7 @@ pub(super) fn paint(glyphs: Path, style: &TextStyle, texels_per_unit: f32) -> Op
     let glyphs = glyphs.transform(Transform::from_row(density, 0.0, 0.0, density, -min[0], -min[1]))?;
     if let Some(color) = outline {
         let pen = Stroke { width: 2.0 * reach * density, line_join: LineJoin::Round, ..Stroke::default() };
-        pixmap.stroke_path(&glyphs, &solid(color), &pen, Transform::identity(), None);
+        pixmap.stroke_path(&flattened(&glyphs)?, &solid(color), &pen, Transform::identity(), None);
     }
     pixmap.fill_path(&glyphs, &solid(style.fill), FillRule::Winding, Transform::identity(), None);
 
@@ -35,10 +35,38 @@ pub(super) fn paint(glyphs: Path, style: &TextStyle, texels_per_unit: f32) -> Op
     Some((Image::new(size, pixmap.data().as_chunks().0.into())?, Rect { min, max }))
 }
 
+/// The path with its curves as short lines. A pen that is wider than a curve is tight would leave holes in it.
+fn flattened(path: &Path) -> Option<Path> {
+    let mut lines = PathBuilder::new();
+    for segment in path.segments() {
+        let start = lines.last_point().unwrap_or_default();
+        match segment {
+            PathSegment::MoveTo(point) => lines.move_to(point.x, point.y),
+            PathSegment::LineTo(end) => lines.line_to(end.x, end.y),
+            PathSegment::QuadTo(control, end) => add_curve(&mut lines, [start, control, end]),
+            PathSegment::CubicTo(first, second, end) => add_curve(&mut lines, [start, first, second, end]),
+            PathSegment::Close => lines.close(),
+        }
+    }
+    lines.finish()
+}
+
+/// A Bézier curve, in enough lines to stay within about a tenth of a texel.
+fn add_curve<const N: usize>(lines: &mut PathBuilder, points: [Point; N]) {
+    let bend = points.windows(3).map(|three| (three[0] - three[1] - three[1] + three[2]).length()).fold(0.0, f32::max);
+    let steps = (8.0 * bend).sqrt().ceil().max(1.0);
+    for share in (1..=steps as u32).map(|step| step as f32 / steps) {
+        let mut between = points.map(|point| [point.x, point.y]);
+        for at in (1..N).rev().flat_map(|count| 0..count) {
+            between[at] = [0, 1].map(|axis| between[at][axis] + (between[at + 1][axis] - between[at][axis]) * share);
+        }
+        lines.line_to(between[0][0], between[0][1]);
+    }
+}
+
 fn solid(color: Color) -> Paint<'static> {
     let [red, green, blue, alpha] = color.to_bytes();
-    // The quicker pipeline leaves opaque edges a level short.
-    let mut paint = Paint { force_hq_pipeline: true, ..Paint::default() };
+    let mut paint = Paint::default();
     paint.set_color_rgba8(red, green, blue, alpha);
     paint
 }

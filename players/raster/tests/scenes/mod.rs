@@ -285,6 +285,16 @@ fn an_outline_reaches_its_width_outside_the_fill_with_round_corners_and_both_are
 }
 
 #[test]
+fn an_outline_far_wider_than_its_glyph_has_no_holes() {
+    // The dot lies within a pixel or so of (32, 27).
+    let picture = draw(None, &[(json!({}), text(".", json!({"size": 22, "outline": "#ffffff", "outlineWidth": 20})))]);
+    for along in 0..24 {
+        picture.expect(20 + along, 27, WHITE);
+        picture.expect(20 + along, 15 + along, WHITE);
+    }
+}
+
+#[test]
 fn a_text_is_masked_and_blended_like_anything_else() {
     let lower_half = json!({"type": "clipping", "vertices": [0, 0, 64, 0, 64, 32, 0, 32]});
     let stem = text("I", json!({"size": 64, "color": "#204060"}));
