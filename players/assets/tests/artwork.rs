@@ -176,3 +176,18 @@ fn no_size_makes_a_picture_too_large_for_a_gpu() {
         assert!(set(&mut Typesetter::new(), text).is_none_or(|(_, width)| width <= 2048));
     }
 }
+
+#[test]
+fn no_damage_to_a_font_makes_a_panic() {
+    let document = document(json!({"fonts": [{"family": "Worn", "src": "font"}]}), []);
+    let text = json!({"text": "fiÅ&e\u{301}", "font": "Worn", "size": 8, "outline": "#000000", "outlineWidth": 1});
+    let places = (0..DEFAULT_FONT[0].len()).step_by(149);
+    let still_set = places.clone().filter(|&at| {
+        let mut file = DEFAULT_FONT[0].to_vec();
+        file[at] ^= 0xa5;
+        let mut typesetter = Typesetter::new();
+        typesetter.add(&Artwork::load(&document, &Files::from_loader(move |_| Ok(file.clone()))));
+        set(&mut typesetter, text.clone()).is_some()
+    });
+    assert!(still_set.count() > places.len() / 2);
+}
