@@ -15,6 +15,7 @@ mod math;
 pub mod model;
 mod notice;
 mod shared_str;
+mod simd;
 mod skeleton;
 mod text;
 mod value;

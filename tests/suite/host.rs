@@ -122,7 +122,7 @@ fn a_number_that_is_not_finite_is_refused() {
             player.set("level", number),
             player.set_speed(number),
             player.set_bone("root", BoneProperty::X, number),
-            player.set_slot_color("badge", Color::new(0.0, number, 0.0, 1.0)),
+            player.set_slot_color("badge", Color::new(0.0, number as f32, 0.0, 1.0)),
             player.set_position(0.0, number),
             player.set_scale(number, 1.0),
             player.play_with("busy", PlayOptions::new().fade(number)),

@@ -5,8 +5,6 @@ pub(crate) enum Curve {
     Stepped,
     /// `[x1, y1, x2, y2]`: the inner control points of a cubic from (0, 0) to (1, 1).
     Bezier([f64; 4]),
-    /// Each timeline has a table of its own for this span, at this place among its tables.
-    Table(u32),
 }
 
 /// How a value is found between two keys.
@@ -17,8 +15,6 @@ pub(crate) enum Ease {
     Held,
     /// It is this share of the way to the later key's.
     Share(f64),
-    /// It is read from this table.
-    Table(u32),
     /// The first key is still to come, so there is none.
     Early,
 }
@@ -31,7 +27,6 @@ impl Curve {
             Self::Linear => Ease::Share(fraction()),
             Self::Stepped => Ease::Held,
             Self::Bezier([x1, y1, x2, y2]) => Ease::Share(cubic(find_parameter(fraction(), x1, x2), y1, y2)),
-            Self::Table(table) => Ease::Table(table),
         }
     }
 }

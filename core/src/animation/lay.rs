@@ -3,8 +3,8 @@
 use super::curve::Ease;
 use super::timing::Span;
 use crate::math::{mix, wrap_degrees};
-use crate::model::{Animation, AnimationId, Keys, Model, NumberTarget};
-use crate::skeleton::{Pose, Shown, Wardrobe};
+use crate::model::{Animation, AnimationId, DeformId, Keys, Model, NumberTarget, Run};
+use crate::skeleton::{Deforms, Pose, Shown, Wardrobe};
 use crate::{BoneProperty, Color};
 
 /// How to lay an animation on a pose.
@@ -71,8 +71,11 @@ impl Sampler {
         let animation = &model.animations[laying.animation];
         self.locate(animation, time);
         self.set_covered(model, mix_out, true);
-        let mut writer = Writer { model, wardrobe, pose, time };
+        let mut writer = Writer { model, wardrobe, pose, animation, time };
         let style = Style { additive, is_arriving: mix_out.is_none() };
+        if !animation.components.is_empty() {
+            self.lay_components(&mut writer, weight, mix_out);
+        }
         for timeline in &animation.timelines {
             let weight = match mix_out {
                 Some(mix_out) if timeline.keys.blends() && !self.is_covered[timeline.channel] => mix_out.weight,
@@ -83,6 +86,23 @@ impl Sampler {
             }
         }
         self.set_covered(model, mix_out, false);
+    }
+
+    fn lay_components(&self, writer: &mut Writer<'_>, weight: f64, mix_out: Option<MixOut>) {
+        let animation = writer.animation;
+        let (moment, is_whole) = (animation.lines.at(writer.time), weight >= 1.0 && mix_out.is_none());
+        if is_whole {
+            writer.replace_bone_numbers(&moment, |_| None);
+        }
+        let first = if is_whole { animation.bone_components().len() } else { 0 };
+        for (line, component) in animation.components.iter().enumerate().skip(first) {
+            let weight = mix_out.filter(|_| !self.is_covered[component.channel]).map_or(weight, |out| out.weight);
+            let keyed = moment.value(line);
+            // As for a timeline that has not started.
+            if weight > 0.0 && (keyed.is_some() || (mix_out.is_none() && weight < 1.0)) {
+                writer.blend_component(component, keyed, weight);
+            }
+        }
     }
 
     /// Where a time falls in each timing of an animation.
@@ -99,9 +119,9 @@ impl Sampler {
     fn set_covered(&mut self, model: &Model, mix_out: Option<MixOut>, is_covered: bool) {
         let Some(MixOut { successors, .. }) = mix_out else { return };
         for successor in successors.into_iter().flatten() {
-            for timeline in &model.animations[successor].timelines {
-                self.is_covered[timeline.channel] = is_covered;
-            }
+            let Animation { timelines, components, .. } = &model.animations[successor];
+            timelines.iter().for_each(|timeline| self.is_covered[timeline.channel] = is_covered);
+            components.iter().for_each(|component| self.is_covered[component.channel] = is_covered);
         }
     }
 }
@@ -111,6 +131,7 @@ pub(super) struct Writer<'a> {
     pub model: &'a Model,
     pub wardrobe: &'a Wardrobe,
     pub pose: &'a mut Pose,
+    pub animation: &'a Animation,
     pub time: f64,
 }
 
@@ -162,16 +183,18 @@ impl Writer<'_> {
         };
         match keys {
             Keys::Bone { .. } => {}
-            Keys::Component(component) => self.blend_component(component, span, weight),
             Keys::Morph(morph) => self.morph(morph, span, 1.0 - weight.min(1.0), weight.min(1.0)),
             Keys::FlipBook(book) => self.flip(book, Some(span.key)),
             Keys::Folder(folder) => self.sort_folder(folder, Some(span.key)),
             Keys::Number(target, values) => self.write_number(*target, span.number(values), weight),
-            Keys::Color(slot, values) => pose.slots[*slot].color = color_over(pose.slots[*slot].color, values),
-            Keys::Dark(slot, values) => {
-                pose.slots[*slot].dark = Some(color_over(pose.slots[*slot].dark.unwrap_or(Color::BLACK), values));
+            Keys::Color(slot, values) => {
+                pose.slots[*slot].tint.color = color_over(pose.slots[*slot].tint.color, values)
             }
-            Keys::Deform(deform, values) => mix_offsets(pose.deform_mut(self.model, *deform), values, span, weight),
+            Keys::Dark(slot, values) => {
+                let tint = &mut pose.slots[*slot].tint;
+                tint.set_dark(color_over(tint.dark().unwrap_or(Color::BLACK), values));
+            }
+            Keys::Deform(deform, values) => mix_offsets(&mut pose.deforms, *deform, values, span, weight.min(1.0)),
             Keys::Inherit(bone, modes) => pose.inherit[*bone] = modes[span.key],
             Keys::Attachment(slot, keys) => pose.slots[*slot].shown = keys[span.key].map_or(Shown::Nothing, Shown::Key),
             Keys::Emitting(emitter, states) => pose.emitters[*emitter].emitting = states[span.key],
@@ -204,19 +227,14 @@ impl Writer<'_> {
 }
 
 /// A key may list fewer offsets than there are. The rest become 0 outright, whatever the weight.
-fn mix_offsets(offsets: &mut [f64], keys: &[Box<[f64]>], span: Span, weight: f64) {
-    let left = &keys[span.key];
-    let (right, eased) = if let Ease::Share(share) = span.ease { (&keys[span.key + 1], share) } else { (left, 0.0) };
-    let (keyed, rest) = offsets.split_at_mut(left.len().max(right.len()));
-    let over = |current: f64, value: f64| if weight >= 1.0 { value } else { mix(current, value, weight) };
-    for ((offset, &from), &to) in keyed.iter_mut().zip(left).zip(right) {
-        *offset = over(*offset, mix(from, to, eased));
+fn mix_offsets(deforms: &mut Deforms, deform: DeformId, keys: &[Run], span: Span, weight: f64) {
+    let left = keys[span.key];
+    let (right, eased) = if let Ease::Share(share) = span.ease { (keys[span.key + 1], share) } else { (left, 0.0) };
+    deforms.keep(deform, 1.0 - weight, left.count.max(right.count));
+    deforms.add(deform, left, weight * (1.0 - eased));
+    if eased != 0.0 {
+        deforms.add(deform, right, weight * eased);
     }
-    for (index, offset) in keyed.iter_mut().enumerate().skip(left.len().min(right.len())) {
-        let at = |key: &[f64]| key.get(index).copied().unwrap_or(0.0);
-        *offset = over(*offset, mix(at(left), at(right), eased));
-    }
-    rest.fill(0.0);
 }
 
 #[cfg(test)]
@@ -225,9 +243,13 @@ mod tests {
 
     #[test]
     fn missing_offsets_count_as_zero_and_a_longer_tail_is_dropped() {
-        let keys = [vec![4.0].into(), vec![8.0, 16.0].into()];
-        let mut offsets = [2.0; 3];
-        mix_offsets(&mut offsets, &keys, Span { key: 0, ease: Ease::Share(0.5) }, 0.5);
-        assert_eq!(offsets, [4.0, 5.0, 0.0]);
+        let mut model = Model::new();
+        let deform = model.add_deform();
+        let [under, keys @ ..] = [vec![2.0; 3], vec![4.0], vec![8.0, 16.0]].map(|numbers| model.add_run(0, numbers));
+        let mut deforms = Deforms::new(&model);
+        deforms.add(deform, under, 1.0);
+        mix_offsets(&mut deforms, deform, &keys, Span { key: 0, ease: Ease::Share(0.5) }, 0.5);
+        let offsets = deforms.offsets(&model, [Some(deform), None]).unwrap();
+        assert_eq!([0, 1, 2].map(|index| offsets.get(index)), [4.0, 5.0, 0.0]);
     }
 }

@@ -2,6 +2,7 @@
 
 use super::Sampler;
 use super::lay::Writer;
+use super::polylines::Moment;
 use super::timing::Span;
 use crate::math::{mix, saturate};
 use crate::model::{Animation, Component, Content, Edition, Family, Group, Keys, Model, NumberTarget, SlotId, Target};
@@ -40,7 +41,7 @@ pub(super) struct Turning {
 pub(crate) struct Mixer<'a> {
     writer: Writer<'a>,
     bones: &'a Bones,
-    animation: &'a Animation,
+    moment: Moment<'a>,
     spans: &'a [Span],
     edition: Edition,
 }
@@ -55,9 +56,9 @@ impl<'a> Mixer<'a> {
         edition: Edition,
     ) -> Self {
         Self {
-            writer: Writer { model, wardrobe, pose, time },
+            writer: Writer { model, wardrobe, pose, animation, time },
             bones,
-            animation,
+            moment: animation.lines.at(time),
             spans: sampler.locate(animation, time),
             edition,
         }
@@ -65,7 +66,7 @@ impl<'a> Mixer<'a> {
 
     /// Lays all of it over whatever the pose holds.
     pub(crate) fn lay_over(&mut self, weight: f64, additive: bool) {
-        for group in &self.animation.groups {
+        for group in &self.writer.animation.groups {
             if self.is_active(group) {
                 self.lay(group, Part { role: Role::Layer, weight, additive, is_leaving: false });
             }
@@ -77,62 +78,50 @@ impl<'a> Mixer<'a> {
         group.bone.is_none_or(|bone| self.bones[bone].is_active)
     }
 
+    /// Lays the animation's `bone_groups` at full weight as bases.
     #[inline]
+    pub(super) fn lay_bones_whole(&mut self) {
+        self.writer.replace_bone_numbers(&self.moment, |component| Some(component.setup));
+    }
+
+    #[inline(always)]
     pub(super) fn lay(&mut self, group: &Group, part: Part) {
-        for timeline in &self.animation.timelines[group.timelines.clone()] {
-            let span = self.spans[timeline.timing as usize];
-            match &timeline.keys {
-                Keys::Component(component) => self.lay_number(component, span, part),
-                keys => self.lay_other(keys, span, part),
+        let animation = self.writer.animation;
+        for line in group.components() {
+            self.lay_number(&animation.components[line], self.moment.value(line), part);
+        }
+        if !group.timelines.is_empty() {
+            for timeline in group.timelines(animation) {
+                self.lay_other(&timeline.keys, self.spans[timeline.timing as usize], part);
             }
         }
     }
 
-    #[inline]
-    fn lay_number(&mut self, component: &Component, span: Span, Part { role, weight, additive, is_leaving }: Part) {
-        let Writer { model, wardrobe, pose, time } = &mut self.writer;
-        if matches!(component.target, Target::Live(constraint, _) if !wardrobe.is_constraint_active[constraint]) {
-            return;
-        }
-        let (setup, current) = (model.setup.number(component.target), pose.number(component.target));
-        let under = if role == Role::Base { setup } else { current };
-        let Some(value) = component.sample(span, *time) else {
-            if role != Role::Layer {
-                let value = mix(under, setup, weight);
-                let is_limited = component.family == Family::Limited { even_early: true };
-                pose.set_number(component.target, if is_limited { saturate(value) } else { value });
+    #[inline(always)]
+    fn lay_number(&mut self, component: &Component, keyed: Option<f64>, part: Part) {
+        let Writer { wardrobe, pose, .. } = &mut self.writer;
+        match component.target {
+            Target::Bone(bone, property) => {
+                let number = &mut pose.bones[bone][property];
+                *number = component.laid(*number, keyed, part, self.edition);
             }
-            return;
-        };
-        let result = match component.family {
-            Family::Offset | Family::Rotation if additive || role == Role::Base => under + value * weight,
-            Family::Rotation if self.edition == Edition::V42 => current + (value + (setup - current)) * weight,
-            Family::Offset | Family::Rotation => current + (value + setup - current) * weight,
-            Family::Factor if additive => under + (value * setup - setup) * weight,
-            Family::Factor if weight == 1.0 => value * setup,
-            // A fade never takes a scale through zero to change its sign.
-            Family::Factor if is_leaving => mix(under, (value * setup).abs() * sign(under), weight),
-            Family::Factor => mix(under.abs() * sign(value * setup), value * setup, weight),
-            Family::Summable if additive => under + value * weight,
-            Family::Summable | Family::Plain => mix(under, value, weight),
-            Family::Limited { .. } => saturate(mix(under, value, weight)),
-        };
-        pose.set_number(component.target, result);
+            Target::Live(constraint, _) if !wardrobe.is_constraint_active[constraint] => {}
+            target => pose.set_number(target, component.laid(pose.number(target), keyed, part, self.edition)),
+        }
     }
 
     /// Lays a rotation that is being faded.
+    #[inline(always)]
     pub(super) fn lay_turning(&mut self, group: &Group, part: Part, turning: &mut Turning) {
-        let timeline = &self.animation.timelines[group.timelines.start];
-        let span = self.spans[timeline.timing as usize];
-        let Keys::Component(component) = &timeline.keys else { return };
-        if span.is_early() && part.role != Role::Peer {
-            return self.lay_number(component, span, part);
-        }
-        let Writer { model, pose, time, .. } = &mut self.writer;
-        let setup = model.setup.number(component.target);
-        let under = if part.role == Role::Base { setup } else { pose.number(component.target) };
-        let wanted = setup + component.sample(span, *time).unwrap_or(0.0);
-        pose.set_number(component.target, under + turning.follow(wanted - under) * part.weight);
+        let line = group.components().start;
+        let (component, keyed) = (&self.writer.animation.components[line], self.moment.value(line));
+        let Target::Bone(bone, _) = component.target else { return };
+        let rotation = &mut self.writer.pose.bones[bone].rotation;
+        let under = if part.role == Role::Base { component.setup } else { *rotation };
+        *rotation = match keyed {
+            None if part.role != Role::Peer => under,
+            _ => under + turning.follow(component.setup + keyed.unwrap_or(0.0) - under) * part.weight,
+        };
     }
 
     fn lay_other(&mut self, keys: &Keys, span: Span, part: Part) {
@@ -176,41 +165,82 @@ impl<'a> Mixer<'a> {
 
     /// The slot of a group of attachment keys, and what its key shows unless the first is still to come.
     pub(super) fn keyed_attachment(&self, group: &Group) -> Option<(SlotId, Option<Shown>)> {
-        let timeline = &self.animation.timelines[group.timelines.start];
+        let timeline = group.timelines(self.writer.animation).first()?;
         let span = self.spans[timeline.timing as usize];
         let Keys::Attachment(slot, keys) = &timeline.keys else { return None };
         Some((*slot, (!span.is_early()).then(|| keys[span.key].map_or(Shown::Nothing, Shown::Key))))
     }
 
     pub(super) fn show(&mut self, slot: SlotId, shown: Shown) {
-        self.writer.replace_attachment(slot, shown);
+        self.writer.pose.replace_attachment(self.writer.model, self.writer.wardrobe, slot, shown);
     }
 }
 
-impl Writer<'_> {
-    /// What was keyed for the old attachment is forgotten, but for a deform that the new one shares.
-    pub(super) fn replace_attachment(&mut self, slot: SlotId, shown: Shown) {
-        let old = self.shown(slot);
-        self.pose.slots[slot].shown = shown;
-        let new = self.shown(slot);
-        let Some((_, old)) = old.filter(|&(id, _)| Some(id) != new.map(|(id, _)| id)) else { return };
-        if let Content::Sequence(sequence) = &old.content {
-            self.pose.sequence_counters[sequence.keyed_counter] = None;
+impl Component {
+    /// What its number becomes.
+    #[inline(always)]
+    fn laid(&self, current: f64, keyed: Option<f64>, part: Part, edition: Edition) -> f64 {
+        let (Part { role, weight, additive, is_leaving }, setup) = (part, self.setup);
+        let under = if role == Role::Base { setup } else { current };
+        let Some(value) = keyed else {
+            return match (role, self.family) {
+                (Role::Layer, _) => current,
+                (_, Family::AlwaysLimited) => saturate(mix(under, setup, weight)),
+                _ => mix(under, setup, weight),
+            };
+        };
+        match self.family {
+            Family::Offset | Family::Rotation if additive || role == Role::Base => under + value * weight,
+            Family::Rotation if edition == Edition::V42 => current + (value + (setup - current)) * weight,
+            Family::Offset | Family::Rotation => current + (value + setup - current) * weight,
+            Family::Factor if additive => under + (value * setup - setup) * weight,
+            Family::Factor if weight == 1.0 => value * setup,
+            // A fade never takes a scale through zero to change its sign.
+            Family::Factor if is_leaving => mix(under, (value * setup).abs() * sign(under), weight),
+            Family::Factor => mix(under.abs() * sign(value * setup), value * setup, weight),
+            Family::Summable if additive => under + value * weight,
+            Family::Summable | Family::Plain => mix(under, value, weight),
+            Family::Limited | Family::AlwaysLimited => saturate(mix(under, value, weight)),
         }
-        if let Some(deform) =
-            old.outline.deforms[0].filter(|&deform| Some(deform) != new.and_then(|(_, new)| new.outline.deforms[0]))
-        {
-            self.pose.is_deformed[deform] = false;
+    }
+}
+
+impl Pose {
+    /// What was keyed for the old attachment is forgotten, but for a deform that the new one shares.
+    pub(super) fn replace_attachment(&mut self, model: &Model, wardrobe: &Wardrobe, slot: SlotId, shown: Shown) {
+        if self.slots[slot].shown == shown {
+            return;
+        }
+        let old = wardrobe.shown(self, slot);
+        self.slots[slot].shown = shown;
+        let Some(old) = old.map(|id| &model.attachments[id]) else { return };
+        if let Content::Sequence(sequence) = &old.content {
+            self.sequence_counters[sequence.keyed_counter] = None;
+        }
+        let new_deform = || wardrobe.shown(self, slot).and_then(|id| model.attachments[id].outline.deforms[0]);
+        if let Some(deform) = old.outline.deforms[0].filter(|&deform| Some(deform) != new_deform()) {
+            self.deforms.forget(deform);
         }
     }
 }
 
 impl Turning {
     /// The arc to turn through, given the angle from where the bone is to where it is wanted.
+    #[inline]
     fn follow(&mut self, difference: f64) -> f64 {
+        // Nearly always, both are under a half turn and to the same side.
+        if difference.abs() < 179.0 && self.arc.abs() < 179.0 && difference * self.arc > 0.0 {
+            (self.arc, self.last_gap) = (difference, difference);
+            return difference;
+        }
+        self.follow_plainly(difference)
+    }
+
+    #[inline(never)]
+    fn follow_plainly(&mut self, difference: f64) -> f64 {
         let gap = difference - 360.0 * (difference / 360.0 - 0.5).ceil();
         if gap != 0.0 {
-            let whole_turns = self.arc - self.arc % 360.0;
+            let whole_turns = self.arc - crate::math::remainder(self.arc, 360.0);
             let has_crossed_zero = self.last_gap.abs() <= 90.0 && sign(self.last_gap) != sign(gap);
             let opposes = f64::from((gap >= 0.0) != (self.arc >= 0.0));
             let extra_turns = match has_crossed_zero {

@@ -1,34 +1,28 @@
 //! Sampling and writing the keys of [`crate::model::Component`] and its kin, whichever rules give the weights.
 
-use super::curve::Ease;
 use super::lay::Writer;
+use super::polylines::Moment;
 use super::timing::Span;
 use crate::math::{mix, saturate, wrap_degrees};
 use crate::model::{
-    Attachment, AttachmentId, Component, Content, CurveTable, Family, FlipBook, FlipKey, Folder, Id, Morph,
-    SequenceMode, SlotId,
+    Attachment, AttachmentId, Component, Content, Family, FlipBook, FlipKey, Folder, Id, Morph, SequenceMode, SlotId,
+    Target,
 };
 
-impl CurveTable {
-    #[inline]
-    pub(crate) fn at(&self, time: f64) -> f64 {
-        let is_past = |point: usize| f64::from(self.times[point]) >= time;
-        let end = if f64::from(self.times[1]) > time { 1 } else { (2..10).find(|&point| is_past(point)).unwrap_or(10) };
-        let [from_time, to_time, from, to] =
-            [self.times[end - 1], self.times[end], self.values[end - 1], self.values[end]].map(f64::from);
-        if from_time == to_time { from } else { mix(from, to, (time - from_time) / (to_time - from_time)) }
-    }
-}
-
 impl Component {
-    /// Its value, unless its first key is still to come.
-    #[inline]
-    pub(super) fn sample(&self, span: Span, time: f64) -> Option<f64> {
-        match span.ease {
-            Ease::Early => None,
-            Ease::Held => Some(self.values[span.key].into()),
-            Ease::Share(share) => Some(mix(self.values[span.key].into(), self.values[span.key + 1].into(), share)),
-            Ease::Table(table) => Some(self.tables[table as usize].at(time)),
+    /// What a keyed value of a bone stands for.
+    #[inline(always)]
+    fn of_bone(&self, value: f64) -> f64 {
+        if self.family == Family::Factor { self.setup * value } else { self.setup + value }
+    }
+
+    /// What a keyed value stands for.
+    #[inline(always)]
+    fn absolute(&self, value: f64) -> f64 {
+        match self.family {
+            Family::Offset | Family::Rotation | Family::Factor => self.of_bone(value),
+            // Rounded as on a track, so that a state gives the very same bits.
+            Family::Summable | Family::Plain | Family::Limited | Family::AlwaysLimited => mix(self.setup, value, 1.0),
         }
     }
 }
@@ -54,48 +48,44 @@ impl FlipKey {
 }
 
 impl<'a> Writer<'a> {
+    /// Gives the bones that are always active their keyed values outright. Most frames do little else.
+    #[inline(never)]
+    pub(super) fn replace_bone_numbers(&mut self, moment: &Moment<'_>, if_early: impl Fn(&Component) -> Option<f64>) {
+        let (bones, moment) = (&mut self.pose.bones[..], *moment);
+        for (component, value) in self.animation.bone_components().iter().zip(moment.values()) {
+            if let Target::Bone(bone, property) = component.target
+                && let Some(value) = value.map(|value| component.of_bone(value)).or_else(|| if_early(component))
+            {
+                bones[bone.to_index()][property] = value;
+            }
+        }
+    }
+
     /// Moves a number towards its key's, or towards its setup value if there is none yet.
     #[inline]
-    pub(super) fn blend_component(&mut self, component: &Component, span: Span, weight: f64) {
-        let (setup, current) = (self.model.setup.number(component.target), self.pose.number(component.target));
-        let wanted = component.sample(span, self.time).map_or(setup, |value| match component.family {
-            Family::Offset | Family::Rotation => setup + value,
-            Family::Factor => setup * value,
-            // Rounded as on a track, so that a state gives the very same bits.
-            Family::Summable | Family::Plain | Family::Limited { .. } => mix(setup, value, 1.0),
-        });
+    pub(super) fn blend_component(&mut self, component: &Component, keyed: Option<f64>, weight: f64) {
+        let current = self.pose.number(component.target);
+        let wanted = keyed.map_or(component.setup, |value| component.absolute(value));
         let value = match component.family {
             _ if weight >= 1.0 => wanted,
             Family::Rotation => current + wrap_degrees(wanted - current) * weight,
             _ => mix(current, wanted, weight),
         };
-        let is_limited = matches!(component.family, Family::Limited { .. });
+        let is_limited = matches!(component.family, Family::Limited | Family::AlwaysLimited);
         self.pose.set_number(component.target, if is_limited { saturate(value) } else { value });
     }
 
     /// Multiplies the offsets that are there by `kept`, and adds the keyed ones times `weight`.
     pub(super) fn morph(&mut self, morph: &Morph, span: Span, kept: f64, weight: f64) {
-        let shares = match span.ease {
-            Ease::Early => [0.0, 0.0],
-            Ease::Held => [1.0, 0.0],
-            Ease::Share(share) => [1.0 - share, share],
-            Ease::Table(table) => {
-                let share = morph.tables[table as usize].at(self.time);
-                [1.0 - share, share]
-            }
-        };
         for &slot in &morph.audience.slots {
             let shown =
                 self.shown(slot).filter(|&(id, shown)| shown.timeline_owner.unwrap_or(id) == morph.audience.owner);
             let Some(deform) = shown.and_then(|(_, shown)| shown.outline.deforms[0]) else { continue };
-            self.pose.is_deformed[deform] &= kept != 0.0;
-            if self.pose.is_deformed[deform] {
-                self.pose.deform_mut(self.model, deform).iter_mut().for_each(|offset| *offset *= kept);
-            }
-            for ((start, run), share) in morph.runs[span.key..].iter().zip(shares) {
-                if share != 0.0 && !run.is_empty() {
-                    let offsets = self.pose.deform_mut(self.model, deform)[*start..].iter_mut();
-                    offsets.zip(run).for_each(|(offset, &keyed)| *offset += f64::from(keyed) * (share * weight));
+            self.pose.deforms.keep(deform, kept, u32::MAX);
+            let Some(progress) = self.animation.morph_progress.at(self.time).value(morph.progress) else { continue };
+            for (&run, share) in morph.runs[span.key..].iter().zip([1.0 - progress, progress]) {
+                if share != 0.0 && run.count > 0 {
+                    self.pose.deforms.add(deform, run, share * weight);
                 }
             }
         }

@@ -14,7 +14,7 @@ pub(crate) struct Timing {
 
 /// What a timeline gives before its first key.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum LeadIn {
+enum LeadIn {
     FirstKey,
     Nothing,
 }
@@ -54,8 +54,8 @@ pub(crate) struct Timings {
 }
 
 impl Timings {
-    /// The place of the timing with these keys, of which there must be some. All must have the same lead-in.
-    pub(crate) fn add(&mut self, keys: Box<[(f64, Curve)]>, lead_in: LeadIn) -> u32 {
+    /// The place of the timing with these keys, of which there must be some.
+    pub(crate) fn add(&mut self, keys: Box<[(f64, Curve)]>) -> u32 {
         let mut fingerprint = Vec::with_capacity(keys.len() * 2);
         for (time, curve) in &keys {
             fingerprint.push(time.to_bits());
@@ -63,17 +63,22 @@ impl Timings {
                 Curve::Linear => fingerprint.push(0),
                 Curve::Stepped => fingerprint.push(1),
                 Curve::Bezier(handles) => fingerprint.extend([2].into_iter().chain(handles.map(f64::to_bits))),
-                Curve::Table(table) => fingerprint.push(3 + u64::from(table)),
             }
         }
         *self.places.entry(fingerprint).or_insert_with(|| {
-            self.list.push(Timing { is_sorted: keys.is_sorted_by_key(|key| key.0), keys, lead_in });
+            self.list.push(Timing { is_sorted: keys.is_sorted_by_key(|key| key.0), keys, lead_in: LeadIn::FirstKey });
             self.list.len() as u32 - 1
         })
     }
 }
 
 impl Timing {
+    /// Keys that are each held until the next, with nothing before the first.
+    pub(crate) fn held(times: impl Iterator<Item = f64>) -> Self {
+        let keys: Box<[_]> = times.map(|time| (time, Curve::Stepped)).collect();
+        Self { is_sorted: keys.is_sorted_by_key(|key| key.0), keys, lead_in: LeadIn::Nothing }
+    }
+
     /// `cursor` is the key found last time. Any value gives the same result; the right one saves the search.
     #[inline]
     pub(crate) fn locate(&self, time: f64, cursor: &mut u16) -> Span {
@@ -118,7 +123,7 @@ mod tests {
 
     fn linear(times: &[f64]) -> Timing {
         let mut timings = Timings::default();
-        timings.add(times.iter().map(|&time| (time, Curve::Linear)).collect(), LeadIn::FirstKey);
+        timings.add(times.iter().map(|&time| (time, Curve::Linear)).collect());
         timings.list.remove(0)
     }
 

@@ -24,6 +24,7 @@ impl Cubic {
         start * (u * u * u) + first * (3.0 * u * u * t) + second * (3.0 * u * t * t) + end * (t * t * t)
     }
 
+    #[inline]
     pub(super) fn derivative(&self, t: f64) -> DVec2 {
         let [start, first, second, end] = self.0;
         let u = 1.0 - t;

@@ -4,7 +4,7 @@ mod cubic;
 mod refreshing;
 mod scheduled;
 
-pub(crate) use scheduled::{Task, schedule};
+pub(crate) use scheduled::{Stage, schedule};
 
 use glam::DVec2;
 

@@ -67,15 +67,15 @@ impl Triangles<'_> {
         let runs = self.items.chunk_by(|one, next| two_color_tint(one) == two_color_tint(next));
         runs.scan(0, |end, run| {
             let start = *end;
-            *end += run.iter().map(|item| item.size.indices).sum::<usize>();
+            *end += run.iter().map(|item| item.size().indices).sum::<usize>();
             Some(TintRun { indices: start..*end, tint: two_color_tint(&run[0]) })
         })
     }
 }
 
 fn two_color_tint(item: &ItemRecord) -> Option<(Color, Color)> {
-    let dark = item.dark.filter(|dark| dark.r > 0.0 || dark.g > 0.0 || dark.b > 0.0)?;
-    Some((item.color, Color { a: 1.0, ..dark }))
+    let dark = item.tint.dark().filter(|dark| dark.r > 0.0 || dark.g > 0.0 || dark.b > 0.0)?;
+    Some((item.tint.color, dark))
 }
 
 /// A text in its box.
@@ -153,7 +153,7 @@ impl DrawBuffer {
                     content: &self.text_contents[text.content.clone()],
                     style: &text.style,
                     transform: text.transform,
-                    tint: triangles.items[0].color,
+                    tint: triangles.items[0].tint.color,
                 }),
                 None => BatchContent::Triangles(triangles),
             };
@@ -165,16 +165,16 @@ impl DrawBuffer {
     pub fn items(&self) -> impl Iterator<Item = DrawItem<'_>> {
         self.batch_parts().flat_map(move |(material, Triangles { vertices, indices, items, .. })| {
             items.iter().scan(Size::ZERO, move |end, item| {
-                let (start, size) = (*end, item.size - item.stroke_size);
-                *end = start + item.size;
+                let (start, size) = (*end, item.size() - item.stroke_size());
+                *end = start + item.size();
                 Some(DrawItem {
                     slot: item.slot,
                     attachment: item.attachment,
                     blend: material.blend,
                     texture: material.texture,
                     mask: material.mask.map(|id| self.masks.get(id)),
-                    color: item.color,
-                    dark: item.dark,
+                    color: item.tint.color,
+                    dark: item.tint.dark(),
                     vertices: &vertices[start.vertices..][..size.vertices],
                     particle_colors: item
                         .first_particle_color

@@ -7,10 +7,12 @@ use bytemuck::{Pod, Zeroable};
 
 use super::cut::Cutter;
 use super::mask::Masks;
+use super::reused::Reused;
 use super::size::Size;
 use super::stroke::Stroker;
 use crate::geometry::BoneMatrix;
-use crate::model::{AttachmentId, BlendMode, SlotId, TextStyle, TextureId};
+use crate::math::Tint;
+use crate::model::{AttachmentId, BlendMode, Id, SlotId, TextStyle, TextureId};
 use crate::{Color, Transform};
 
 /// One corner of a triangle: 24 bytes with no padding, in the order of the fields.
@@ -36,15 +38,16 @@ pub struct Vertex {
 /// one, and neighbours with the same texture then share a batch.
 #[derive(Debug)]
 pub struct DrawBuffer {
-    pub(super) vertices: Vec<Vertex>,
-    pub(super) indices: Vec<u16>,
-    pub(super) items: Vec<ItemRecord>,
+    pub(super) vertices: Reused<Vertex>,
+    pub(super) indices: Reused<u16>,
+    pub(super) items: Reused<ItemRecord>,
     pub(super) batches: Vec<BatchRecord>,
     pub(super) masks: Masks,
     pub(super) texts: Vec<TextRecord>,
     pub(super) text_contents: String,
     pub(super) particle_colors: Vec<Color>,
-    pub(super) matrices: Vec<BoneMatrix>,
+    pub(super) matrices: Reused<BoneMatrix>,
+    pub(super) deform_offsets: Reused<[f32; 2]>,
     pub(super) stroker: Stroker,
     pub(super) cutter: Cutter,
     pub(super) cuts_to_masks: bool,
@@ -69,16 +72,44 @@ pub(super) struct BatchRecord {
     pub item_count: usize,
 }
 
-#[derive(Debug)]
+#[derive(Clone, Copy, Debug)]
 pub(super) struct ItemRecord {
+    pub tint: Tint,
     pub slot: SlotId,
     pub attachment: AttachmentId,
-    pub color: Color,
-    pub dark: Option<Color>,
-    pub size: Size,
-    /// How much of that, at its end, is a stroke.
-    pub stroke_size: Size,
+    /// Its vertices and indices, and then how many of each, at its end, are a stroke.
+    counts: [u32; 4],
     pub first_particle_color: Option<u32>,
+}
+
+impl ItemRecord {
+    #[inline(always)]
+    pub(super) fn new(slot: SlotId, attachment: AttachmentId, tint: Tint, size: Size) -> Self {
+        Self { tint, slot, attachment, counts: [0; 4], first_particle_color: None }.resized(size, Size::ZERO)
+    }
+
+    #[inline(always)]
+    pub(super) fn resized(self, size: Size, stroke: Size) -> Self {
+        Self {
+            counts: [size.vertices as u32, size.indices as u32, stroke.vertices as u32, stroke.indices as u32],
+            ..self
+        }
+    }
+
+    #[inline]
+    pub(super) fn size(&self) -> Size {
+        Size { vertices: self.counts[0] as usize, indices: self.counts[1] as usize }
+    }
+
+    pub(super) fn stroke_size(&self) -> Size {
+        Size { vertices: self.counts[2] as usize, indices: self.counts[3] as usize }
+    }
+}
+
+impl Default for ItemRecord {
+    fn default() -> Self {
+        Self::new(Id::from_index(0), Id::from_index(0), Tint::zeroed(), Size::ZERO)
+    }
 }
 
 #[derive(Debug)]
@@ -100,15 +131,16 @@ impl DrawBuffer {
     /// [cut to a mask](Self::set_cut_to_masks) is ever split.
     pub fn with_batch_limits(max_vertices: usize, max_indices: usize) -> Self {
         Self {
-            vertices: Vec::new(),
-            indices: Vec::new(),
-            items: Vec::new(),
+            vertices: Reused::default(),
+            indices: Reused::default(),
+            items: Reused::default(),
             batches: Vec::new(),
             masks: Masks::default(),
             texts: Vec::new(),
             text_contents: String::new(),
             particle_colors: Vec::new(),
-            matrices: Vec::new(),
+            matrices: Reused::default(),
+            deform_offsets: Reused::default(),
             stroker: Stroker::default(),
             cutter: Cutter::default(),
             cuts_to_masks: false,
@@ -130,9 +162,9 @@ impl DrawBuffer {
 
     /// Empties it, and keeps its memory.
     pub fn clear(&mut self) {
-        self.vertices.clear();
-        self.indices.clear();
-        self.items.clear();
+        self.vertices.truncate(0);
+        self.indices.truncate(0);
+        self.items.truncate(0);
         self.batches.clear();
         self.masks.clear();
         self.texts.clear();
@@ -160,29 +192,37 @@ impl DrawBuffer {
     /// its vertices and indices.
     #[inline(always)]
     pub(super) fn push_item(&mut self, material: Material, item: ItemRecord) -> u16 {
-        let size = item.size;
         self.items.push(item);
-        if let Some(open) = self.batches.last_mut()
-            && open.material == material
-            && (open.size + size).fits_in(self.batch_limits)
-        {
-            let base = open.size.vertices as u16;
-            open.size = open.size + size;
-            open.item_count += 1;
-            return base;
+        self.add_to_batch(material, self.size_to_join(material, item.size()).is_some(), item.size(), 1)
+    }
+
+    /// The size of the open batch, if this much more of this material can go in it.
+    #[inline(always)]
+    pub(super) fn size_to_join(&self, material: Material, more: Size) -> Option<Size> {
+        let open = self.batches.last()?;
+        (open.material == material && (open.size + more).fits_in(self.batch_limits)).then_some(open.size)
+    }
+
+    #[inline(always)]
+    pub(super) fn add_to_batch(&mut self, material: Material, joins: bool, size: Size, item_count: usize) -> u16 {
+        if joins && let Some(open) = self.batches.last_mut() {
+            open.item_count += item_count;
+            let joined = open.size + size;
+            return std::mem::replace(&mut open.size, joined).vertices as u16;
         }
-        self.batches.push(BatchRecord { material, size, item_count: 1 });
+        self.batches.push(BatchRecord { material, size, item_count });
         0
     }
 
     /// Takes the last item back, with its vertices and indices.
     pub(super) fn pop_item(&mut self) -> Option<ItemRecord> {
-        let item = self.items.pop()?;
-        let rest = self.size() - item.size;
+        let item = *self.items.last()?;
+        self.items.truncate(self.items.len() - 1);
+        let rest = self.size() - item.size();
         self.vertices.truncate(rest.vertices);
         self.indices.truncate(rest.indices);
         self.batches.pop_if(|open| {
-            open.size = open.size - item.size;
+            open.size = open.size - item.size();
             open.item_count -= 1;
             open.item_count == 0
         });

@@ -140,7 +140,7 @@ impl DrawBuffer {
     #[inline(never)]
     pub(super) fn cut_last_item(&mut self) {
         let (Some(item), Some(batch)) = (self.items.last(), self.batches.last()) else { return };
-        let (start, material, cutter) = (self.size() - item.size, batch.material, &mut self.cutter);
+        let (start, material, cutter) = (self.size() - item.size(), batch.material, &mut self.cutter);
         if material.text.is_some() {
             return;
         }
@@ -149,13 +149,13 @@ impl DrawBuffer {
 
         match cutter.kept.focus_on(Bounds::around(vertices.iter().map(position_of))) {
             Share::All => {}
-            Share::Nothing => drop(self.pop_item()),
+            Share::Nothing => _ = self.pop_item(),
             Share::Part => {
                 cutter.vertices.clear();
                 cutter.vertices.extend_from_slice(vertices);
                 cutter.triangles.clear();
-                let base = (batch.size - item.size).vertices;
-                let (fill, stroke) = self.indices[start.indices..].split_at((item.size - item.stroke_size).indices);
+                let base = (batch.size - item.size()).vertices;
+                let (fill, stroke) = self.indices[start.indices..].split_at((item.size() - item.stroke_size()).indices);
                 cutter.cut_triangles(fill, base);
                 let fill_count = cutter.triangles.len();
                 cutter.cut_triangles(stroke, base);
@@ -181,7 +181,10 @@ impl DrawBuffer {
                 self.write_cut_triangles(start, &mut next, self.cutter.triangles.len());
             }
             let (size, stroke_size) = (self.size() - start, self.size() - fill_end);
-            let base = self.push_item(material, ItemRecord { size, stroke_size, first_particle_color: None, ..*item });
+            let base = self.push_item(
+                material,
+                ItemRecord::new(item.slot, item.attachment, item.tint, size).resized(size, stroke_size),
+            );
             self.indices[start.indices..].iter_mut().for_each(|index| *index += base);
         }
     }

@@ -7,6 +7,8 @@ mod cut;
 mod kept;
 mod mask;
 mod paint;
+mod quads;
+mod reused;
 mod size;
 mod stroke;
 mod surface;

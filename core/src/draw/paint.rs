@@ -1,11 +1,18 @@
 //! Writing a skeleton's slots into a [`DrawBuffer`].
 
+use fearless_simd::f32x8;
+use fearless_simd::prelude::*;
+
+use crate::simd::with_simd;
+
 use super::DrawBuffer;
 use super::buffer::{ItemRecord, Material, TextRecord};
 use super::size::Size;
-use super::surface::{Ink, Quad, placed};
+use super::surface::{Ink, lanes_of, placed};
+use crate::math::Tint;
 use crate::model::{
-    AttachmentId, BlendMode, Clip, Content, Handover, Particles, Sequence, SlotId, Stroke, Surface, Text, TextureId,
+    Attachment, AttachmentId, BlendMode, Clip, Content, Handover, Id, Particles, Sequence, SlotId, Stroke, Surface,
+    Text, TextureId,
 };
 use crate::{Color, Rect, Skeleton, Transform};
 
@@ -53,13 +60,10 @@ impl Skeleton {
     /// Appends what the pose shows to `buffer`.
     pub fn draw_into(&self, buffer: &mut DrawBuffer, placement: Placement) {
         let transform = Some(&placement.transform).filter(|transform| **transform != Transform::IDENTITY);
-        let mut painter = Painter { skeleton: self, transform, tint: placement.tint, mask: OpenMask::default() };
-        for &slot in self.draw_order() {
-            painter.paint_slot(buffer, slot);
-            if painter.mask.id.is_some() {
-                painter.leave_masked_slot(buffer, slot);
-            }
-        }
+        let tint = Tint::new(placement.tint, Some(placement.tint));
+        with_simd!(self.simd_level, simd => {
+            Painter { skeleton: self, transform, tint: lanes_of(simd, &tint), mask: OpenMask::default() }.paint(buffer)
+        });
         if buffer.cuts_to_masks {
             buffer.reserve_for_cuts();
         }
@@ -78,17 +82,20 @@ impl Skeleton {
     }
 }
 
-struct Painter<'a> {
+struct Painter<'a, S: Simd> {
     skeleton: &'a Skeleton,
     /// `None` for the identity.
     transform: Option<&'a Transform>,
-    tint: Color,
+    tint: f32x8<S>,
     mask: OpenMask,
 }
 
 /// The mask over the slots that are being painted. The default is none.
 #[derive(Default)]
 struct OpenMask {
+    attachment: Option<AttachmentId>,
+    /// Many masks mostly have nothing under them, so one is posed and put in the buffer only when it is first needed.
+    is_pending: bool,
     id: Option<u32>,
     /// What batches of triangles carry: the same, unless they are cut.
     stencil: Option<u32>,
@@ -105,48 +112,94 @@ struct Brush<'a> {
     blend: BlendMode,
     /// Of the slot's bone, without the placement.
     world: &'a Transform,
-    color: Color,
-    /// Without the tint.
-    dark: Option<&'a Color>,
+    tint: Tint,
 }
 
-impl Painter<'_> {
+impl Brush<'_> {
+    /// With no dark colour, which only images have.
+    fn colored(&self, color: Color) -> Self {
+        Self { tint: Tint::new(self.tint.color * color, None), ..*self }
+    }
+
     #[inline(always)]
-    fn paint_slot(&mut self, buffer: &mut DrawBuffer, slot: SlotId) {
-        let Skeleton { model, pose, bones, .. } = self.skeleton;
-        let Some(attachment) = self.skeleton.slot_attachment(slot) else { return };
-        let bone = &bones[model.slots[slot].bone];
-        if !bone.is_active {
-            return;
-        }
-        // Made anew in each arm, so that for a quad it can stay in registers.
-        let brush = |color: Color| Brush {
-            slot,
-            attachment,
-            blend: model.slots[slot].blend,
-            world: &bone.world,
-            color: pose.slots[slot].color * self.tint * color,
-            dark: pose.slots[slot].dark.as_ref(),
-        };
-        let plain_brush = || Brush { dark: None, ..brush(Color::WHITE) };
-        let (surface, color) = match &model.attachments[attachment].content {
-            Content::Image { surface, color } => (surface, color),
-            Content::Sequence(sequence) => match sequence.frame(self.frame_counter(sequence)) {
-                Some(surface) => (surface, &sequence.color),
-                None => return,
-            },
-            Content::Shape { surface, fill, stroke } => {
-                return self.paint_shape(buffer, &plain_brush(), surface, fill, stroke);
+    fn item(&self, size: Size) -> ItemRecord {
+        ItemRecord::new(self.slot, self.attachment, self.tint, size)
+    }
+}
+
+impl<S: Simd> Painter<'_, S> {
+    #[inline(always)]
+    fn paint(&mut self, buffer: &mut DrawBuffer) {
+        let (mut slots, drawn) = (self.skeleton.draw_order(), self.skeleton.wardrobe.drawn());
+        let slot_poses = &*self.skeleton.pose.slots;
+        while let [slot, ..] = *slots {
+            let slot_pose = &slot_poses[slot.to_index()];
+            let count = match drawn.of(slot_pose.shown) {
+                Some(attachment) => self.paint_next(buffer, slots, attachment, &slot_pose.tint),
+                None => 1,
+            };
+            if self.mask.attachment.is_some() {
+                self.leave_masked_slot(buffer, slot);
             }
-            Content::Text(text) => return self.paint_text(buffer, &plain_brush(), text),
-            Content::Particles(particles) => return self.paint_particles(buffer, &plain_brush(), particles),
-            Content::Clipping(clip) => return self.meet_mask(buffer, slot, attachment, clip),
-            Content::BoundingBox | Content::Path { .. } | Content::Point(_) => return,
-        };
-        match Quad::of(surface) {
-            Some(quad) => self.paint_quad(buffer, &brush(*color), quad, surface),
-            None => self.paint_mesh(buffer, &brush(*color), surface),
+            slots = &slots[count..];
         }
+    }
+
+    /// Paints the first of the slots, which shows `attachment`, and perhaps more. Returns how many.
+    #[inline(always)]
+    fn paint_next(
+        &mut self,
+        buffer: &mut DrawBuffer,
+        slots: &[SlotId],
+        attachment: AttachmentId,
+        slot_tint: &Tint,
+    ) -> usize {
+        let Attachment { slot, bone, blend, ref content, .. } = self.skeleton.model.attachments[attachment];
+        if self.mask.is_pending && may_draw(content, slot_tint.color) {
+            self.pose_mask(buffer);
+        }
+        if let Content::Quad(quad) = content {
+            // Under a mask, each slot is seen to on its own.
+            let run = if self.mask.attachment.is_some() { &slots[..1] } else { slots };
+            return buffer.paint_quads(
+                self.skeleton,
+                run,
+                self.material(blend, quad.texture),
+                (self.transform, self.tint),
+            );
+        }
+        let tint = bytemuck::cast(*(lanes_of(self.tint.simd, slot_tint) * self.tint));
+        let mut brush = Brush { slot, attachment, blend, world: &self.skeleton.bones[bone].world, tint };
+        let image = match content {
+            Content::Image { surface, color } => Some((surface, color)),
+            Content::Sequence(sequence) => sequence.frame(self.frame_counter(sequence)).zip(Some(&sequence.color)),
+            other => {
+                self.paint_other(buffer, brush, other);
+                None
+            }
+        };
+        if let Some((surface, &color)) = image {
+            brush.tint.color = brush.tint.color * color;
+            if brush.tint.color.a > 0.0 {
+                self.paint_surface(buffer, &brush, surface, self.material(blend, surface.texture), Size::ZERO);
+            }
+        }
+        1
+    }
+
+    #[inline(never)]
+    fn paint_other(&mut self, buffer: &mut DrawBuffer, brush: Brush<'_>, content: &Content) {
+        // What is not inlined into the loop over the slots has to switch SIMD on for itself.
+        self.tint.simd.vectorize(
+            #[inline(always)]
+            || match content {
+                Content::Shape { surface, fill, stroke } => self.paint_shape(buffer, &brush, surface, fill, stroke),
+                Content::Text(text) => self.paint_text(buffer, &brush.colored(Color::WHITE), text),
+                Content::Particles(particles) => self.paint_particles(buffer, &brush.colored(Color::WHITE), particles),
+                Content::Clipping(clip) => self.meet_mask(brush.slot, brush.attachment, clip),
+                _ => {}
+            },
+        )
     }
 
     fn frame_counter(&self, sequence: &Sequence) -> f64 {
@@ -162,31 +215,6 @@ impl Painter<'_> {
         Material { texture, blend, mask: self.mask.stencil, text: None }
     }
 
-    #[inline(always)]
-    fn item(&self, brush: &Brush<'_>, size: Size) -> ItemRecord {
-        let Brush { slot, attachment, color, .. } = *brush;
-        let dark = brush.dark.map(|dark| *dark * self.tint);
-        ItemRecord { slot, attachment, color, dark, size, stroke_size: Size::ZERO, first_particle_color: None }
-    }
-
-    #[inline(always)]
-    fn paint_quad(&self, buffer: &mut DrawBuffer, brush: &Brush<'_>, quad: Quad<'_>, surface: &Surface) {
-        if brush.color.a > 0.0 {
-            let item = self.item(brush, Size::of_quads(1));
-            let ink = Ink::new(item.color, item.dark);
-            let base = buffer.push_item(self.material(brush.blend, surface.texture), item);
-            buffer.indices.extend(quad.indices.map(|index| index + base));
-            buffer.vertices.extend(quad.vertices(&placed(brush.world, self.transform), ink));
-        }
-    }
-
-    #[inline(never)]
-    fn paint_mesh(&self, buffer: &mut DrawBuffer, brush: &Brush<'_>, surface: &Surface) {
-        if brush.color.a > 0.0 {
-            self.paint_surface(buffer, brush, surface, self.material(brush.blend, surface.texture), Size::ZERO);
-        }
-    }
-
     /// Leaves room in the batch for a stroke to follow, and returns the first vertex's index in the batch.
     #[inline(always)]
     fn paint_surface(
@@ -197,15 +225,15 @@ impl Painter<'_> {
         material: Material,
         stroke_size: Size,
     ) -> u16 {
-        let item = ItemRecord { stroke_size, ..self.item(brush, Size::of(surface) + stroke_size) };
-        let ink = Ink::new(item.color, item.dark);
-        let base = buffer.push_item(material, item);
-        buffer.indices.extend(surface.indices.iter().map(|index| index + base));
-        buffer.write_vertices(self.skeleton, surface, brush.world, self.transform, ink);
+        let (simd, size) = (self.tint.simd, Size::of(surface) + stroke_size);
+        let base = buffer.push_item(material, brush.item(size).resized(size, stroke_size));
+        buffer.write_indices(simd, &surface.indices, base);
+        let ink = Ink::new(lanes_of(simd, &brush.tint));
+        buffer.write_vertices(simd, self.skeleton, surface, (brush.world, self.transform), ink);
         base
     }
 
-    #[inline(never)]
+    #[inline(always)]
     fn paint_shape(
         &self,
         buffer: &mut DrawBuffer,
@@ -214,30 +242,29 @@ impl Painter<'_> {
         fill: &Color,
         stroke: &Option<Stroke>,
     ) {
-        let stroke = stroke.map(|stroke| Stroke { color: brush.color * stroke.color, ..stroke });
-        let stroke = stroke.filter(|stroke| stroke.color.a > 0.0);
-        let brush = Brush { color: brush.color * *fill, dark: None, ..*brush };
-        if brush.color.a <= 0.0 && stroke.is_none() {
+        let stroke = stroke.map(|stroke| Stroke { color: brush.tint.color * stroke.color, ..stroke });
+        let (stroke, brush) = (stroke.filter(|stroke| stroke.color.a > 0.0), brush.colored(*fill));
+        if brush.tint.color.a <= 0.0 && stroke.is_none() {
             return;
         }
-        let material = self.material(brush.blend, surface.texture);
-        let (Some(stroke), Some(&uv)) = (stroke, surface.uvs.first()) else {
-            self.paint_surface(buffer, &brush, surface, material, Size::ZERO);
-            return;
-        };
-
-        buffer.stroker.stroke(surface.points.iter().map(|&point| brush.world.point(point)), stroke.width);
-        let stroke_size = Size { vertices: buffer.stroker.points.len(), indices: buffer.stroker.indices.len() };
-        let first = usize::from(self.paint_surface(buffer, &brush, surface, material, stroke_size)) + surface.uvs.len();
-        let DrawBuffer { stroker, vertices, indices, .. } = buffer;
-        let (transform, ink) = (self.transform.copied().unwrap_or_default(), Ink::new(stroke.color, None));
-        vertices.extend(stroker.points.iter().map(|&point| ink.vertex(transform.point(point), uv)));
-        indices.extend(stroker.indices.iter().map(|index| (first + index) as u16));
+        let stroke = stroke.zip(surface.uvs.first());
+        let stroke_size = stroke.map_or(Size::ZERO, |(stroke, _)| {
+            buffer.stroker.stroke(surface.points.iter().map(|&point| brush.world.point(point)), stroke.width);
+            Size { vertices: buffer.stroker.points.len(), indices: buffer.stroker.indices.len() }
+        });
+        let base =
+            self.paint_surface(buffer, &brush, surface, self.material(brush.blend, surface.texture), stroke_size);
+        if let Some((stroke, &uv)) = stroke {
+            let DrawBuffer { stroker, vertices, indices, .. } = buffer;
+            let (transform, ink) = (self.transform.copied().unwrap_or_default(), Ink::plain(stroke.color));
+            vertices.extend(stroker.points.iter().map(|&point| ink.vertex(transform.point(point), uv)));
+            indices.extend(stroker.indices.iter().map(|index| (usize::from(base) + surface.uvs.len() + index) as u16));
+        }
     }
 
-    #[inline(never)]
+    #[inline(always)]
     fn paint_text(&self, buffer: &mut DrawBuffer, brush: &Brush<'_>, text: &Text) {
-        if brush.color.a <= 0.0 {
+        if brush.tint.color.a <= 0.0 {
             return;
         }
         let transform = placed(brush.world, self.transform) * text.placement;
@@ -250,7 +277,7 @@ impl Painter<'_> {
         self.paint_surface(buffer, brush, &text.surface, material, Size::ZERO);
     }
 
-    #[inline(never)]
+    #[inline(always)]
     fn paint_particles(&self, buffer: &mut DrawBuffer, brush: &Brush<'_>, particles: &Particles) {
         let Skeleton { model, emitters, .. } = self.skeleton;
         let emitter = model.slots[brush.slot].emitter.and_then(|id| emitters.get(id, brush.attachment));
@@ -262,14 +289,17 @@ impl Painter<'_> {
         buffer.particle_colors.reserve(settings.capacity());
 
         let first_color = buffer.particle_colors.len();
-        for quad in
-            emitter.quads(settings, brush.world.to_array(), emitters.clock.remainder_seconds(), brush.color.into())
-        {
+        for quad in emitter.quads(
+            settings,
+            brush.world.to_array(),
+            emitters.clock.remainder_seconds(),
+            brush.tint.color.to_f64(),
+        ) {
             let corners =
                 self.transform.map_or(quad.corners, |by| quad.corners.map(|corner| by.transform_point(corner)));
-            let ink = Ink::new(quad.color.into(), None);
+            let ink = Ink::plain(Color::from_f64(quad.color));
             buffer.vertices.extend((0..4).map(|corner| ink.vertex(corners[corner].into(), uvs[corner])));
-            buffer.particle_colors.push(quad.color.into());
+            buffer.particle_colors.push(Color::from_f64(quad.color));
         }
         let count = buffer.particle_colors.len() - first_color;
         if buffer.cuts_to_masks && self.mask.id.is_some() {
@@ -278,19 +308,15 @@ impl Painter<'_> {
         if count == 0 {
             return;
         }
-        let item =
-            ItemRecord { first_particle_color: Some(first_color as u32), ..self.item(brush, Size::of_quads(count)) };
+        let mut item = brush.item(Size::of_quads(count));
+        item.first_particle_color = Some(first_color as u32);
         let base = buffer.push_item(self.material(particles.blend, texture), item);
-        let first_index = buffer.indices.len();
-        buffer.indices.resize(first_index + 6 * count, 0);
-        for (quad, triangles) in buffer.indices[first_index..].as_chunks_mut().0.iter_mut().enumerate() {
-            *triangles = [0, 1, 2, 0, 2, 3].map(|corner| base + 4 * quad as u16 + corner);
-        }
+        buffer.write_quad_indices(self.tint.simd, base, count);
     }
 
     /// A clipping attachment that is met while a mask stays open is ignored.
     #[inline(never)]
-    fn meet_mask(&mut self, buffer: &mut DrawBuffer, slot: SlotId, attachment: AttachmentId, clip: &Clip) {
+    fn meet_mask(&mut self, slot: SlotId, attachment: AttachmentId, clip: &Clip) {
         if self.mask.end == Some(slot) {
             match clip.handover {
                 Handover::Late => {}
@@ -298,32 +324,47 @@ impl Painter<'_> {
                 Handover::Never => self.mask.end = None,
             }
         }
-        let outline = self.skeleton.outline(attachment);
-        if self.mask.id.is_some() || outline.vertices.points.len() < 3 {
-            return;
+        if self.mask.attachment.is_none() && self.skeleton.model.attachments[attachment].outline.points.len() >= 3 {
+            // Only a late handover closes a mask after a slot that shows one, even if that is the mask's own.
+            let end = clip.end.filter(|&end| end != slot || clip.handover == Handover::Late);
+            self.mask = OpenMask { attachment: Some(attachment), is_pending: true, end, ..OpenMask::default() };
         }
-        let transform = self.transform.copied().unwrap_or_default();
-        let polygon = outline.unrounded_points().map(|corner| transform.point(corner).as_vec2().to_array());
+    }
+
+    #[inline(never)]
+    fn pose_mask(&mut self, buffer: &mut DrawBuffer) {
+        let Some(attachment) = self.mask.attachment else { return };
+        let Content::Clipping(clip) = &self.skeleton.model.attachments[attachment].content else { return };
+        let (outline, transform) = (self.skeleton.outline(attachment), self.transform);
+        let polygon = outline
+            .unrounded_points()
+            .map(|corner| transform.map_or(corner, |by| by.point(corner)).as_vec2().to_array());
         // Weights and deforms can change which corners are concave. One transform for all of them cannot.
         let is_rigid = outline.vertices.weights.is_none() && outline.offsets.is_none();
         let id = buffer.masks.add(polygon, clip.keeps, if is_rigid { &clip.indices } else { &[] });
         let stencil = (!buffer.cuts_to_masks).then_some(id);
-        // Only a late handover closes a mask after a slot that shows one, even if that is the mask's own.
-        let end = clip.end.filter(|&end| end != slot || clip.handover == Handover::Late);
-        self.mask = OpenMask { id: Some(id), stencil, end, item_count: buffer.items.len() };
+        self.mask = OpenMask { is_pending: false, id: Some(id), stencil, item_count: buffer.items.len(), ..self.mask };
         if buffer.cuts_to_masks {
             buffer.cutter.set_mask(buffer.masks.get(id));
         }
     }
 
-    #[inline(never)]
+    #[inline(always)]
     fn leave_masked_slot(&mut self, buffer: &mut DrawBuffer, slot: SlotId) {
-        if buffer.cuts_to_masks && buffer.items.len() > self.mask.item_count {
+        if buffer.cuts_to_masks && !self.mask.is_pending && buffer.items.len() > self.mask.item_count {
             buffer.cut_last_item();
             self.mask.item_count = buffer.items.len();
         }
         if self.mask.end == Some(slot) {
             self.mask = OpenMask::default();
         }
+    }
+}
+
+fn may_draw(content: &Content, slot_color: Color) -> bool {
+    match content {
+        Content::Clipping(_) | Content::BoundingBox | Content::Path { .. } | Content::Point(_) => false,
+        Content::Particles(_) => true,
+        _ => slot_color.a != 0.0,
     }
 }

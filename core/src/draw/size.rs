@@ -24,6 +24,12 @@ impl Size {
         Self { vertices: surface.uvs.len(), indices: surface.indices.len() }
     }
 
+    /// How many more quads fit in this limit.
+    #[inline]
+    pub(super) fn quads_beyond(self, taken: Self) -> usize {
+        (self.vertices.saturating_sub(taken.vertices) / 4).min(self.indices.saturating_sub(taken.indices) / 6)
+    }
+
     #[inline]
     pub(super) fn fits_in(self, limits: Self) -> bool {
         self.vertices <= limits.vertices && self.indices <= limits.indices

@@ -1,91 +1,185 @@
-//! The vertices of a posed surface. Each is written once, straight into its batch.
+//! The vertices of a posed surface. Each is written once, straight into its batch, in a block of four.
 
+use fearless_simd::prelude::*;
+use fearless_simd::{f32x4, f32x8, f64x4, u8x16, u16x16, u32x8, u64x2};
 use glam::DVec2;
 
+use super::reused::Reused;
 use super::{DrawBuffer, Vertex};
 use crate::geometry::BoneMatrix;
-use crate::model::Surface;
+use crate::math::Tint;
+use crate::model::{Id, Padded, Surface};
+use crate::skeleton::Offsets;
 use crate::{Color, Skeleton, Transform};
 
-/// The colours that an item's vertices share.
+/// The colour and the dark colour that an item's vertices share, as their bytes.
 #[derive(Clone, Copy)]
-pub(super) struct Ink {
-    color: [u8; 4],
-    dark: [u8; 4],
-}
+pub(super) struct Ink(u64);
 
 impl Ink {
+    /// Limits and rounds as [`Color::to_bytes`] does.
     #[inline(always)]
-    pub(super) fn new(color: Color, dark: Option<Color>) -> Self {
-        Self { color: color.to_bytes(), dark: dark.map_or([0; 4], |dark| Color { a: 0.0, ..dark }.to_bytes()) }
+    pub(super) fn new<S: Simd>(tint: f32x8<S>) -> Self {
+        let simd = tint.simd;
+        let scaled = tint * f32x8::simd_from(simd, [255.0, 255.0, 255.0, 255.0, 255.0, 255.0, 255.0, 0.0]);
+        let limited = scaled.simd_gt(0.0).select(scaled, f32x8::splat(simd, 0.0)).min(255.0);
+        let (color, dark) = ((limited + 8_388_608.0).bitcast::<u32x8<S>>() & 255).split();
+        let words = color.relaxed_narrow(dark);
+        let bytes: u8x16<S> = words.relaxed_narrow(words);
+        Self(bytes.bitcast::<u64x2<S>>()[0])
+    }
+
+    #[inline(always)]
+    pub(super) fn plain(color: Color) -> Self {
+        Self(bytemuck::cast([color.to_bytes(), [0; 4]]))
     }
 
     #[inline(always)]
     pub(super) fn vertex(self, position: DVec2, uv: [f32; 2]) -> Vertex {
-        Vertex { position: position.as_vec2().to_array(), uv, color: self.color, dark: self.dark }
+        let [color, dark] = bytemuck::cast(self.0);
+        Vertex { position: position.as_vec2().to_array(), uv, color, dark }
+    }
+
+    /// `positions` has four xs and then four ys.
+    #[inline(always)]
+    pub(super) fn write<S: Simd>(self, positions: f32x8<S>, uvs: &[[f32; 2]; 4], vertices: &mut [Vertex; 4]) {
+        let (xs, ys) = positions.split();
+        let ([first, second], uvs) = (bytemuck::cast_mut::<_, [[f32; 12]; 2]>(vertices), uvs.as_flattened());
+        self.write_two(xs.zip_low(ys), &uvs[..4], first);
+        self.write_two(xs.zip_high(ys), &uvs[4..], second);
+    }
+
+    /// A vertex is three words of 64 bits: its position, its uv and its ink.
+    #[inline(always)]
+    fn write_two<S: Simd>(self, positions: f32x4<S>, uvs: &[f32], vertices: &mut [f32; 12]) {
+        let simd = positions.simd;
+        let (positions, uvs): (u64x2<S>, u64x2<S>) = (positions.bitcast(), f32x4::from_slice(simd, uvs).bitcast());
+        let ink = u64x2::splat(simd, self.0);
+        positions.zip_low(uvs).bitcast::<f32x4<S>>().store_slice(&mut vertices[..4]);
+        ink.zip_high(positions).bitcast::<f32x4<S>>().store_slice(&mut vertices[4..8]);
+        uvs.zip_high(ink).bitcast::<f32x4<S>>().store_slice(&mut vertices[8..]);
+    }
+
+    #[inline(always)]
+    fn write_next<'a, S: Simd>(
+        self,
+        positions: f32x8<S>,
+        blocks: &mut impl Iterator<Item = (&'a mut [Vertex; 4], &'a [[f32; 2]; 4])>,
+    ) {
+        if let Some((vertices, uvs)) = blocks.next() {
+            self.write(positions, uvs, vertices);
+        }
     }
 }
 
-/// A surface of four points that only its bone moves. Most are, and known lengths save setting up loops.
-#[derive(Clone, Copy)]
-pub(super) struct Quad<'a> {
-    points: &'a [DVec2; 4],
-    uvs: &'a [[f32; 2]; 4],
-    pub indices: &'a [u16; 6],
+#[inline(always)]
+pub(super) fn lanes_of<S: Simd>(simd: S, tint: &Tint) -> f32x8<S> {
+    f32x8::load_array_ref(simd, tint.channels())
 }
 
-impl<'a> Quad<'a> {
-    #[inline(always)]
-    pub(super) fn of(surface: &'a Surface) -> Option<Self> {
-        let Surface { points, uvs, indices, skinning: None, deforms: [None, None], .. } = surface else { return None };
-        Some(Self { points: points.as_array()?, uvs: uvs.as_array()?, indices: indices.as_array()? })
-    }
+/// Four points through a transform: their xs, then their ys. It works in 64 bits, to keep far-off backgrounds exact.
+#[inline(always)]
+pub(super) fn transformed<S: Simd>(by: &Transform, (xs, ys): (f64x4<S>, f64x4<S>)) -> f32x8<S> {
+    (xs * by.x_axis.x + ys * by.y_axis.x + by.origin.x).narrow(xs * by.x_axis.y + ys * by.y_axis.y + by.origin.y)
+}
 
-    #[inline(always)]
-    pub(super) fn vertices(self, world: &Transform, ink: Ink) -> impl Iterator<Item = Vertex> {
-        (0..4).map(move |corner| ink.vertex(world.point(self.points[corner]), self.uvs[corner]))
-    }
+#[inline(always)]
+fn xs_and_ys<S: Simd>(simd: S, [a, b, c, d]: &[DVec2; 4]) -> (f64x4<S>, f64x4<S>) {
+    f64x4::simd_from(simd, [a.x, a.y, b.x, b.y]).deinterleave(f64x4::simd_from(simd, [c.x, c.y, d.x, d.y]))
 }
 
 /// A bone's transform followed by the placement's, where `None` stands for the identity.
 #[inline(always)]
 pub(super) fn placed(world: &Transform, placement: Option<&Transform>) -> Transform {
-    placement.map_or(*world, |placement| *placement * *world)
+    if let Some(placement) = placement { *placement * *world } else { *world }
 }
 
 impl DrawBuffer {
+    #[inline(always)]
+    pub(super) fn write_indices<S: Simd>(&mut self, simd: S, indices: &Padded<u16, 16>, base: u16) {
+        for (place, block) in self.indices.append(indices.len()).iter_mut().zip(indices.blocks()) {
+            (u16x16::load_array_ref(simd, block) + base).store_array(place);
+        }
+    }
+
     /// `world` is that of the slot's bone.
     #[inline(always)]
-    pub(super) fn write_vertices(
+    pub(super) fn write_vertices<S: Simd>(
         &mut self,
+        simd: S,
         skeleton: &Skeleton,
         surface: &Surface,
-        world: &Transform,
-        placement: Option<&Transform>,
+        (world, placement): (&Transform, Option<&Transform>),
         ink: Ink,
     ) {
         let Skeleton { model, pose, bones, .. } = skeleton;
-        let Self { vertices, matrices, .. } = self;
-        let (uvs, offsets) = (&*surface.uvs, pose.deform(model, surface.deforms));
+        let Self { vertices, matrices, deform_offsets, .. } = self;
+        let mut blocks = vertices.append(surface.uvs.len()).iter_mut().zip(surface.uvs.blocks());
+        let offsets = pose.deforms.offsets(model, surface.deforms);
 
         if let Some(skinning) = &surface.skinning {
-            matrices.clear();
-            matrices.extend(skinning.bones.iter().map(|&bone| BoneMatrix::from(placed(&bones[bone].world, placement))));
-            let vertex = |(position, &uv)| Vertex { position, uv, color: ink.color, dark: ink.dark };
-            return match offsets {
-                None => vertices.extend(skinning.positions(matrices).zip(uvs).map(vertex)),
-                Some(offsets) => vertices.extend(skinning.deformed_positions(matrices, offsets).zip(uvs).map(vertex)),
+            let (matrices, bones) = (matrices.room::<1>(skinning.bones.len()).as_flattened_mut(), bones.states());
+            for (matrix, bone) in matrices.iter_mut().zip(&skinning.bones) {
+                *matrix = BoneMatrix::new(simd, &placed(&bones[bone.to_index()].world, placement));
+            }
+            // Two calls, so that the common one has no test for a deform in its loop.
+            let Some(offsets) = offsets else {
+                return skinning.skin(
+                    simd,
+                    matrices,
+                    None,
+                    #[inline(always)]
+                    |positions| ink.write_next(positions, &mut blocks),
+                );
             };
+            let offsets = add_up(offsets, skinning.deform_pair_count, deform_offsets).as_flattened();
+            return skinning.skin(
+                simd,
+                matrices,
+                Some(offsets),
+                #[inline(always)]
+                |positions| ink.write_next(positions, &mut blocks),
+            );
         }
-        // One transform for each vertex is as cheap in 64 bits, and keeps far-off backgrounds exact.
-        let world = placed(world, placement);
-        let vertex = move |(point, &uv)| ink.vertex(world.point(point), uv);
-        let points = surface.points.iter().copied();
-        match offsets {
-            None => vertices.extend(points.zip(uvs).map(vertex)),
-            Some(offsets) => {
-                let moved = points.zip(offsets).map(|(point, &offset)| point + DVec2::from(offset));
-                vertices.extend(moved.zip(uvs).map(vertex));
+
+        let (world, points) = (placed(world, placement), surface.points.blocks());
+        let Some(offsets) = offsets else {
+            for ((block, uvs), points) in blocks.zip(points) {
+                ink.write(transformed(&world, xs_and_ys(simd, points)), uvs, block);
+            }
+            return;
+        };
+        let offsets = add_up(offsets, surface.points.len(), deform_offsets);
+        for (((block, uvs), points), offsets) in blocks.zip(points).zip(offsets) {
+            let (first, second) = f32x8::from_slice(simd, offsets.as_flattened()).widen();
+            let ((xs, ys), (x_moves, y_moves)) = (xs_and_ys(simd, points), first.deinterleave(second));
+            ink.write(transformed(&world, (xs + x_moves, ys + y_moves)), uvs, block);
+        }
+    }
+}
+
+#[inline(always)]
+fn add_up<'a>(offsets: Offsets<'_>, pair_count: usize, room: &'a mut Reused<[f32; 2]>) -> &'a [[[f32; 2]; 4]] {
+    let blocks = room.room(pair_count);
+    offsets.write_to(blocks.as_flattened_mut().as_flattened_mut());
+    blocks
+}
+
+#[cfg(test)]
+mod tests {
+    use fearless_simd::Level;
+
+    use super::*;
+    use crate::simd::with_simd;
+
+    #[test]
+    fn ink_has_the_bytes_of_each_colour_and_none_for_the_dark_ones_alpha() {
+        for channel in (-100..1100).map(|step| step as f32 / 997.0).chain([f32::NAN, f32::INFINITY, -1e30]) {
+            let (color, dark) = (Color::new(channel, 0.25, 0.5, 1.0), Color::new(0.75, 0.0, channel, 0.0));
+            for level in [Level::baseline(), Level::new()] {
+                let ink = with_simd!(level, simd => Ink::new(lanes_of(simd, &Tint::new(color, Some(dark)))));
+                let vertex = ink.vertex(DVec2::ZERO, [0.0; 2]);
+                assert_eq!((vertex.color, vertex.dark), (color.to_bytes(), dark.to_bytes()));
             }
         }
     }

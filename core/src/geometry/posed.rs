@@ -1,7 +1,7 @@
 use glam::DVec2;
 
 use crate::model::{Attachment, BoneId, Influence, Model, Vertices};
-use crate::skeleton::{Bones, Pose};
+use crate::skeleton::{Bones, Offsets, Pose};
 
 /// Vertices in a pose, worked out in 64 bits, exactly as the reference has them.
 ///
@@ -9,20 +9,15 @@ use crate::skeleton::{Bones, Pose};
 #[derive(Clone, Copy)]
 pub(crate) struct Posed<'a> {
     pub vertices: &'a Vertices,
-    pub offsets: Option<&'a [[f64; 2]]>,
+    pub offsets: Option<Offsets<'a>>,
     pub bones: &'a Bones,
     pub slot_bone: BoneId,
 }
 
 impl<'a> Posed<'a> {
-    pub(crate) fn outline(model: &Model, pose: &'a Pose, bones: &'a Bones, attachment: &'a Attachment) -> Self {
+    pub(crate) fn outline(model: &'a Model, pose: &'a Pose, bones: &'a Bones, attachment: &'a Attachment) -> Self {
         let vertices = &attachment.outline;
-        Self {
-            vertices,
-            offsets: pose.deform(model, vertices.deforms),
-            bones,
-            slot_bone: model.slots[attachment.slot].bone,
-        }
+        Self { vertices, offsets: pose.deforms.offsets(model, vertices.deforms), bones, slot_bone: attachment.bone }
     }
 
     /// Rounded once to 32 bits.
@@ -34,15 +29,30 @@ impl<'a> Posed<'a> {
         (0..self.vertices.points.len()).map(move |vertex| self.point(vertex))
     }
 
+    #[inline]
     fn point(&self, vertex: usize) -> DVec2 {
-        let offset = |index: usize| self.offsets.map_or(DVec2::ZERO, |offsets| offsets[index].into());
+        match self.offsets {
+            None => self.moved_point(vertex, |_, point| point),
+            Some(offsets) => self.deformed_point(vertex, offsets),
+        }
+    }
+
+    #[inline(never)]
+    fn deformed_point(&self, vertex: usize, offsets: Offsets<'_>) -> DVec2 {
+        self.moved_point(vertex, |pair, point| point + DVec2::new(offsets.get(2 * pair), offsets.get(2 * pair + 1)))
+    }
+
+    /// `deformed` adds a pair of offsets to a point.
+    #[inline(always)]
+    fn moved_point(&self, vertex: usize, deformed: impl Fn(usize, DVec2) -> DVec2) -> DVec2 {
         let Some(weights) = &self.vertices.weights else {
-            return self.bones[self.slot_bone].world.point(self.vertices.points[vertex] + offset(vertex));
+            return self.bones[self.slot_bone].world.point(deformed(vertex, self.vertices.points[vertex]));
         };
-        weights.of_vertex(vertex).fold(DVec2::ZERO, |sum, index| {
-            let Influence { bone, point, weight } = weights.influences[index];
+        let indices = weights.of_vertex(vertex);
+        let influences = weights.influences[indices.clone()].iter().zip(indices);
+        influences.fold(DVec2::ZERO, |sum, (&Influence { bone, point, weight }, index)| {
             // An offset for the whole vertex is added in each bone's own space, unconverted, as in the reference.
-            let point = point + offset(if weights.deforms_each_influence { index } else { vertex });
+            let point = deformed(if weights.deforms_each_influence { index } else { vertex }, point);
             sum + self.bones[bone].world.point(point) * weight
         })
     }

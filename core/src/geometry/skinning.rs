@@ -1,36 +1,42 @@
-//! Weighted vertices for drawing, in 32 bits and four lanes at a time.
+//! Weighted vertices for drawing, in 32 bits and four vertices at a time.
+//!
+//! Neighbouring vertices mostly hang on the same bones. So each block of four has one pull for each bone that any of
+//! them uses, with a weight of 0 for the others, and a bone's transform is read once for all four.
 
-use glam::{Vec2, Vec4, Vec4Swizzles};
-use hashbrown::HashMap;
+use fearless_simd::prelude::*;
+use fearless_simd::{f32x4, f32x8, f64x4, u64x2};
+use glam::DVec2;
 
 use crate::Transform;
-use crate::model::{BoneId, Weights};
+use crate::model::{BoneId, Id, Weights};
 
-/// A bone's world transform, laid out for skinning.
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct BoneMatrix {
-    /// The x axis, then the y axis.
-    axes: Vec4,
-    /// The origin, then zeros.
-    origin: Vec4,
-}
+/// A bone's world axes and origin, each as its x four times and then its y four times.
+#[derive(Clone, Copy, Debug, Default)]
+#[repr(align(32))]
+pub(crate) struct BoneMatrix([[f32; 8]; 3]);
 
-impl From<Transform> for BoneMatrix {
-    #[inline]
-    fn from(Transform { x_axis, y_axis, origin }: Transform) -> Self {
-        let axes = Vec4::from((x_axis.as_vec2(), y_axis.as_vec2()));
-        Self { axes, origin: Vec4::from((origin.as_vec2(), Vec2::ZERO)) }
+impl BoneMatrix {
+    #[inline(always)]
+    pub(crate) fn new<S: Simd>(simd: S, world: &Transform) -> Self {
+        Self([spread(simd, world.x_axis), spread(simd, world.y_axis), spread(simd, world.origin)])
     }
 }
 
-/// One bone's share in one vertex.
-#[derive(Clone, Copy, Debug)]
+#[inline(always)]
+fn spread<S: Simd>(simd: S, pair: DVec2) -> [f32; 8] {
+    *f64x4::splat(simd, pair.x).narrow(f64x4::splat(simd, pair.y))
+}
+
+/// One bone's share in four vertices.
+#[derive(Clone, Copy, Debug, Default)]
 struct Pull {
-    /// (x, x, y, y), already times the weight.
-    point: Vec4,
-    weight: f32,
+    /// The points in the bone's space, already times the weights.
+    xs: [f32; 4],
+    ys: [f32; 4],
+    weights: [f32; 4],
     /// Its bone's place in [`Skinning::bones`].
     matrix: u32,
+    ends_block: bool,
 }
 
 /// The weights of a mesh.
@@ -38,113 +44,150 @@ struct Pull {
 pub(crate) struct Skinning {
     /// The bones that it uses, each once.
     pub bones: Box<[BoneId]>,
-    pull_counts: Box<[u32]>,
+    /// Every block has at least one.
     pulls: Box<[Pull]>,
-    deforms_each_pull: bool,
+    /// By pull: which pair of a deform's offsets moves each point.
+    deform_pairs: Box<[[u32; 4]]>,
+    pub deform_pair_count: usize,
 }
+
+/// A pull is looked for only this far back, so that a vertex with very many bones is not quadratic to load.
+const SEARCHED_PULLS: usize = 16;
 
 impl Skinning {
     pub(crate) fn new(weights: &Weights) -> Self {
-        let (mut bones, mut places) = (Vec::new(), HashMap::new());
-        let pulls = weights.influences.iter().map(|influence| {
-            let point = (influence.point * influence.weight).as_vec2();
-            let matrix = *places.entry(influence.bone).or_insert_with(|| {
-                bones.push(influence.bone);
-                bones.len() as u32 - 1
-            });
-            Pull { point: Vec4::new(point.x, point.x, point.y, point.y), weight: influence.weight as f32, matrix }
-        });
-        let pulls = pulls.collect();
-        let deforms_each_pull = weights.deforms_each_influence;
-        Self { bones: bones.into(), pull_counts: weights.counts().collect(), pulls, deforms_each_pull }
+        let vertex_count = weights.vertex_count();
+        let (mut pulls, mut deform_pairs) =
+            (Vec::<Pull>::with_capacity(vertex_count), Vec::with_capacity(vertex_count));
+        for block in (0..vertex_count).step_by(4) {
+            let first_pull = pulls.len();
+            for (lane, vertex) in (block..vertex_count).take(4).enumerate() {
+                for index in weights.of_vertex(vertex) {
+                    let influence = weights.influences[index];
+                    let (matrix, weight) = (influence.bone.to_index() as u32, influence.weight as f32);
+                    let has_room = |&pull: &usize| pulls[pull].matrix == matrix && pulls[pull].weights[lane] == 0.0;
+                    let pull =
+                        (first_pull..pulls.len()).rev().take(SEARCHED_PULLS).find(has_room).unwrap_or(pulls.len());
+                    if pull == pulls.len() {
+                        pulls.push(Pull { matrix, ..Pull::default() });
+                        deform_pairs.push([0; 4]);
+                    }
+                    [pulls[pull].xs[lane], pulls[pull].ys[lane]] = (influence.point.as_vec2() * weight).into();
+                    pulls[pull].weights[lane] = weight;
+                    deform_pairs[pull][lane] = if weights.deforms_each_influence { index } else { vertex } as u32;
+                }
+            }
+            if pulls.len() == first_pull {
+                pulls.push(Pull::default());
+                deform_pairs.push([0; 4]);
+            }
+            pulls.last_mut().into_iter().for_each(|pull| pull.ends_block = true);
+        }
+
+        let mut bones: Vec<_> = pulls.iter().map(|pull| BoneId::from_index(pull.matrix as usize)).collect();
+        bones.sort_unstable();
+        bones.dedup();
+        for pull in &mut pulls {
+            pull.matrix = bones.partition_point(|bone| bone.to_index() < pull.matrix as usize) as u32;
+        }
+        let pair_count = if weights.deforms_each_influence { weights.influences.len() } else { vertex_count };
+        Self {
+            bones: bones.into(),
+            pulls: pulls.into(),
+            deform_pairs: deform_pairs.into(),
+            deform_pair_count: pair_count.max(1),
+        }
     }
 
-    /// The world position of each vertex. `matrices` has the transform of each of [`Self::bones`].
-    #[inline]
-    pub(crate) fn positions<'a>(&'a self, matrices: &'a [BoneMatrix]) -> impl ExactSizeIterator<Item = [f32; 2]> {
-        self.pulls_by_vertex().map(|pulls| blend(pulls, matrices, |pull| pull.point))
-    }
-
-    /// The same, with a deform's offsets.
-    #[inline]
-    pub(crate) fn deformed_positions<'a>(
-        &'a self,
-        matrices: &'a [BoneMatrix],
-        offsets: &'a [[f64; 2]],
-    ) -> impl ExactSizeIterator<Item = [f32; 2]> {
-        let mut next_pull = 0;
-        self.pulls_by_vertex().enumerate().map(move |(vertex, pulls)| {
-            blend(pulls, matrices, |pull| {
-                let [x, y] = offsets[if self.deforms_each_pull { next_pull } else { vertex }];
-                next_pull += 1;
-                pull.point + Vec4::new(x as f32, x as f32, y as f32, y as f32) * pull.weight
-            })
-        })
-    }
-
-    #[inline]
-    fn pulls_by_vertex(&self) -> impl ExactSizeIterator<Item = &[Pull]> {
-        let mut rest = &*self.pulls;
-        self.pull_counts.iter().map(move |&count| {
-            let pulls;
-            (pulls, rest) = rest.split_at(count as usize);
-            pulls
-        })
+    /// Hands over the world positions of each block: four xs, then four ys. `matrices` has those of [`Self::bones`].
+    ///
+    /// Each lane sums its own terms in the order of the pulls, so the bits are the same at every SIMD width.
+    #[inline(always)]
+    pub(crate) fn skin<S: Simd>(
+        &self,
+        simd: S,
+        matrices: &[BoneMatrix],
+        offsets: Option<&[[f32; 2]]>,
+        mut each_block: impl FnMut(f32x8<S>),
+    ) {
+        let mut sum = f32x8::splat(simd, 0.0);
+        for (pull, pairs) in self.pulls.iter().zip(&self.deform_pairs) {
+            let weights = f32x4::load_array_ref(simd, &pull.weights);
+            let (mut xs, mut ys) = (f32x4::load_array_ref(simd, &pull.xs), f32x4::load_array_ref(simd, &pull.ys));
+            if let Some(offsets) = offsets {
+                let pair = |lane: usize| bytemuck::cast::<_, u64>(offsets[pairs[lane] as usize]);
+                let first: f32x4<S> = u64x2::simd_from(simd, [pair(0), pair(1)]).bitcast();
+                let (x_moves, y_moves) =
+                    first.deinterleave(u64x2::simd_from(simd, [pair(2), pair(3)]).bitcast::<f32x4<S>>());
+                (xs, ys) = (xs + x_moves * weights, ys + y_moves * weights);
+            }
+            let BoneMatrix([x_axis, y_axis, origin]) = &matrices[pull.matrix as usize];
+            sum += times(xs, x_axis) + times(ys, y_axis) + times(weights, origin);
+            if pull.ends_block {
+                each_block(std::mem::replace(&mut sum, f32x8::splat(simd, 0.0)));
+            }
+        }
     }
 }
 
-/// Each lane sums its own terms in file order, so the bits are the same with SIMD and without.
-#[inline]
-fn blend(pulls: &[Pull], matrices: &[BoneMatrix], mut point_of: impl FnMut(&Pull) -> Vec4) -> [f32; 2] {
-    let sum = pulls.iter().fold(Vec4::ZERO, |sum, pull| {
-        let matrix = &matrices[pull.matrix as usize];
-        sum + (matrix.axes * point_of(pull) + matrix.origin * pull.weight)
-    });
-    (sum + sum.zwzw()).xy().to_array()
+#[inline(always)]
+fn times<S: Simd>(lanes: f32x4<S>, column: &[f32; 8]) -> f32x8<S> {
+    f32x8::block_splat(lanes) * f32x8::load_array_ref(lanes.simd, column)
 }
 
 #[cfg(test)]
 mod tests {
-    use glam::DVec2;
+    use fearless_simd::Level;
+
+    use crate::simd::with_simd;
+    use glam::Vec2;
     use ossein_particles::Mulberry32;
 
     use super::*;
-    use crate::model::{Id, Influence};
+    use crate::model::Influence;
 
     #[test]
-    fn agrees_with_the_plain_weighted_sum() {
+    fn agrees_with_the_plain_weighted_sum_and_has_the_same_bits_at_every_width() {
         let mut random = Mulberry32::new(5);
         let mut within = |size: f64| (random.unit() * 2.0 - 1.0) * size;
         let worlds = [(); 7].map(|()| Transform::from_array([2.0, 2.0, 2.0, 2.0, 300.0, 300.0].map(&mut within)));
         let mut influence = |bone, count| {
             let point = DVec2::new(within(100.0), within(100.0));
-            Influence { bone: BoneId::from_index(bone % 7), point, weight: 1.0 / count as f64 }
+            Influence { bone: BoneId::from_index(bone % 7), point, weight: 1.0 / f64::from(count) }
         };
-        let weights: Vec<Box<[_]>> = (0..60usize)
-            .map(|vertex| (0..vertex % 6).map(|pull| influence(vertex + 3 * pull, vertex % 6)).collect())
-            .collect();
-        let offsets: Vec<_> = (0..150).map(|_| [within(20.0), within(20.0)]).collect();
-        let counts: Vec<_> = weights.iter().map(|pulls| pulls.len() as u32).collect();
+        // Some vertices have no bone, a whole block of them among those, and some have one bone twice.
+        let counts: Vec<u32> = (0..61).map(|vertex| if vertex < 4 { 0 } else { vertex % 10 }).collect();
+        let pulls = counts
+            .iter()
+            .enumerate()
+            .flat_map(|(vertex, &count)| (0..count as usize).map(move |pull| (vertex + 3 * pull, count)));
+        let influences: Box<[_]> = pulls.map(|(bone, count)| influence(bone, count)).collect();
+        let offsets: Vec<_> = influences.iter().map(|_| [within(20.0) as f32, within(20.0) as f32]).collect();
 
-        for deforms_each_influence in [false, true] {
-            let weights = Weights::new(&counts, weights.concat().into(), deforms_each_influence);
+        for (deforms_each_influence, is_deformed) in [(false, false), (false, true), (true, true)] {
+            let weights = Weights::new(&counts, influences.clone(), deforms_each_influence);
             let skinning = Skinning::new(&weights);
-            let matrices: Vec<BoneMatrix> = skinning.bones.iter().map(|bone| worlds[bone.to_index()].into()).collect();
-            let check = |positions: Vec<[f32; 2]>, offsets: &[[f64; 2]]| {
-                assert_eq!(positions.len(), counts.len());
-                for (vertex, position) in positions.into_iter().enumerate() {
-                    let pulled = |index: usize| {
-                        let Influence { bone, point, weight } = weights.influences[index];
-                        let offset = offsets[if deforms_each_influence { index } else { vertex }];
-                        worlds[bone.to_index()].point(point + DVec2::from(offset)) * weight
-                    };
-                    let plain: DVec2 = weights.of_vertex(vertex).map(pulled).sum();
-                    // A few units in the last place of a 32-bit number near 500.
-                    assert!(Vec2::from(position).as_dvec2().distance(plain) < 1.5e-4, "{position:?} against {plain}");
-                }
-            };
-            check(skinning.positions(&matrices).collect(), &[[0.0; 2]; 150]);
-            check(skinning.deformed_positions(&matrices, &offsets).collect(), &offsets);
+            let matrices: Vec<BoneMatrix> = skinning
+                .bones
+                .iter()
+                .map(|bone| with_simd!(Level::new(), simd => BoneMatrix::new(simd, &worlds[bone.to_index()])))
+                .collect();
+            let [narrow, wide] = [Level::baseline(), Level::new()].map(|level| -> Vec<f32> {
+                let (mut positions, offsets) = (Vec::new(), is_deformed.then_some(&offsets[..]));
+                with_simd!(level, simd => skinning.skin(simd, &matrices, offsets, |block| positions.extend((0..4).flat_map(|lane| [block[lane], block[4 + lane]]))));
+                positions
+            });
+            assert_eq!((narrow.len(), &narrow), (2 * 64, &wide));
+            for (vertex, &position) in wide.as_chunks().0[..counts.len()].iter().enumerate() {
+                let pulled = |index: usize| {
+                    let Influence { bone, point, weight } = weights.influences[index];
+                    let offset = Vec2::from(offsets[if deforms_each_influence { index } else { vertex }]).as_dvec2();
+                    worlds[bone.to_index()].point(point + offset * f64::from(is_deformed)) * weight
+                };
+                let plain: DVec2 = weights.of_vertex(vertex).map(pulled).sum();
+                // A few units in the last place of a 32-bit number near 500.
+                assert!(Vec2::from(position).as_dvec2().distance(plain) < 1.5e-4, "{position:?} against {plain}");
+            }
         }
     }
 }

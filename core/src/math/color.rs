@@ -1,18 +1,22 @@
+use bytemuck::{Pod, Zeroable};
+use glam::Vec4;
+
 use super::mix;
 
 /// A straight (not premultiplied) colour in gamma space, with channels from 0 to 1.
 ///
 /// Curves that overshoot can take a channel outside that range; it is limited only when it is written to a vertex.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Pod, Zeroable)]
+#[repr(C)]
 pub struct Color {
     /// Red.
-    pub r: f64,
+    pub r: f32,
     /// Green.
-    pub g: f64,
+    pub g: f32,
     /// Blue.
-    pub b: f64,
+    pub b: f32,
     /// Opacity.
-    pub a: f64,
+    pub a: f32,
 }
 
 impl Color {
@@ -22,7 +26,7 @@ impl Color {
     pub const BLACK: Self = Self::new(0.0, 0.0, 0.0, 1.0);
 
     /// A colour from its channels.
-    pub const fn new(r: f64, g: f64, b: f64, a: f64) -> Self {
+    pub const fn new(r: f32, g: f32, b: f32, a: f32) -> Self {
         Self { r, g, b, a }
     }
 
@@ -38,7 +42,7 @@ impl Color {
         };
         let mut rgba = [1.0; 4];
         for (index, channel) in rgba.iter_mut().enumerate().take(channels) {
-            *channel = f64::from(digit(index * width)? * 16 + digit(index * width + width - 1)?) / 255.0;
+            *channel = (digit(index * width)? * 16 + digit(index * width + width - 1)?) as f32 / 255.0;
         }
         Some(rgba.into())
     }
@@ -47,22 +51,27 @@ impl Color {
     #[inline]
     pub fn to_bytes(self) -> [u8; 4] {
         // Adding 2²³ rounds to a whole number and leaves it in the low bits, which is far cheaper than four casts.
-        let scaled = glam::DVec4::from_array(self.into()).as_vec4() * 255.0;
-        let limited = glam::Vec4::select(scaled.cmpgt(glam::Vec4::ZERO), scaled, glam::Vec4::ZERO);
-        let [r, g, b, a] = (limited.min(glam::Vec4::splat(255.0)) + 8_388_608.0).to_array().map(f32::to_bits);
-        // The shifts push out all but that number.
-        (r & 0xff | g << 8 | b << 16 | a << 24).to_le_bytes()
+        let scaled = Vec4::from_array(self.into()) * 255.0;
+        let limited = Vec4::select(scaled.cmpgt(Vec4::ZERO), scaled, Vec4::ZERO);
+        let [r, g, b, a] = (limited.min(Vec4::splat(255.0)) + 8_388_608.0).to_array();
+        [r.to_bits() as u8, g.to_bits() as u8, b.to_bits() as u8, a.to_bits() as u8]
     }
 
     /// This colour at a share of 0 and `other` at 1, channel by channel.
     #[inline]
     pub fn mix(self, other: Self, share: f64) -> Self {
-        self.zip(other, |from, to| mix(from, to, share))
+        let (from, to) = (self.to_f64(), other.to_f64());
+        Self::from_f64(std::array::from_fn(|channel| mix(from[channel], to[channel], share)))
     }
 
     #[inline]
-    fn zip(self, other: Self, join: impl Fn(f64, f64) -> f64) -> Self {
-        Self::new(join(self.r, other.r), join(self.g, other.g), join(self.b, other.b), join(self.a, other.a))
+    pub(crate) fn to_f64(self) -> [f64; 4] {
+        <[f32; 4]>::from(self).map(f64::from)
+    }
+
+    #[inline]
+    pub(crate) fn from_f64(channels: [f64; 4]) -> Self {
+        channels.map(|channel| channel as f32).into()
     }
 }
 
@@ -71,18 +80,18 @@ impl std::ops::Mul for Color {
 
     #[inline]
     fn mul(self, other: Self) -> Self {
-        self.zip(other, |left, right| left * right)
+        (Vec4::from_array(self.into()) * Vec4::from_array(other.into())).to_array().into()
     }
 }
 
-impl From<[f64; 4]> for Color {
+impl From<[f32; 4]> for Color {
     #[inline]
-    fn from([r, g, b, a]: [f64; 4]) -> Self {
+    fn from([r, g, b, a]: [f32; 4]) -> Self {
         Self { r, g, b, a }
     }
 }
 
-impl From<Color> for [f64; 4] {
+impl From<Color> for [f32; 4] {
     #[inline]
     fn from(Color { r, g, b, a }: Color) -> Self {
         [r, g, b, a]
@@ -106,7 +115,7 @@ mod tests {
     #[test]
     fn bytes_are_the_plainly_limited_and_rounded_channels() {
         for channel in (-100..1100).map(|step| f64::from(step) / 997.0).chain([f64::NAN, f64::INFINITY, -1e300]) {
-            assert_eq!(Color::from([channel; 4]).to_bytes(), [(channel * 255.0).round() as u8; 4], "{channel}");
+            assert_eq!(Color::from_f64([channel; 4]).to_bytes(), [(channel * 255.0).round() as u8; 4], "{channel}");
         }
     }
 }

@@ -5,11 +5,15 @@
 
 mod color;
 mod local;
+mod tint;
 mod transform;
+mod trig;
 
 pub use color::Color;
 pub use local::{BoneProperty, LocalTransform};
+pub(crate) use tint::Tint;
 pub use transform::Transform;
+pub(crate) use trig::{MAX_QUICK_RADIANS, quick_angle, quick_direction, quick_directions};
 
 use glam::DVec2;
 

@@ -22,6 +22,8 @@ impl Transform {
     /// Changes nothing.
     pub const IDENTITY: Self = Self { x_axis: DVec2::X, y_axis: DVec2::Y, origin: DVec2::ZERO };
 
+    pub(crate) const ZERO: Self = Self::from_array([0.0; 6]);
+
     /// The transform that takes (p, q) to (a·p + b·q + x, c·p + d·q + y).
     pub const fn from_array([a, b, c, d, x, y]: [f64; 6]) -> Self {
         Self { x_axis: DVec2::new(a, c), y_axis: DVec2::new(b, d), origin: DVec2::new(x, y) }
@@ -77,8 +79,10 @@ impl Transform {
     }
 
     /// Whether none of its numbers is infinite or NaN.
+    #[inline]
     pub fn is_finite(&self) -> bool {
-        self.to_array().iter().all(|number| number.is_finite())
+        // Times zero, only a finite number is zero.
+        (self.x_axis * 0.0 + self.y_axis * 0.0 + self.origin * 0.0).element_sum() == 0.0
     }
 
     #[inline]
@@ -125,12 +129,13 @@ impl Transform {
     /// Rotates both axes and leaves the origin alone.
     pub(crate) fn turn(&mut self, degrees: f64) {
         if degrees != 0.0 {
-            self.turn_radians(degrees.to_radians());
+            self.turn_by(direction(degrees.to_radians()));
         }
     }
 
-    pub(crate) fn turn_radians(&mut self, radians: f64) {
-        let rotation = direction(radians);
+    /// Rotates both axes by the angle of a unit vector.
+    #[inline]
+    pub(crate) fn turn_by(&mut self, rotation: DVec2) {
         (self.x_axis, self.y_axis) = (rotation.rotate(self.x_axis), rotation.rotate(self.y_axis));
     }
 }

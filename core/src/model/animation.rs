@@ -4,7 +4,7 @@ use ossein_audio::Cue;
 
 use super::{BoneId, ChannelId, ConstraintId, CounterId, DeformId, EmitterId, EventId, Inherit, KeyId, SlotId};
 use super::{Component, FlipBook, Folder, Group, Morph};
-use crate::animation::Timing;
+use crate::animation::{Polylines, Timing};
 use crate::{BoneProperty, Color, Event, EventRecord};
 
 /// Keys over time.
@@ -20,15 +20,49 @@ pub struct Animation {
     pub(crate) audio_keys: Box<[AudioKey]>,
     pub(crate) event_keys: Box<[EventKey]>,
     pub(crate) reset_keys: Box<[ResetKey]>,
-    /// Its timelines as chained tracks see them.
+    /// What each of `lines` keys. Those of `bone_groups` come first.
+    pub(crate) components: Box<[Component]>,
+    pub(crate) lines: Polylines,
+    /// How far each [`Morph`] has got from one key to the next.
+    pub(crate) morph_progress: Polylines,
+    /// How many groups at the start are of numbers of bones that are always active.
+    pub(crate) bone_groups: usize,
+    /// Its components and timelines as chained tracks see them.
     pub(crate) groups: Box<[Group]>,
-    /// The channels of all its groups, sorted.
+    pub(crate) group_channels: Box<[ChannelId]>,
+    /// The same, sorted.
     pub(crate) channels: Box<[ChannelId]>,
     /// Whether a loop takes the plain remainder of its time, and not one that rounds low bits away.
     pub(crate) wraps_exactly: bool,
     /// Whether its keys fire in order of time, from its first step even if that takes no time. Otherwise they wait for
     /// time to pass and fire key by key, and a loop's keys at its very end also fire as it starts.
     pub fires_in_order: bool,
+}
+
+impl Animation {
+    pub(crate) fn deform_count(&self) -> usize {
+        let count = |timeline: &Timeline| match &timeline.keys {
+            Keys::Deform(..) => 1,
+            Keys::Morph(morph) => morph.audience.slots.len(),
+            _ => 0,
+        };
+        self.timelines.iter().map(count).sum()
+    }
+
+    /// The components of its `bone_groups`.
+    #[inline]
+    pub(crate) fn bone_components(&self) -> &[Component] {
+        &self.components[..self.groups[..self.bone_groups].last().map_or(0, |group| group.components.end as usize)]
+    }
+}
+
+/// The offsets of a deform key that are not known to be 0.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Run {
+    pub first_offset: u32,
+    /// In the model's `deform_numbers`.
+    pub first_number: u32,
+    pub count: u32,
 }
 
 #[derive(Debug)]
@@ -52,13 +86,12 @@ pub(crate) enum Keys {
     Number(NumberTarget, Box<[f64]>),
     Color(SlotId, Box<[Color]>),
     Dark(SlotId, Box<[Color]>),
-    Deform(DeformId, Box<[Box<[f64]>]>),
+    Deform(DeformId, Box<[Run]>),
     Inherit(BoneId, Box<[Inherit]>),
     Attachment(SlotId, Box<[Option<KeyId>]>),
     Emitting(EmitterId, Box<[Option<bool>]>),
     DrawOrder(Box<[Reordering]>),
     /// The rest are in `super::tabled`.
-    Component(Component),
     Morph(Box<Morph>),
     FlipBook(Box<FlipBook>),
     Folder(Box<Folder>),
@@ -83,7 +116,7 @@ impl Keys {
     pub(crate) fn blends(&self) -> bool {
         match self {
             Self::Bone { .. } | Self::Color(..) | Self::Dark(..) | Self::Deform(..) => true,
-            Self::Component(_) | Self::Morph(_) => true,
+            Self::Morph(_) => true,
             Self::FlipBook(_) | Self::Folder(_) => false,
             Self::Number(target, _) => matches!(target, NumberTarget::Live(..) | NumberTarget::EmitterRate(_)),
             Self::Inherit(..) | Self::Attachment(..) | Self::Emitting(..) | Self::DrawOrder(_) => false,

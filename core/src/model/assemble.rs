@@ -1,6 +1,6 @@
 //! Adding to a model, in the ways that every loader needs.
 
-use super::{CounterId, DeformId, Id, Key, KeyId, Model, Precedence, SlotId, Table, Texture, TextureId};
+use super::{CounterId, DeformId, Id, Key, KeyId, Model, Precedence, Run, SlotId, Table, Texture, TextureId};
 
 impl Model {
     pub(crate) fn new() -> Self {
@@ -23,19 +23,16 @@ impl Model {
         id
     }
 
-    /// It takes no memory in a pose until it is given room.
     pub(crate) fn add_deform(&mut self) -> DeformId {
-        self.deform_ranges.push(0..0);
-        self.setup.is_deformed.push(false);
-        DeformId::from_index(self.deform_ranges.len() - 1)
+        self.deform_count += 1;
+        DeformId::from_index(self.deform_count - 1)
     }
 
-    pub(crate) fn give_room_to_deform(&mut self, deform: DeformId, numbers: usize) {
-        let (range, offsets) = (&mut self.deform_ranges[deform], &mut self.setup.deform_offsets);
-        if range.len() < numbers {
-            *range = offsets.len()..offsets.len() + numbers;
-            offsets.resize(range.end, 0.0);
-        }
+    pub(crate) fn add_run(&mut self, first_offset: usize, numbers: impl IntoIterator<Item = f32>) -> Run {
+        let first_number = self.deform_numbers.len();
+        self.deform_numbers.extend(numbers);
+        let count = self.deform_numbers.len() - first_number;
+        Run { first_offset: first_offset as u32, first_number: first_number as u32, count: count as u32 }
     }
 
     pub(crate) fn add_sequence_counter(&mut self) -> CounterId {

@@ -5,8 +5,9 @@ use std::sync::Arc;
 
 use glam::DVec2;
 
-use super::{AttachmentId, BlendMode, BoneId, CounterId, DeformId, InputName, SlotId, TextureId};
+use super::{AttachmentId, BlendMode, BoneId, CounterId, DeformId, InputName, Padded, SlotId, TextureId};
 use crate::geometry::{Skinning, triangulate};
+use crate::math::Tint;
 use crate::text::Template;
 use crate::{Color, SharedStr, Transform};
 
@@ -19,6 +20,9 @@ pub struct Attachment {
     pub kind: AttachmentKind,
     /// The slot that it belongs to.
     pub slot: SlotId,
+    /// Those of that slot, copied so that drawing need not look there.
+    pub(crate) bone: BoneId,
+    pub(crate) blend: BlendMode,
     /// The attachment whose deform and sequence timelines act on it, if that is not itself.
     pub(crate) timeline_owner: Option<AttachmentId>,
     /// The polygon that the pointer can hit, the outline of a mask, or a path's control points.
@@ -73,9 +77,12 @@ impl AttachmentKind {
     }
 }
 
+// A tag of its own is quicker to test than one that is hidden in a field.
 #[derive(Debug)]
+#[repr(u8)]
 pub(crate) enum Content {
-    /// A region or a mesh.
+    Quad(Quad),
+    /// Any other region or mesh.
     Image {
         surface: Surface,
         color: Color,
@@ -96,6 +103,34 @@ pub(crate) enum Content {
         fixed_lengths: Option<Box<[f64]>>,
     },
     Point(Transform),
+}
+
+impl Content {
+    pub(crate) fn image(surface: Surface, color: Color) -> Self {
+        let is_rigid = surface.skinning.is_none() && surface.deforms == [None; 2];
+        match (surface.points.as_array(), surface.uvs.as_array()) {
+            (Some::<&[_; 4]>(corners), Some(&uvs)) if is_rigid && *surface.indices == Quad::INDICES => {
+                let (xs, ys) = (corners.map(|corner| corner.x), corners.map(|corner| corner.y));
+                Self::Quad(Quad { xs, ys, uvs, tint: Tint::new(color, Some(Color::WHITE)), texture: surface.texture })
+            }
+            _ => Self::Image { surface, color },
+        }
+    }
+}
+
+/// An image on four corners that only its bone moves. Most are, and they are drawn with no loop and no pointer.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Quad {
+    pub xs: [f64; 4],
+    pub ys: [f64; 4],
+    pub uvs: [[f32; 2]; 4],
+    /// What a slot's is multiplied by.
+    pub tint: Tint,
+    pub texture: Option<TextureId>,
+}
+
+impl Quad {
+    pub(crate) const INDICES: [u16; 6] = [0, 1, 2, 0, 2, 3];
 }
 
 /// A mask over the slots that follow. Its polygon is the attachment's outline.
@@ -146,7 +181,7 @@ pub(crate) enum Handover {
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Vertices {
     /// In the space of the slot's bone. With weights, only their number counts.
-    pub points: Arc<[DVec2]>,
+    pub points: Padded<DVec2, 4>,
     pub weights: Option<Arc<Weights>>,
     /// The first of these that is keyed moves the points.
     pub deforms: [Option<DeformId>; 2],
@@ -160,12 +195,6 @@ impl Vertices {
     /// The first `count` of them, or all if there are fewer.
     pub(crate) fn leading(&self, count: usize) -> Self {
         Self { points: self.points[..count.min(self.points.len())].into(), ..self.clone() }
-    }
-
-    /// How many numbers a deform of them has.
-    pub(crate) fn deform_size(&self) -> usize {
-        let per_influence = self.weights.as_ref().filter(|weights| weights.deforms_each_influence);
-        2 * per_influence.map_or(self.points.len(), |weights| weights.influences.len())
     }
 }
 
@@ -193,8 +222,8 @@ impl Weights {
         self.bounds[vertex] as usize..self.bounds[vertex + 1] as usize
     }
 
-    pub(crate) fn counts(&self) -> impl Iterator<Item = u32> {
-        self.bounds.array_windows().map(|[start, end]| end - start)
+    pub(crate) fn vertex_count(&self) -> usize {
+        self.bounds.len() - 1
     }
 }
 
@@ -210,12 +239,12 @@ pub(crate) struct Influence {
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Surface {
     /// In the space of the slot's bone. Not used if there is skinning.
-    pub points: Arc<[DVec2]>,
+    pub points: Padded<DVec2, 4>,
     pub skinning: Option<Arc<Skinning>>,
     pub deforms: [Option<DeformId>; 2],
     /// As many as there are points.
-    pub uvs: Box<[[f32; 2]]>,
-    pub indices: Arc<[u16]>,
+    pub uvs: Padded<[f32; 2], 4>,
+    pub indices: Padded<u16, 16>,
     pub texture: Option<TextureId>,
 }
 

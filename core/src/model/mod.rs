@@ -7,6 +7,7 @@ mod constraint;
 mod derive;
 mod ids;
 pub mod machine;
+mod padded;
 mod rig;
 mod rules;
 mod table;
@@ -14,14 +15,15 @@ mod tabled;
 mod texture;
 
 pub use animation::{Animation, EventDefinition};
-pub(crate) use animation::{AudioKey, EventKey, Keys, NumberTarget, ResetKey, Timeline};
+pub(crate) use animation::{AudioKey, EventKey, Keys, NumberTarget, ResetKey, Run, Timeline};
 pub use attachment::{Attachment, AttachmentKind, TextAlign, TextStyle};
 pub(crate) use attachment::{
-    Clip, Content, Handover, Influence, Keeps, Particles, Sequence, SequenceMode, Stroke, Surface, Text, Vertices,
-    Weights, corners,
+    Clip, Content, Handover, Influence, Keeps, Particles, Quad, Sequence, SequenceMode, Stroke, Surface, Text,
+    Vertices, Weights, corners,
 };
 pub(crate) use constraint::*;
 pub use ids::*;
+pub(crate) use padded::Padded;
 pub use rig::{BlendMode, Bone, Skin, Slot};
 pub(crate) use rig::{Inherit, Key, Rescaled};
 pub(crate) use rules::{Activation, Edition, Mixing, Rules, Solving};
@@ -31,11 +33,12 @@ pub(crate) use tabled::*;
 pub use texture::{Filter, Font, Sampling, Texture, TextureId, TextureSource, Wrap};
 
 use std::ops::Range;
+use std::sync::{Arc, OnceLock};
 
 use hashbrown::HashMap;
 use ossein_audio::SoundBank;
 
-use crate::skeleton::Pose;
+use crate::skeleton::{Pose, Wardrobe};
 use crate::{Artboard, Finding, Limits, SharedStr, Value};
 
 /// Everything in a document.
@@ -88,8 +91,15 @@ pub struct Model {
     pub(crate) reference_scale: f64,
     /// The slots that can show particles, in setup order.
     pub(crate) emitter_slots: Vec<SlotId>,
-    /// Where each deform's offsets lie in a pose.
-    pub(crate) deform_ranges: Vec<Range<usize>>,
+    pub(crate) deform_count: usize,
+    /// The offsets of all deform keys, end to end.
+    pub(crate) deform_numbers: Vec<f32>,
+    /// By bone, for refreshing: the directions of its axes in the setup pose.
+    pub(crate) setup_directions: Vec<[glam::DVec2; 2]>,
+    /// How many bones have local values that a constraint may change.
+    pub(crate) constrained_bone_count: usize,
+    /// What players share until they choose a skin.
+    pub(crate) bare_wardrobe: OnceLock<Arc<Wardrobe>>,
     pub(crate) channel_count: usize,
     pub(crate) input_names: InputNames,
 }

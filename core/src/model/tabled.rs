@@ -1,32 +1,26 @@
-//! Timelines whose keys are 32-bit, relative to the setup pose, and joined by tables in place of curves.
+//! Timelines whose keys are 32-bit, relative to the setup pose, and joined by straight segments in place of curves.
 
 use std::ops::Range;
 
-use super::{AttachmentId, BoneId, ChannelId, ConstraintId, SlotId};
+use super::{Animation, AttachmentId, BoneId, ChannelId, ConstraintId, Run, SlotId, Timeline};
 use crate::BoneProperty;
 
-/// A curve as ten straight segments: the times of its eleven points, and their values.
-#[derive(Debug)]
-pub(crate) struct CurveTable {
-    pub times: [f32; 11],
-    pub values: [f32; 11],
-}
-
-/// One number over time.
+/// What one of an animation's lines keys.
 #[derive(Debug)]
 pub(crate) struct Component {
     pub target: Target,
     pub family: Family,
-    pub values: Box<[f32]>,
-    pub tables: Box<[CurveTable]>,
+    pub channel: ChannelId,
+    /// The target's setup value.
+    pub setup: f64,
 }
 
 /// A number of a pose.
 #[derive(Clone, Copy, Debug)]
 pub(crate) enum Target {
     Bone(BoneId, BoneProperty),
+    /// One of the channels of its tint.
     Color(SlotId, u8),
-    Dark(SlotId, u8),
     Live(ConstraintId, u8),
 }
 
@@ -43,8 +37,10 @@ pub(crate) enum Family {
     Summable,
     /// It replaces the setup value.
     Plain,
-    /// The same, and what it writes is limited to [0, 1]: always, or only once its first key has come.
-    Limited { even_early: bool },
+    /// The same, and once its first key has come, what it writes is limited to [0, 1].
+    Limited,
+    /// The same, and also before its first key.
+    AlwaysLimited,
 }
 
 /// The attachments that a timeline acts on: those that these slots show, if `owner` owns their timelines.
@@ -58,10 +54,9 @@ pub(crate) struct Audience {
 #[derive(Debug)]
 pub(crate) struct Morph {
     pub audience: Audience,
-    /// For each key: where its offsets start, and those offsets. All others are 0.
-    pub runs: Box<[(usize, Box<[f32]>)]>,
-    /// Of the progress from one key to the next, from 0 to 1.
-    pub tables: Box<[CurveTable]>,
+    pub runs: Box<[Run]>,
+    /// Its line in the animation's `morph_progress`.
+    pub progress: usize,
 }
 
 /// Keys that each start a sequence playing.
@@ -97,9 +92,10 @@ pub(crate) struct Folder {
 #[derive(Debug)]
 pub(crate) struct Group {
     pub kind: GroupKind,
-    pub timelines: Range<usize>,
-    /// What it keys.
-    pub channels: Box<[ChannelId]>,
+    pub components: Range<u32>,
+    pub timelines: Range<u32>,
+    /// What it keys, in the animation's `group_channels`.
+    pub channels: Range<u32>,
     /// What counts for its role, though it does not key it.
     pub defers_to: Option<ChannelId>,
     /// It does nothing while this bone is inactive.
@@ -118,4 +114,20 @@ pub(crate) enum GroupKind {
     /// An inherit mode, a sequence, a folder or a physics reset.
     Switch,
     Events,
+}
+
+impl Group {
+    #[inline]
+    pub(crate) fn components(&self) -> Range<usize> {
+        self.components.start as usize..self.components.end as usize
+    }
+
+    #[inline]
+    pub(crate) fn timelines<'a>(&self, animation: &'a Animation) -> &'a [Timeline] {
+        &animation.timelines[self.timelines.start as usize..self.timelines.end as usize]
+    }
+
+    pub(crate) fn channels<'a>(&self, animation: &'a Animation) -> &'a [ChannelId] {
+        &animation.group_channels[self.channels.start as usize..self.channels.end as usize]
+    }
 }

@@ -1,5 +1,6 @@
 //! What a renderer has to load: textures and fonts.
 
+use std::num::NonZeroU32;
 use std::sync::atomic::{AtomicU32, Ordering};
 
 use ossein_particles::{DOT_SIZE, dot_alpha};
@@ -7,7 +8,7 @@ use ossein_particles::{DOT_SIZE, dot_alpha};
 /// A texture of one document. Those of different documents never compare equal, so one cache can serve them all.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct TextureId {
-    document: u32,
+    document: NonZeroU32,
     index: u32,
 }
 
@@ -15,7 +16,7 @@ impl TextureId {
     /// The first texture of a new document.
     pub(crate) fn first_of_new_document() -> Self {
         static DOCUMENTS: AtomicU32 = AtomicU32::new(0);
-        Self { document: DOCUMENTS.fetch_add(1, Ordering::Relaxed), index: 0 }
+        Self { document: NonZeroU32::MIN.saturating_add(DOCUMENTS.fetch_add(1, Ordering::Relaxed)), index: 0 }
     }
 
     pub(crate) fn next(self) -> Self {

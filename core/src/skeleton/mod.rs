@@ -1,13 +1,17 @@
 //! One instance of a document's rig: its pose, its world transforms and its simulations.
 
+mod axes;
 mod bones;
+mod deforms;
 mod emitters;
 mod overrides;
 mod pose;
 pub(crate) mod rescaled;
 mod wardrobe;
 
+pub(crate) use axes::local_directions;
 pub(crate) use bones::{Bones, Standing};
+pub(crate) use deforms::{Deforms, Offsets};
 pub use overrides::{Overrides, Shows, SlotOverride};
 pub use pose::Pose;
 pub(crate) use pose::{Shown, SlotPose};
@@ -15,6 +19,9 @@ pub(crate) use wardrobe::Wardrobe;
 
 use std::sync::Arc;
 
+use fearless_simd::Level;
+
+use crate::simd::with_simd;
 use ossein_particles::{Clock, STEP_SECONDS};
 
 use crate::animation::{Laying, Sampler};
@@ -37,7 +44,9 @@ pub struct Skeleton {
     pub(crate) model: Arc<Model>,
     pub(crate) pose: Pose,
     pub(crate) bones: Bones,
-    pub(crate) wardrobe: Wardrobe,
+    pub(crate) wardrobe: Arc<Wardrobe>,
+    /// The widest SIMD that this CPU has.
+    pub(crate) simd_level: Level,
     pub(crate) emitters: Emitters,
     pub(crate) sampler: Sampler,
     pub(crate) memories: Memories,
@@ -57,8 +66,9 @@ impl Skeleton {
         let mut bones = Bones::new(&model);
         let mut skeleton = Self {
             overrides: Overrides::default(),
-            pose: model.setup.clone(),
-            wardrobe: Wardrobe::new(&model, &[], &mut bones),
+            pose: Pose { deforms: Deforms::new(&model), ..model.setup.clone() },
+            simd_level: Level::new(),
+            wardrobe: Wardrobe::put_on(&model, &[], &mut bones),
             bones,
             emitters: Emitters::new(&model, seed),
             sampler: Sampler::new(&model),
@@ -98,11 +108,14 @@ impl Skeleton {
         self.clock_seconds += seconds;
         self.overrides.apply(&mut self.pose);
         self.apply_sliders();
-        self.bones.take_pose(&self.pose);
-        match self.model.rules.solving {
-            Solving::Refreshing => self.solve_refreshing(seconds),
-            Solving::Scheduled(edition) => self.solve_scheduled(edition),
-        }
+        with_simd!(self.simd_level, simd => {
+            self.bones.take_pose(simd, &self.model, &mut self.pose);
+            match self.model.rules.solving {
+                Solving::Refreshing => self.solve_refreshing(seconds),
+                Solving::Scheduled(edition) => self.solve_scheduled(edition),
+            }
+        });
+        self.bones.return_pose(&mut self.pose);
         if seconds > 0.0 && !self.model.emitter_slots.is_empty() {
             for _ in 0..self.emitters.clock.advance(seconds) {
                 self.emitters.step(&self.model, &self.wardrobe, &self.pose, &self.bones);
@@ -148,7 +161,7 @@ impl Skeleton {
 
     /// Selects skins to lay over the default one. Bones that they bring in are placed by the next solve.
     pub fn set_skins(&mut self, skins: &[SkinId]) {
-        self.wardrobe = Wardrobe::new(&self.model, skins, &mut self.bones);
+        self.wardrobe = Wardrobe::put_on(&self.model, skins, &mut self.bones);
     }
 
     /// The selected skins.
@@ -241,7 +254,7 @@ impl Skeleton {
 
     /// A slot's colour and its dark colour.
     pub fn slot_colors(&self, slot: SlotId) -> (Color, Option<Color>) {
-        (self.pose.slots[slot].color, self.pose.slots[slot].dark)
+        (self.pose.slots[slot].tint.color, self.pose.slots[slot].tint.dark())
     }
 
     /// The key that a slot is set to show, whether or not the skin has it.

@@ -1,4 +1,5 @@
 use super::{Pose, Shown};
+use crate::math::Tint;
 use crate::model::{BoneId, EmitterId, KeyId, SlotId};
 use crate::{BoneProperty, Color, SharedStr};
 
@@ -82,8 +83,7 @@ impl Overrides {
         self.emitters.iter().for_each(|&(emitter, emitting)| pose.set_emitting(emitter, emitting));
         for (id, SlotOverride { color, dark, shows }) in &self.slots {
             let slot = &mut pose.slots[*id];
-            slot.color = color.unwrap_or(slot.color);
-            slot.dark = dark.or(slot.dark);
+            slot.tint = Tint::new(color.unwrap_or(slot.tint.color), dark.or(slot.tint.dark()));
             slot.shown = match shows {
                 None => slot.shown,
                 Some(Shows::Nothing) => Shown::Nothing,

@@ -1,9 +1,10 @@
 use std::ops::{Deref, Index, IndexMut};
 
-use crate::math::mix;
+use super::Deforms;
+use crate::math::{Tint, mix};
 use crate::model::machine::BindingOutput;
-use crate::model::{DeformId, EmitterId, Id, Inherit, KeyId, LiveValues, Model, SlotId, Target};
-use crate::{Color, LocalTransform, SharedStr};
+use crate::model::{EmitterId, Id, Inherit, KeyId, LiveValues, SlotId, Target};
+use crate::{LocalTransform, SharedStr};
 
 /// Everything that animations write. Each frame starts again from the setup pose.
 #[derive(Clone, Debug, Default)]
@@ -16,9 +17,7 @@ pub struct Pose {
     pub(crate) live: Watched<LiveValues>,
     pub(crate) emitters: Watched<EmitterValues>,
     pub(crate) sequence_counters: Watched<Option<f64>>,
-    pub(crate) is_deformed: Watched<bool>,
-    /// The offsets of all deforms, x and y in turn. Those of one that is not deformed are stale.
-    pub(crate) deform_offsets: Vec<f64>,
+    pub(crate) deforms: Deforms,
     /// The keys of the slots that show [`Shown::Unlisted`].
     pub(crate) unlisted_keys: Vec<(SlotId, SharedStr)>,
     /// The time of the last dominant animation, which sequences follow.
@@ -27,8 +26,7 @@ pub struct Pose {
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct SlotPose {
-    pub color: Color,
-    pub dark: Option<Color>,
+    pub tint: Tint,
     pub shown: Shown,
 }
 
@@ -56,49 +54,25 @@ impl Pose {
         self.live.reset_to(&setup.live);
         self.emitters.reset_to(&setup.emitters);
         self.sequence_counters.reset_to(&setup.sequence_counters);
-        self.is_deformed.reset_to(&setup.is_deformed);
+        self.deforms.clear();
         self.unlisted_keys.clear();
         self.animation_time = None;
     }
 
-    /// The offsets of the first of these deforms that has been keyed in this frame.
-    #[inline]
-    pub(crate) fn deform(&self, model: &Model, deforms: [Option<DeformId>; 2]) -> Option<&[[f64; 2]]> {
-        let deform = deforms.into_iter().flatten().find(|&deform| self.is_deformed[deform])?;
-        Some(self.deform_offsets[model.deform_ranges[deform].clone()].as_chunks().0)
-    }
-
-    pub(crate) fn deform_mut(&mut self, model: &Model, deform: DeformId) -> &mut [f64] {
-        let offsets = &mut self.deform_offsets[model.deform_ranges[deform].clone()];
-        if !std::mem::replace(&mut self.is_deformed[deform], true) {
-            offsets.fill(0.0);
-        }
-        offsets
-    }
-
-    #[inline]
+    #[inline(always)]
     pub(crate) fn number(&self, target: Target) -> f64 {
         match target {
             Target::Bone(bone, property) => self.bones[bone][property],
-            Target::Color(slot, channel) => <[f64; 4]>::from(self.slots[slot].color)[usize::from(channel)],
-            Target::Dark(slot, channel) => self.slots[slot].dark.map_or([0.0; 4], Into::into)[usize::from(channel)],
+            Target::Color(slot, channel) => self.slots[slot].tint.channels()[usize::from(channel)].into(),
             Target::Live(constraint, index) => self.live[constraint][usize::from(index)],
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub(crate) fn set_number(&mut self, target: Target, value: f64) {
-        let with_channel = |color: Color, channel: u8| {
-            let mut channels = <[f64; 4]>::from(color);
-            channels[usize::from(channel)] = value;
-            Color::from(channels)
-        };
         match target {
             Target::Bone(bone, property) => self.bones[bone][property] = value,
-            Target::Color(slot, channel) => self.slots[slot].color = with_channel(self.slots[slot].color, channel),
-            Target::Dark(slot, channel) => {
-                self.slots[slot].dark = self.slots[slot].dark.map(|dark| with_channel(dark, channel))
-            }
+            Target::Color(slot, channel) => self.slots[slot].tint.channels_mut()[usize::from(channel)] = value as f32,
             Target::Live(constraint, index) => self.live[constraint][usize::from(index)] = value,
         }
     }
@@ -113,8 +87,8 @@ impl Pose {
         let between = |[from, to]: [f64; 2]| mix(from, to, share);
         match *output {
             BindingOutput::Bone(bone, property, ends) => self.bones[bone][property] = between(ends),
-            BindingOutput::Alpha(slot, ends) => self.slots[slot].color.a = between(ends),
-            BindingOutput::Color(slot, [from, to]) => self.slots[slot].color = from.mix(to, share),
+            BindingOutput::Alpha(slot, ends) => self.slots[slot].tint.color.a = between(ends) as f32,
+            BindingOutput::Color(slot, [from, to]) => self.slots[slot].tint.color = from.mix(to, share),
             BindingOutput::Live(constraint, index, ends) => self.live[constraint][usize::from(index)] = between(ends),
         }
     }

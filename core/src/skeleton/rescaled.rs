@@ -3,12 +3,15 @@
 use glam::DVec2;
 
 use crate::Transform;
-use crate::math::{angle_of, direction};
+use crate::math::{quick_angle, quick_direction};
 use crate::model::{Edition, Rescaled};
 
 /// Spine's π. It is a little too large, so the cosine of a right angle is negative, which poses depend on.
 #[expect(clippy::approx_constant)]
 pub(crate) const HALF_TURN: f64 = 3.141_592_7;
+
+/// The cosine of half of that.
+pub(crate) const RIGHT_COSINE: f64 = -2.320_510_333_314_241_7e-8;
 
 #[inline]
 pub(crate) fn radians(degrees: f64) -> f64 {
@@ -23,7 +26,7 @@ pub(crate) fn degrees(radians: f64) -> f64 {
 /// The angle of a vector, in degrees.
 #[inline]
 pub(crate) fn heading(vector: DVec2) -> f64 {
-    degrees(angle_of(vector))
+    degrees(quick_angle(vector))
 }
 
 /// A bone's world axes. `own_axes` gives its local ones for a rotation.
@@ -52,7 +55,7 @@ pub(super) fn axes(
         }
     };
     // Under a skeleton or a parent of no size, so is the bone.
-    if unscaled.is_finite() { unscaled.map(|axis| axis * scale) } else { Transform::from_array([0.0; 6]) }
+    if unscaled.is_finite() { unscaled.map(|axis| axis * scale) } else { Transform::ZERO }
 }
 
 /// The parent's x axis without the skeleton's scale, and a y axis square to it that keeps the parent's area.
@@ -70,7 +73,7 @@ pub(crate) fn unit_frame(
     scale: DVec2,
     rotation: f64,
 ) -> Transform {
-    let pointing = frame.vector(direction(radians(rotation))) / scale;
+    let pointing = frame.vector(quick_direction(radians(rotation))) / scale;
     let length = pointing.length();
     let x_axis = if edition == Edition::V42 && length <= 1e-5 { pointing * length } else { pointing / length };
     let is_mirrored = (frame.determinant() < 0.0) ^ (scale.x < 0.0) ^ (scale.y < 0.0);

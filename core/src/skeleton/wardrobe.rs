@@ -1,7 +1,9 @@
 //! What the selected skins make of each key, bone and constraint.
 
+use std::sync::Arc;
+
 use super::{Bones, Pose, Shown};
-use crate::constraint::{Task, schedule};
+use crate::constraint::{Stage, schedule};
 use crate::model::{
     Activation, AttachmentId, AttachmentKind, ConstraintId, Content, Id, Model, Particles, SkinId, SlotId, Solving,
 };
@@ -12,6 +14,8 @@ pub(crate) struct Wardrobe {
     pub skins: Vec<SkinId>,
     /// By key.
     attachments: Vec<Option<AttachmentId>>,
+    /// The same, but for those of slots whose bones are inactive.
+    drawn: Vec<Option<AttachmentId>>,
     /// By slot: the bounding box that the pointer hits there, even while the slot shows something else.
     pub hit_boxes: Vec<Option<AttachmentId>>,
     /// In the order in which they are solved.
@@ -19,17 +23,38 @@ pub(crate) struct Wardrobe {
     /// By constraint.
     pub is_constraint_active: Vec<bool>,
     /// Empty unless the document is solved by one.
-    pub schedule: Vec<Task>,
+    pub schedule: Vec<Stage>,
+}
+
+/// An attachment, or none, for each key.
+#[derive(Clone, Copy)]
+pub(crate) struct ByKey<'a>(&'a [Option<AttachmentId>]);
+
+impl ByKey<'_> {
+    #[inline(always)]
+    pub(crate) fn of(self, shown: Shown) -> Option<AttachmentId> {
+        if let Shown::Key(key) = shown { *self.0.get(key.to_index())? } else { None }
+    }
 }
 
 impl Wardrobe {
     /// Selects skins, and marks the bones that are active under them.
-    pub(crate) fn new(model: &Model, skins: &[SkinId], bones: &mut Bones) -> Self {
+    pub(crate) fn put_on(model: &Model, skins: &[SkinId], bones: &mut Bones) -> Arc<Self> {
+        let listed = skins.iter().flat_map(|&skin| &model.skins[skin].bones);
+        activate(model, flags(model.bones.len(), listed), bones);
+        let new = || Arc::new(Self::new(model, skins, bones));
+        if skins.is_empty() { model.bare_wardrobe.get_or_init(new).clone() } else { new() }
+    }
+
+    fn new(model: &Model, skins: &[SkinId], bones: &Bones) -> Self {
         let selected = || skins.iter().map(|&skin| &model.skins[skin]);
         let entries = || model.default_skin.iter().chain(skins).flat_map(|&skin| &model.skins[skin].entries);
 
         let mut attachments = vec![None; model.keys.len()];
         entries().for_each(|&(key, attachment)| attachments[key] = Some(attachment));
+
+        let is_on_active_bone = |&id: &AttachmentId| bones[model.attachments[id].bone].is_active;
+        let drawn = attachments.iter().map(|attachment| attachment.filter(is_on_active_bone)).collect();
 
         let mut hit_boxes = vec![None; model.slots.len()];
         let mut ranks = vec![u64::MAX; model.slots.len()];
@@ -40,8 +65,6 @@ impl Wardrobe {
                 (hit_boxes[slot], ranks[slot]) = (attachments[key], rank);
             }
         }
-
-        activate(model, flags(model.bones.len(), selected().flat_map(|skin| &skin.bones)), bones);
 
         let is_listed = flags(model.constraints.len(), selected().flat_map(|skin| &skin.constraints));
         let is_active = |&id: &ConstraintId| {
@@ -54,16 +77,18 @@ impl Wardrobe {
             Solving::Refreshing => Vec::new(),
             Solving::Scheduled(edition) => schedule(model, edition, skins, &active_constraints, bones),
         };
-        Self { skins: skins.into(), attachments, hit_boxes, active_constraints, is_constraint_active, schedule }
+        Self { skins: skins.into(), attachments, drawn, hit_boxes, active_constraints, is_constraint_active, schedule }
     }
 
     /// What a slot shows in this pose.
     #[inline]
     pub(crate) fn shown(&self, pose: &Pose, slot: SlotId) -> Option<AttachmentId> {
-        match pose.slots[slot].shown {
-            Shown::Key(key) => self.attachments[key],
-            Shown::Nothing | Shown::Unlisted => None,
-        }
+        ByKey(&self.attachments).of(pose.slots[slot].shown)
+    }
+
+    #[inline(always)]
+    pub(crate) fn drawn(&self) -> ByKey<'_> {
+        ByKey(&self.drawn)
     }
 
     /// What a slot shows, if that is an emitter.

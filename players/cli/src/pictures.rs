@@ -175,7 +175,7 @@ impl Pictures {
         let Some(gif) = self.gif.as_mut().filter(|_| frame.is_multiple_of(stride) && frames_left > 0) else {
             return Ok(());
         };
-        let opaque = self.background.map_or(BACKDROP, |color| BACKDROP.mix(Color { a: 1.0, ..color }, color.a));
+        let opaque = self.background.map_or(BACKDROP, |color| BACKDROP.mix(Color { a: 1.0, ..color }, color.a.into()));
         gif.add(self.camera.shoot(player, Some(opaque)), stride.min(frames_left) as f64 / self.fps)
     }
 

@@ -30,7 +30,7 @@ fn main() -> Result<()> {
     {
         let rig = RIGS.iter().find(|each| each.title() == *rig).ok_or("no such rig")?;
         let runtime = RUNTIMES.iter().find(|each| each.name == runtime).ok_or("no such runtime")?;
-        let mut frame = (runtime.start)(&rig.export(folder, runtime.version, "json")?, rig)?;
+        let mut frame = (runtime.start)(&rig.any_export(folder, runtime.version)?, rig)?;
         (0..frames).for_each(|_: u64| _ = black_box(frame()));
         return Ok(());
     }
@@ -48,7 +48,7 @@ fn main() -> Result<()> {
 }
 
 fn race_frames(folder: &Path, rig: &Rig) {
-    let start = |runtime: &Runtime| (runtime.start)(&rig.export(folder, runtime.version, "json").ok()?, rig).ok();
+    let start = |runtime: &Runtime| (runtime.start)(&rig.any_export(folder, runtime.version).ok()?, rig).ok();
     let mut frames = RUNTIMES.each_ref().map(start);
     // Printed so that it can be seen that all do the same work.
     let triangles = frames.each_mut().map(|frame| {

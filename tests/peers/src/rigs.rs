@@ -48,6 +48,11 @@ impl Rig {
         format!("{}{}", self.name, if self.fades_to.is_some() { "+fade" } else { "" })
     }
 
+    /// Binary if there is one.
+    pub fn any_export(&self, folder: &Path, version: &str) -> Result<Export> {
+        self.export(folder, version, "skel").or_else(|_| self.export(folder, version, "json"))
+    }
+
     pub fn export(&self, folder: &Path, version: &str, extension: &str) -> Result<Export> {
         let folder = folder.join(version).join(self.name);
         let files = fs::read_dir(&folder)?.filter_map(|entry| Some(entry.ok()?.path()));

@@ -127,6 +127,7 @@ fn start_spine2d(export: &Export, rig: &Rig) -> Result<Frame> {
 fn load_rusty_spine(export: &Export) -> Result<rusty_spine::SkeletonData> {
     let atlas = Arc::new(rusty_spine::Atlas::new(export.atlas.as_bytes(), "")?);
     Ok(match export.is_json {
+        true if str::from_utf8(&export.skeleton)?.contains("\"physics\"") => return Err("it would crash".into()),
         true => rusty_spine::SkeletonJson::new(atlas).read_skeleton_data(&export.skeleton)?,
         false => rusty_spine::SkeletonBinary::new(atlas).read_skeleton_data(&export.skeleton)?,
     })
@@ -138,7 +139,7 @@ fn start_rusty_spine(export: &Export, rig: &Rig) -> Result<Frame> {
     fades.set_default_mix(FADE_SECONDS);
     let mut controller = rusty_spine::controller::SkeletonController::new(data, Arc::new(fades));
     rig.skin.iter().try_for_each(|skin| controller.skeleton.set_skin_by_name(skin))?;
-    controller.skeleton.set_to_setup_pose();
+    controller.skeleton.set_slots_to_setup_pose();
     for animation in [rig.animation].into_iter().chain(rig.fades_to) {
         controller.animation_state.set_animation_by_name(0, animation, true)?;
         controller.update(0.0, rusty_spine::Physics::Update);

@@ -9,7 +9,7 @@ use crate::animation::mixer::{Role, Turning};
 use crate::model::{Edition, Model};
 
 /// A host that changes animation on every frame, with long fades, loses the oldest beyond these.
-const MAX_LINKS: usize = 128;
+const MAX_LINKS: usize = 256;
 
 #[derive(Debug)]
 pub(super) struct Chain {

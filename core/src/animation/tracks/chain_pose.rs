@@ -3,7 +3,6 @@
 use super::chain::{Chain, GroupState, Link};
 use super::chain_roles::assign_roles;
 use crate::animation::Mixer;
-use crate::animation::lay::Writer;
 use crate::animation::mixer::{Part, Role};
 use crate::model::{Edition, Group, GroupKind, Model, SlotId};
 use crate::skeleton::Shown;
@@ -14,7 +13,7 @@ use crate::{Outlet, Skeleton};
 pub(super) struct ChainMixer {
     pub edition: Edition,
     /// By channel.
-    claims: Vec<Option<u32>>,
+    claims: Vec<u16>,
     /// By slot. All `None` between posings.
     marks: Vec<Option<Mark>>,
     marked: Vec<SlotId>,
@@ -47,7 +46,7 @@ impl ChainMixer {
         let slots = model.slots.len();
         Self {
             edition,
-            claims: vec![None; model.channel_count],
+            claims: vec![0; model.channel_count],
             marks: vec![None; slots],
             marked: Vec::with_capacity(slots),
         }
@@ -81,10 +80,9 @@ impl ChainMixer {
             }
         }
 
-        let mut writer = Writer { model, wardrobe: &skeleton.wardrobe, pose: &mut skeleton.pose, time: 0.0 };
         for slot in self.marked.drain(..) {
             if self.marks[slot].take() == Some(Mark::Temporary) {
-                writer.replace_attachment(slot, model.setup.slots[slot].shown);
+                skeleton.pose.replace_attachment(model, &skeleton.wardrobe, slot, model.setup.slots[slot].shown);
             }
         }
     }
@@ -136,7 +134,13 @@ impl ChainMixer {
         let time = link.laid_time(model);
         let Skeleton { wardrobe, bones, pose, sampler, .. } = skeleton;
         let mut mixer = Mixer::new((model, wardrobe, bones), pose, sampler, animation, time, self.edition);
-        for (group, state) in animation.groups.iter().zip(&mut link.groups) {
+        // Alone on the lowest track at full weight, nothing needs a role.
+        let is_whole = later.0.is_empty() && later.1 == 1 && link.entry.track == 0 && pass.part.weight == 1.0;
+        if is_whole {
+            mixer.lay_bones_whole();
+        }
+        let first = if is_whole { animation.bone_groups } else { 0 };
+        for (group, state) in animation.groups[first..].iter().zip(&mut link.groups[first..]) {
             let part = pass.part_for(group, state, later);
             link.is_spent &= part.weight == 0.0 || pass.is_bare;
             match group.kind {

@@ -5,12 +5,14 @@
 
 use super::chain::{Chain, Link};
 use crate::animation::mixer::Role;
-use crate::model::{Edition, Group, GroupKind, Id, Model};
+use crate::model::{ChannelId, Edition, Group, GroupKind, Id, Model};
+
+const UNCLAIMED: u16 = u16::MAX;
 
 /// `claims` is scratch: for each channel, the place of the first chain that keys it.
-pub(super) fn assign_roles(model: &Model, edition: Edition, chains: &mut [Chain], claims: &mut [Option<u32>]) {
-    claims.fill(None);
-    for (place, chain) in (0..).zip(chains) {
+pub(super) fn assign_roles(model: &Model, edition: Edition, chains: &mut [Chain], claims: &mut [u16]) {
+    claims.fill(UNCLAIMED);
+    for (place, chain) in (0..UNCLAIMED).zip(chains) {
         chain.has_changed = false;
         for index in 0..chain.links.len() {
             let (link, later) = chain.links[index..].split_at_mut(1);
@@ -21,26 +23,26 @@ pub(super) fn assign_roles(model: &Model, edition: Edition, chains: &mut [Chain]
                 continue;
             }
             for (group, state) in animation.groups.iter().zip(&mut link.groups) {
-                let mut claimed =
-                    group.channels.iter().chain(&group.defers_to).map(|&channel| claims[channel.to_index()]);
+                let channels = group.channels(animation);
+                let mut claimed = channels.iter().chain(&group.defers_to).map(|&channel| claims[channel.to_index()]);
                 state.role = match edition {
-                    Edition::V42 if claimed.any(|claim| claim.is_none()) => Role::Base,
+                    Edition::V42 if claimed.any(|claim| claim == UNCLAIMED) => Role::Base,
                     Edition::V42 if link.entry.track == 0 => Role::Peer,
                     Edition::V42 => Role::Layer,
-                    Edition::V43 => match claimed.flatten().min() {
-                        None => Role::Base,
-                        Some(lowest) if lowest == place => Role::Peer,
-                        Some(_) => Role::Layer,
+                    Edition::V43 => match claimed.min().unwrap_or(UNCLAIMED) {
+                        UNCLAIMED => Role::Base,
+                        lowest if lowest == place => Role::Peer,
+                        _ => Role::Layer,
                     },
                 };
-                group.channels.iter().for_each(|&channel| _ = claims[channel.to_index()].get_or_insert(place));
+                channels.iter().for_each(|channel| claims[channel.to_index()] = claims[channel.to_index()].min(place));
 
                 let can_be_held = match (edition, group.kind) {
                     (_, GroupKind::Attachment | GroupKind::DrawOrder | GroupKind::Events) => false,
                     (Edition::V42, _) => state.role == Role::Base,
                     (Edition::V43, kind) => kind != GroupKind::Switch && !(link.entry.additive && sums(group)),
                 };
-                let covering = later.iter().take_while(|later| covers(model, edition, later, group)).count();
+                let covering = later.iter().take_while(|later| covers(model, edition, later, group, channels)).count();
                 let is_held = can_be_held && covering > 0;
                 // 4.2 looks at the wrong fade, so what began on an empty track is never released.
                 let fade_of =
@@ -59,10 +61,10 @@ fn sums(group: &Group) -> bool {
     matches!(group.kind, GroupKind::Rotation | GroupKind::Numbers { sums: true })
 }
 
-fn covers(model: &Model, edition: Edition, link: &Link, group: &Group) -> bool {
+fn covers(model: &Model, edition: Edition, link: &Link, group: &Group, channels: &[ChannelId]) -> bool {
     let is_summed = edition == Edition::V43 && link.entry.additive && sums(group);
     let keys = |channel| {
         link.entry.animation(model).is_some_and(|animation| animation.channels.binary_search(channel).is_ok())
     };
-    !is_summed && group.channels.iter().any(keys)
+    !is_summed && channels.iter().any(keys)
 }

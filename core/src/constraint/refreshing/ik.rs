@@ -28,7 +28,7 @@ impl Run<'_> {
         let [mix, _, _, stretch, compress, ..] = self.live;
         let reach_world = target - self.bones[bone].world.origin;
         let reach_local = self.bones.frame(bone).inverse().vector(reach_world);
-        let working = &mut self.bones[bone].working;
+        let working = self.bones.working_mut(bone);
         working.rotation += wrap_degrees(angle_of(reach_local).to_degrees() - working.shear_x - working.rotation) * mix;
         self.bones.place(bone);
 
@@ -67,8 +67,8 @@ impl Run<'_> {
 
         // The lower bone's turn is measured with the upper one's applied in full, whatever the mix.
         let is_direct_child = model.bones[lower].parent == Some(upper);
-        let (upper_rotation, lower_rotation) = (self.bones[upper].working.rotation, self.bones[lower].working.rotation);
-        self.bones[upper].working.rotation = upper_rotation + upper_turn;
+        let (upper_rotation, lower_rotation) = (self.bones.working(upper).rotation, self.bones.working(lower).rotation);
+        self.bones.working_mut(upper).rotation = upper_rotation + upper_turn;
         self.bones.place(upper);
         if is_direct_child {
             self.bones.place(lower);
@@ -79,8 +79,8 @@ impl Run<'_> {
         let lower_aim = angle_of(base + towards * reach - lower_world.origin).to_degrees();
         let lower_turn = wrap_degrees(lower_aim - lower_world.rotation()) * self.bones[upper].world.handedness();
 
-        self.bones[upper].working.rotation = upper_rotation + upper_turn * mix;
-        self.bones[lower].working.rotation = lower_rotation + lower_turn * mix;
+        self.bones.working_mut(upper).rotation = upper_rotation + upper_turn * mix;
+        self.bones.working_mut(lower).rotation = lower_rotation + lower_turn * mix;
         self.bones.place(upper);
         self.bones.place(lower);
         if stretch > 0.0 && distance > reach + 1e-9 {
@@ -90,14 +90,15 @@ impl Run<'_> {
         if !is_direct_child {
             self.bones.refresh_below(model, lower);
         }
-        let others = model.descendants(upper).iter().copied().filter(|&bone| !(is_direct_child && bone == lower));
-        self.bones.place_active(others);
+        for others in model.descendants(upper).split(|&bone| is_direct_child && bone == lower) {
+            self.bones.place_active(others);
+        }
     }
 
     fn stretch_chain(&mut self, upper: BoneId, lower: BoneId, factor: f64, thickness: Thickness) {
         lengthen(&mut self.bones[upper].world, factor, thickness);
         lengthen(&mut self.bones[lower].world, factor, thickness);
-        self.bones[lower].world.origin = self.bones[upper].world.point(self.bones[lower].working.position());
+        self.bones[lower].world.origin = self.bones[upper].world.point(self.bones.working(lower).position());
         self.bones.absorb(upper);
         self.bones.absorb(lower);
     }

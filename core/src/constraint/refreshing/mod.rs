@@ -55,10 +55,11 @@ impl Run<'_> {
 }
 
 impl Skeleton {
+    #[inline(never)]
     pub(crate) fn solve_refreshing(&mut self, seconds: f64) {
         let Self { model, wardrobe, pose, forces, bones, memories, .. } = self;
         let scene = Scene { model, wardrobe, pose, forces, seconds };
-        bones.place_all();
+        bones.place_active(&model.bones_depth_first);
         for &id in &wardrobe.active_constraints {
             let constraint = &model.constraints[id];
             let mut run = Run { scene, constraint, live: pose.live[id], bones };

@@ -21,14 +21,15 @@ impl Run<'_> {
         let mapped = (!copy.mappings.is_empty()).then(|| self.mapped_values(copy, &strengths));
         for &bone in self.constraint.bones.iter().filter(|&&bone| bone != copy.target) {
             let values = mapped.unwrap_or_else(|| self.copied_values(copy, &strengths));
-            let state = &mut self.bones[bone];
             for ((channel, value), strength) in Channel::ALL.into_iter().zip(values).zip(strengths) {
                 let Some(value) = value else { continue };
                 match (copy.writes_local, copy.relative) {
-                    (true, false) => move_local(&mut state.working, channel, value, strength, mapped.is_some()),
-                    (true, true) => add_local(&mut state.working, channel, value * strength),
-                    (false, false) => move_world(&mut state.world, channel, value, strength),
-                    (false, true) => add_world(&mut state.world, channel, value * strength),
+                    (true, false) => {
+                        move_local(self.bones.working_mut(bone), channel, value, strength, mapped.is_some())
+                    }
+                    (true, true) => add_local(self.bones.working_mut(bone), channel, value * strength),
+                    (false, false) => move_world(&mut self.bones[bone].world, channel, value, strength),
+                    (false, true) => add_world(&mut self.bones[bone].world, channel, value * strength),
                 }
             }
             if copy.writes_local {
@@ -65,7 +66,11 @@ impl Run<'_> {
     fn read(&self, copy: &TransformCopy, channel: Channel) -> f64 {
         let target = &self.bones[copy.target];
         let property = channel.property();
-        let value = if copy.reads_local { target.working[property] } else { read_world(&target.world, channel) };
+        let value = if copy.reads_local {
+            self.bones.working(copy.target)[property]
+        } else {
+            read_world(&target.world, channel)
+        };
         if !copy.relative {
             return value;
         }

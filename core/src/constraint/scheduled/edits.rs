@@ -13,7 +13,7 @@ impl Solve<'_> {
             self.bones[bone].standing = Standing::Unplaced;
             self.invalidate_below(bone);
         }
-        self.bones[bone].working
+        *self.bones.working(bone)
     }
 
     pub(super) fn end_local_edit(&mut self, bone: BoneId, edited: LocalTransform) {
@@ -25,11 +25,12 @@ impl Solve<'_> {
 
     pub(super) fn set_working(&mut self, bone: BoneId, working: LocalTransform) {
         if bytemuck::cast::<_, [f64; 7]>(working).iter().sum::<f64>().is_finite() {
-            self.bones[bone].working = working;
+            *self.bones.working_mut(bone) = working;
         }
     }
 
     /// Replaces a bone's world transform.
+    #[inline]
     pub(super) fn edit_world(&mut self, bone: BoneId, edited: Transform) {
         // The bones below are settled against the transform that they were edited under.
         if self.edition == Edition::V43 {
@@ -45,6 +46,7 @@ impl Solve<'_> {
     }
 
     /// Brings the working values of a bone whose world transform was edited up to date.
+    #[inline]
     pub(super) fn settle(&mut self, bone: BoneId) {
         if self.bones[bone].standing == Standing::Edited {
             self.set_working(bone, self.recovered(bone));

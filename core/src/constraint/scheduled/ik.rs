@@ -5,7 +5,7 @@ use std::f64::consts::PI;
 use glam::DVec2;
 
 use super::Solve;
-use crate::math::{angle_of, direction};
+use crate::math::{quick_angle, quick_direction};
 use crate::model::{BoneId, Edition, Ik, Inherit, LiveValues, Rescaled, Thickness};
 use crate::skeleton::rescaled::{HALF_TURN, degrees, heading};
 use crate::{LocalTransform, Transform};
@@ -111,7 +111,7 @@ impl Solve<'_> {
             chain.on_ellipse(upper_scale).unwrap_or_else(|| chain.at_extreme())
         };
 
-        let joint_angle = hand * angle_of(lower.position());
+        let joint_angle = hand * quick_angle(lower.position());
         upper.rotation += self.fold(degrees(upper_angle - joint_angle) + upper_flip - upper.rotation) * goal.mix;
         let lower_rotation = (degrees(lower_angle + joint_angle) - lower.shear_x) * hand + lower_flip;
         lower.rotation += self.fold(lower_rotation - lower.rotation) * goal.mix;
@@ -167,8 +167,8 @@ impl Chain {
             cosine if cosine > 1.0 => (1.0, 0.0),
             cosine => (cosine, libm::acos(cosine) * self.bend),
         };
-        let tip = DVec2::new(self.upper_length + self.radii.x * cosine, self.radii.x * libm::sin(joint));
-        (libm::atan2(tip.perp_dot(self.reach), tip.dot(self.reach)), joint)
+        let tip = DVec2::new(self.upper_length + self.radii.x * cosine, self.radii.x * quick_direction(joint).y);
+        (quick_angle(DVec2::new(tip.dot(self.reach), tip.perp_dot(self.reach))), joint)
     }
 
     /// `None` if no point of the ellipse is as far away as the target.
@@ -179,7 +179,7 @@ impl Chain {
         let tip_x = constant / (linear + (linear * linear - (across - along) * constant).sqrt());
         let tip_y = (distance_squared - tip_x * tip_x).sqrt() * self.bend;
         let from_joint = DVec2::new(tip_x - self.upper_length, tip_y) / upper_scale;
-        (!tip_y.is_nan()).then(|| (angle_of(self.reach) - libm::atan2(tip_y, tip_x), angle_of(from_joint)))
+        (!tip_y.is_nan()).then(|| (quick_angle(self.reach) - libm::atan2(tip_y, tip_x), quick_angle(from_joint)))
     }
 
     /// The nearest or the farthest point of the ellipse, whichever comes closer.
@@ -190,7 +190,7 @@ impl Chain {
         let cosine = -self.radii.x * self.upper_length / (self.radii.x * self.radii.x - self.radii.y * self.radii.y);
         if (-1.0..=1.0).contains(&cosine) {
             let angle = libm::acos(cosine);
-            let side = (angle, center + direction(angle) * self.radii);
+            let side = (angle, center + quick_direction(angle) * self.radii);
             if side.1.length_squared() < near.1.length_squared() {
                 near = side;
             }
@@ -200,6 +200,6 @@ impl Chain {
         }
         let is_near = self.reach.length_squared() <= (near.1.length_squared() + far.1.length_squared()) / 2.0;
         let (angle, tip) = if is_near { near } else { far };
-        (angle_of(self.reach) - libm::atan2(tip.y * self.bend, tip.x), angle * self.bend)
+        (quick_angle(self.reach) - libm::atan2(tip.y * self.bend, tip.x), angle * self.bend)
     }
 }

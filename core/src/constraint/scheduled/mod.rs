@@ -12,12 +12,16 @@ mod springs;
 mod transform;
 
 pub(super) use path::Memory as PathMemory;
-pub(crate) use schedule::{Task, schedule};
+pub(crate) use schedule::{Stage, schedule};
 pub(super) use springs::Memory as SpringsMemory;
+
+use glam::DVec2;
 
 use super::{Forces, Memory};
 use crate::Skeleton;
-use crate::model::{BoneId, Edition, Model, Solver};
+use crate::animation::Sampler;
+use crate::math::{quick_angle, quick_direction};
+use crate::model::{BoneId, ConstraintId, Edition, Model, Solver};
 use crate::skeleton::rescaled::HALF_TURN;
 use crate::skeleton::{Bones, Pose, Standing, Wardrobe};
 
@@ -33,44 +37,40 @@ struct Solve<'a> {
 }
 
 impl Skeleton {
+    #[inline(always)]
     pub(crate) fn solve_scheduled(&mut self, edition: Edition) {
         let Self { model, wardrobe, pose, bones, memories, sampler, .. } = self;
         let (forces, clock_seconds) = (self.forces, self.clock_seconds);
-        let mut solve = Solve { model, wardrobe, pose, bones, edition, forces, clock_seconds };
-        for &task in &wardrobe.schedule {
-            let id = match task {
-                Task::Place(bone) => {
-                    solve.reach(bone);
-                    continue;
-                }
-                Task::Solve(id) => id,
-            };
-            let (constraint, live) = (&model.constraints[id], solve.pose.live[id]);
-            let bones = &*constraint.bones;
-            match (&constraint.solver, &mut memories.0[id]) {
-                (Some(Solver::ParentSpaceIk(ik)), _) => solve.ik(ik, bones, live),
-                (Some(Solver::ChannelCopy(transfer)), _) => solve.copy_channels(transfer, bones, live),
-                (Some(Solver::ChannelMap(transfer)), _) => solve.map_channels(transfer, bones, live),
-                (Some(Solver::PathStations(follow)), Memory::Stations(memory)) => {
-                    solve.follow_path(follow, bones, live, memory)
-                }
-                (Some(Solver::Springs(springs)), Memory::Springs(memory)) => {
-                    solve.swing(springs, bones[0], live, memory)
-                }
-                (Some(Solver::Scrubber(scrubber)), _) => solve.scrub(scrubber, bones, live, sampler),
-                _ => {}
+        for stage in &wardrobe.schedule {
+            // 4.3 places only what is out of date. 4.2 places again even a bone that nothing has moved.
+            bones.place_each(&stage.places, |state| {
+                let is_due = state.standing == Standing::Unplaced || edition == Edition::V42;
+                state.standing = if is_due { Standing::Placed } else { state.standing };
+                is_due
+            });
+            if let Some(id) = stage.solves {
+                let mut solve = Solve { model, wardrobe, pose, bones, edition, forces, clock_seconds };
+                solve.run(id, &mut memories.0[id], sampler);
             }
         }
     }
 }
 
 impl Solve<'_> {
-    /// 4.3 places only what is out of date. 4.2 places again even a bone that nothing has moved.
-    #[inline]
-    fn reach(&mut self, bone: BoneId) {
-        if self.edition == Edition::V42 || self.bones[bone].standing == Standing::Unplaced {
-            self.bones[bone].standing = Standing::Placed;
-            self.bones.place(bone);
+    #[inline(never)]
+    fn run(&mut self, id: ConstraintId, memory: &mut Memory, sampler: &mut Sampler) {
+        let (constraint, live) = (&self.model.constraints[id], self.pose.live[id]);
+        let bones = &*constraint.bones;
+        match (&constraint.solver, memory) {
+            (Some(Solver::ParentSpaceIk(ik)), _) => self.ik(ik, bones, live),
+            (Some(Solver::ChannelCopy(transfer)), _) => self.copy_channels(transfer, bones, live),
+            (Some(Solver::ChannelMap(transfer)), _) => self.map_channels(transfer, bones, live),
+            (Some(Solver::PathStations(follow)), Memory::Stations(memory)) => {
+                self.follow_path(follow, bones, live, memory)
+            }
+            (Some(Solver::Springs(springs)), Memory::Springs(memory)) => self.swing(springs, bones[0], live, memory),
+            (Some(Solver::Scrubber(scrubber)), _) => self.scrub(scrubber, bones, live, sampler),
+            _ => {}
         }
     }
 
@@ -109,4 +109,18 @@ fn fold_radians(radians: f64) -> f64 {
 /// 1 for a transform with a positive area, and otherwise −1.
 fn side(transform: &crate::Transform) -> f64 {
     if transform.determinant() > 0.0 { 1.0 } else { -1.0 }
+}
+
+/// The unit vector along one of this length. A vector with none has the direction that the signs of its zeros give it.
+#[inline]
+fn unit_along(vector: DVec2, length: f64) -> DVec2 {
+    if length > 1e-100 { vector / length } else { quick_direction(quick_angle(vector)) }
+}
+
+/// The angle of `to` less that of `from`, give or take a whole turn.
+#[inline]
+fn angle_from(from: DVec2, to: DVec2) -> f64 {
+    let turn = DVec2::new(from.dot(to), from.perp_dot(to));
+    // When a skeleton is mirrored, only the two angles say which way round its half turn goes.
+    if turn.x > 0.0 { quick_angle(turn) } else { quick_angle(to) - quick_angle(from) }
 }

@@ -5,7 +5,7 @@ use glam::DVec2;
 use super::{Solve, fold_radians, side};
 use crate::constraint::cubic::Cubic;
 use crate::geometry::Posed;
-use crate::math::{angle_of, direction, mix};
+use crate::math::{mix, quick_angle, quick_direction, remainder};
 use crate::model::{BoneId, Content, Edition, LiveValues, PathFollow, PathRotation, Spacing};
 use crate::skeleton::rescaled::radians;
 
@@ -48,6 +48,7 @@ impl Solve<'_> {
         let mut station = walker.station(distance);
         let mut anchor = station.point;
         let offset = radians(follow.offset_degrees) * side(&self.bones[self.model.slots[follow.slot].bone].world);
+        let offset_turn = quick_direction(offset);
         for (&bone, &(bone_length, gap)) in bones.iter().zip(&memory.spans) {
             distance += gap;
             let next = walker.station(distance);
@@ -63,12 +64,18 @@ impl Solve<'_> {
                     _ if gap == 0.0 => next.tangent,
                     _ => chord,
                 };
-                let turn = angle_of(pointing) - angle_of(world.x_axis);
+                let turn = turn_between(world.x_axis, pointing);
                 if follow.rotate == PathRotation::Chain && follow.offset_degrees == 0.0 {
                     // The next bone starts at this one's tip, not on the path.
-                    anchor += (direction(turn).rotate(world.x_axis) * self.length_of(bone) - chord) * mix_rotate;
+                    anchor += (turn.rotate(world.x_axis) * self.length_of(bone) - chord) * mix_rotate;
                 }
-                world.turn_radians(fold_radians(turn + offset) * mix_rotate);
+                // A whole turn needs no angles.
+                world.turn_by(match mix_rotate {
+                    1.0 => turn.rotate(offset_turn),
+                    _ => quick_direction(
+                        fold_radians(quick_angle(pointing) - quick_angle(world.x_axis) + offset) * mix_rotate,
+                    ),
+                });
             }
             self.edit_world(bone, world);
             station = next;
@@ -110,6 +117,13 @@ impl Solve<'_> {
             };
         }
     }
+}
+
+/// The unit vector of the angle from one vector to another.
+#[inline]
+fn turn_between(from: DVec2, to: DVec2) -> DVec2 {
+    let turn = DVec2::new(from.dot(to), from.perp_dot(to));
+    turn.try_normalize().unwrap_or_else(|| quick_direction(quick_angle(to) - quick_angle(from)))
 }
 
 impl Memory {
@@ -154,13 +168,18 @@ impl<'a> Walker<'a> {
         Self { curves: &memory.curves, ends: &memory.ends, closed, constant_speed, keeps_chord, curve: 0, walked: None }
     }
 
+    #[inline]
     fn station(&mut self, mut distance: f64) -> Station {
         let (length, [start, first, ..]) = (self.ends[self.ends.len() - 1], self.curves[0].0);
-        let beyond = |point, tangent, by: f64| Station { point: point + direction(angle_of(tangent)) * by, tangent };
+        let beyond =
+            |point, tangent, by: f64| Station { point: point + quick_direction(quick_angle(tangent)) * by, tangent };
         if self.closed {
-            distance %= length;
+            distance = if length > 0.0 { remainder(distance, length) } else { distance % length };
             distance += if distance < 0.0 { length } else { 0.0 };
-            self.curve = 0;
+            // A search from the first curve would pass all that end before the distance.
+            if !(self.constant_speed && self.curve > 0 && self.ends[self.curve - 1] < distance) {
+                self.curve = 0;
+            }
         } else if distance < 0.0 {
             return beyond(start, first - start, distance);
         } else if distance > length {
@@ -188,6 +207,7 @@ impl<'a> Walker<'a> {
 }
 
 /// The first piece from `start` on that ends at or beyond a distance, and how far through that piece the distance is.
+#[inline]
 fn search(ends: &[f64], start: usize, distance: f64) -> (usize, f64) {
     let piece =
         (start..ends.len()).find(|&piece| distance <= ends[piece] || distance.is_nan()).unwrap_or(ends.len() - 1);

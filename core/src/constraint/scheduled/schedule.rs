@@ -3,10 +3,12 @@
 use crate::model::{BoneId, Constraint, ConstraintId, Content, Edition, Model, SkinId, SlotId, Solver};
 use crate::skeleton::Bones;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Task {
-    Place(BoneId),
-    Solve(ConstraintId),
+/// Some bones to place, and then a constraint to solve.
+#[derive(Debug)]
+pub(crate) struct Stage {
+    pub places: Box<[BoneId]>,
+    /// The last stage has none.
+    pub solves: Option<ConstraintId>,
 }
 
 /// Each constraint comes after the bones that it reads, and those that it moves come again after it.
@@ -16,14 +18,22 @@ pub(crate) fn schedule(
     skins: &[SkinId],
     active_constraints: &[ConstraintId],
     bones: &Bones,
-) -> Vec<Task> {
-    let mut planner =
-        Planner { model, edition, skins, bones, is_ready: vec![false; model.bones.len()], tasks: Vec::new() };
+) -> Vec<Stage> {
+    let mut planner = Planner {
+        model,
+        edition,
+        skins,
+        bones,
+        is_ready: vec![false; model.bones.len()],
+        places: Vec::new(),
+        stages: Vec::new(),
+    };
     for &id in active_constraints {
         planner.add(id, &model.constraints[id]);
     }
     model.bones.ids().for_each(|bone| planner.require(bone));
-    planner.tasks
+    planner.end_stage(None);
+    planner.stages
 }
 
 struct Planner<'a> {
@@ -31,9 +41,11 @@ struct Planner<'a> {
     edition: Edition,
     skins: &'a [SkinId],
     bones: &'a Bones,
-    /// By bone: whether the tasks so far leave it in its place.
+    /// By bone: whether the stages so far leave it in its place.
     is_ready: Vec<bool>,
-    tasks: Vec<Task>,
+    /// Of the stage being planned.
+    places: Vec<BoneId>,
+    stages: Vec<Stage>,
 }
 
 impl Planner<'_> {
@@ -77,7 +89,7 @@ impl Planner<'_> {
             _ => (moved, moved, &[][..], true),
         };
         required.iter().for_each(|&bone| self.require(bone));
-        self.tasks.push(Task::Solve(id));
+        self.end_stage(Some(id));
         for &bone in released {
             self.model
                 .walk_below(bone, |below| self.bones[below].is_active && std::mem::take(&mut self.is_ready[below]));
@@ -85,16 +97,20 @@ impl Planner<'_> {
         marked.iter().for_each(|&bone| self.is_ready[bone] = is_ready);
     }
 
+    fn end_stage(&mut self, solves: Option<ConstraintId>) {
+        self.stages.push(Stage { places: self.places.drain(..).collect(), solves });
+    }
+
     /// Appends a bone, after those of its ancestors that are not ready.
     fn require(&mut self, bone: BoneId) {
-        let start = self.tasks.len();
+        let start = self.places.len();
         for bone in std::iter::successors(Some(bone), |&bone| self.model.bones[bone].parent) {
             if !self.bones[bone].is_active || std::mem::replace(&mut self.is_ready[bone], true) {
                 break;
             }
-            self.tasks.push(Task::Place(bone));
+            self.places.push(bone);
         }
-        self.tasks[start..].reverse();
+        self.places[start..].reverse();
     }
 
     /// Requires the bones that move any path that the slot may show.

@@ -37,18 +37,15 @@ impl Solve<'_> {
             return;
         }
 
-        // Timelines write to a pose, so the working values take the place of the animated ones meanwhile.
-        bones.iter().for_each(|&bone| _ = self.begin_local_edit(bone));
-        self.swap_with_pose(bones);
+        // Timelines write to a pose, so it holds the working values meanwhile.
+        for &bone in bones {
+            self.begin_local_edit(bone);
+            self.bones.working_mut(bone);
+        }
+        self.bones.swap_values(self.pose);
         let rig = (self.model, self.wardrobe, &*self.bones);
         Mixer::new(rig, self.pose, sampler, animation, time, self.edition).lay_over(mix, scrubber.additive);
-        self.swap_with_pose(bones);
-    }
-
-    fn swap_with_pose(&mut self, bones: &[BoneId]) {
-        for &bone in bones {
-            std::mem::swap(&mut self.bones[bone].working, &mut self.pose.bones[bone]);
-            std::mem::swap(&mut self.bones[bone].inherit, &mut self.pose.inherit[bone]);
-        }
+        self.bones.swap_values(self.pose);
+        bones.iter().for_each(|&bone| self.bones[bone].inherit = self.pose.inherit[bone]);
     }
 }

@@ -2,9 +2,9 @@
 
 use glam::DVec2;
 
-use super::Solve;
+use super::{Solve, angle_from, unit_along};
 use crate::Transform;
-use crate::math::{angle_of, direction};
+use crate::math::quick_direction;
 use crate::model::{BoneId, Edition, LiveValues, Springs, Thickness};
 use crate::skeleton::rescaled::HALF_TURN;
 
@@ -121,6 +121,7 @@ impl Solve<'_> {
         self.edit_world(bone, world);
     }
 
+    #[inline]
     fn count_steps(
         &self,
         springs: &Springs,
@@ -145,13 +146,14 @@ impl Solve<'_> {
             seconds,
             strength,
             seconds_per_mass: seconds / mass,
-            decay: if count > 0 { libm::pow(damping, 60.0 * seconds) } else { 1.0 },
+            decay: if count == 0 || 60.0 * seconds == 1.0 { damping } else { libm::pow(damping, 60.0 * seconds) },
             lag_before,
             lag: lag_at(memory.unsimulated_seconds),
             most_motion: self.bones.root_scale().abs() * (springs.speed_limit * elapsed),
         }
     }
 
+    #[inline]
     fn move_tip(
         &self,
         springs: &Springs,
@@ -167,43 +169,53 @@ impl Solve<'_> {
         }
         let Memory { swing, stretch, .. } = memory;
         let motion = steps.limited(memory.shown_origin - world.origin);
-        let (rest_angle, gain) = (angle_of(world.x_axis), (springs.rotate + springs.shear) * mix);
-        let mut length = self.length_of(bone) * world.x_axis.length();
-        let mut angle = rest_angle;
+        let (gain, axis_length) = ((springs.rotate + springs.shear) * mix, world.x_axis.length());
+        let resting = unit_along(world.x_axis, axis_length);
+        let mut length = self.length_of(bone) * axis_length;
         if swings {
-            let behind = angle_of(motion + memory.shown_span) - rest_angle - swing.shown(steps.lag_before) * gain;
-            swing.offset += (behind - 2.0 * HALF_TURN * (behind / (2.0 * HALF_TURN) - 0.5).ceil()) * inertia;
-            angle += swing.shown(steps.lag_before) * gain;
+            let behind = angle_from(world.x_axis, motion + memory.shown_span) - swing.shown(steps.lag_before) * gain;
+            swing.offset += within_half_turn(behind) * inertia;
         } else {
             length -= stretch.change * steps.lag_before;
         }
-        let mut pointing = direction(angle);
+        // Only a stretch and a force depend on where the bone points.
+        let pointing_at = |swung: f64| match swings && (stretches || acceleration != DVec2::ZERO) {
+            true => quick_direction(swung * gain).rotate(resting),
+            false => resting,
+        };
+        let mut pointing = pointing_at(swing.shown(steps.lag_before));
         if stretches && length > 0.0 {
             stretch.offset += motion.dot(pointing) * inertia / length;
         }
 
         let (swing_before, stretch_before) = (swing.offset, stretch.offset);
         let lever = self.length_of(bone) / self.model.reference_scale;
-        for step in 1..=steps.count {
+        for step in 1..steps.count + 1 {
             if stretches {
                 stretch.step(acceleration.dot(pointing), steps);
             }
             if swings {
                 swing.step(pointing.perp_dot(acceleration) * lever, steps);
-                pointing = if step < steps.count { direction(rest_angle + swing.offset * gain) } else { pointing };
+                pointing = if step < steps.count { pointing_at(swing.offset) } else { pointing };
             }
             (swing.change, stretch.change) = (swing.offset - swing_before, stretch.offset - stretch_before);
         }
     }
 }
 
+#[inline]
+fn within_half_turn(radians: f64) -> f64 {
+    if radians.abs() < 3.0 { radians } else { radians - 2.0 * HALF_TURN * (radians / (2.0 * HALF_TURN) - 0.5).ceil() }
+}
+
+#[inline]
 fn show_tip(springs: &Springs, mix: f64, swing: f64, stretch: f64, world: &mut Transform) {
     let (rotate, shear) = (springs.rotate.max(0.0), springs.shear.max(0.0));
     if shear > 0.0 {
-        world.y_axis = direction(mix * swing * rotate).rotate(world.y_axis);
-        world.x_axis = direction(mix * swing * (rotate + shear)).rotate(world.x_axis);
+        world.y_axis = quick_direction(mix * swing * rotate).rotate(world.y_axis);
+        world.x_axis = quick_direction(mix * swing * (rotate + shear)).rotate(world.x_axis);
     } else if rotate > 0.0 {
-        world.turn_radians(mix * swing * rotate);
+        world.turn_by(quick_direction(mix * swing * rotate));
     }
     if springs.stretch > 0.0 {
         let factor = 1.0 + mix * springs.stretch * stretch;

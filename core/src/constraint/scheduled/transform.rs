@@ -3,7 +3,7 @@
 use glam::DVec2;
 
 use super::{Solve, fold_radians, side};
-use crate::math::{angle_of, direction, mix};
+use crate::math::{mix, quick_angle, quick_direction};
 use crate::model::{BoneId, Channel, ChannelTransfer, LiveValues};
 use crate::skeleton::rescaled::{HALF_TURN, degrees, heading, radians};
 use crate::{LocalTransform, Transform};
@@ -53,7 +53,7 @@ impl Solve<'_> {
     pub(super) fn read(&self, source: BoneId, channel: Channel, is_local: bool, offsets: &[f64; 6]) -> f64 {
         let offset = offsets[channel as usize];
         if is_local {
-            return self.bones[source].working[channel.property()] + offset;
+            return self.bones.working(source)[channel.property()] + offset;
         }
         let world = self.bones[source].world.map(|vector| vector / self.bones.root_scale());
         match channel {
@@ -103,11 +103,11 @@ fn offset_point(world: &Transform, offsets: &[f64; 6]) -> DVec2 {
 
 /// The angle from the x axis to the y axis, in radians.
 fn opening(world: &Transform) -> f64 {
-    angle_of(world.y_axis) - angle_of(world.x_axis)
+    quick_angle(world.y_axis) - quick_angle(world.x_axis)
 }
 
 fn turn_y_axis(world: &mut Transform, radians: f64) {
-    world.y_axis = direction(radians).rotate(world.y_axis);
+    world.y_axis = quick_direction(radians).rotate(world.y_axis);
 }
 
 fn write_local(local: &mut LocalTransform, channel: Channel, value: f64, share: f64, additive: bool) {
@@ -128,8 +128,10 @@ fn write_world(world: &mut Transform, channel: Channel, value: f64, share: f64, 
         length => axis * (mix(length, value, share) / length),
     };
     match channel {
-        Channel::Rotation if additive => world.turn_radians(fold_radians(radians(value)) * share),
-        Channel::Rotation => world.turn_radians(fold_radians(radians(value) - angle_of(world.x_axis)) * share),
+        Channel::Rotation if additive => world.turn_by(quick_direction(fold_radians(radians(value)) * share)),
+        Channel::Rotation => {
+            world.turn_by(quick_direction(fold_radians(radians(value) - quick_angle(world.x_axis)) * share))
+        }
         Channel::X => world.origin.x = moved(world.origin.x),
         Channel::Y => world.origin.y = moved(world.origin.y),
         Channel::ScaleX => world.x_axis = scaled(world.x_axis),
@@ -144,8 +146,9 @@ fn copy_world(world: &mut Transform, source: &Transform, transfer: &ChannelTrans
     let turn_offset = radians(offset) * side(source);
     let value = match channel {
         Channel::Rotation => {
-            let own = if additive { 0.0 } else { angle_of(world.x_axis) };
-            return world.turn_radians(fold_radians(angle_of(source.x_axis) - own + turn_offset) * share);
+            let own = if additive { 0.0 } else { quick_angle(world.x_axis) };
+            return world
+                .turn_by(quick_direction(fold_radians(quick_angle(source.x_axis) - own + turn_offset) * share));
         }
         Channel::ShearY if share < 0.0 => return,
         Channel::ShearY => {

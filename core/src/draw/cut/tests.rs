@@ -256,12 +256,10 @@ fn a_deformed_mask_is_triangulated_anew() {
     let mut model = model(INSIDE_POLYGON, &[mask(&dart), grid(-2.0, 6.0, 1), lender]);
     let deforms = model.attachments[2].outline.deforms;
     model.attachments[0].outline.deforms = deforms;
-    model.deform_ranges[deforms[0].unwrap()] = 0..8;
-    model.setup.deform_offsets.resize(8, 0.0);
-    let mut skeleton = Skeleton::new(Arc::new(model), 0);
     // The dent moves from the last corner to the first.
-    let offsets = [3.0, 1.0, 0.0, 0.0, 0.0, 0.0, -3.0, 0.0];
-    skeleton.pose.deform_mut(&skeleton.model, deforms[0].unwrap()).copy_from_slice(&offsets);
+    let run = model.add_run(0, [3.0, 1.0, 0.0, 0.0, 0.0, 0.0, -3.0, 0.0]);
+    let mut skeleton = Skeleton::new(Arc::new(model), 0);
+    skeleton.pose.deforms.add(deforms[0].unwrap(), run, 1.0);
 
     let buffer = uncut(&skeleton);
     let mask = buffer.batches().next().unwrap().mask.unwrap();

@@ -3,7 +3,7 @@
 use hashbrown::HashSet;
 
 use super::{Loader, add, id_of, name_of};
-use crate::animation::{Curve, LeadIn, Timing, Timings};
+use crate::animation::{Curve, Timing, Timings};
 use crate::format::json::Json;
 use crate::format::node::Node;
 use crate::model::{Animation, AudioKey, ChannelId, EventDefinition, EventKey, Id, Keys, Timeline};
@@ -55,7 +55,7 @@ impl<'a> Loader<'a> {
         let (mut timelines, mut timings) = (Vec::new(), Timings::default());
         for node in animation.objects("timelines").filter(|node| node.objects("keys").next().is_some()) {
             let Some(keys) = self.read_keys(node) else { continue };
-            let timing = timings.add(read_times(node, keys.interpolates()), LeadIn::FirstKey);
+            let timing = timings.add(read_times(node, keys.interpolates()));
             let identity = ["target", "id", "property", "attachment"].map(|key| node.text(key).unwrap_or_default());
             let new_channel = ChannelId::from_index(self.channels.len());
             timelines.push(Timeline { timing, channel: *self.channels.entry(identity).or_insert(new_channel), keys });

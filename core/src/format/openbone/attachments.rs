@@ -8,7 +8,8 @@ use crate::format::json::Json;
 use crate::format::node::Node;
 use crate::geometry::Skinning;
 use crate::model::{
-    Attachment, AttachmentKind, Clip, Content, DeformId, Handover, Influence, Keeps, SlotId, Surface, Vertices, Weights,
+    Attachment, AttachmentKind, Clip, Content, DeformId, Handover, Influence, Keeps, Padded, Slot, SlotId, Surface,
+    Vertices, Weights,
 };
 use crate::{Color, Transform};
 
@@ -40,7 +41,8 @@ impl<'a> Loader<'a> {
             AttachmentKind::Path => self.read_path(slot, name, node)?,
             AttachmentKind::Clipping => self.read_clipping(node),
         };
-        Some(Attachment { name: name.into(), kind, slot, timeline_owner: None, outline, content })
+        let Slot { bone, blend, .. } = self.model.slots[slot];
+        Some(Attachment { name: name.into(), kind, slot, bone, blend, timeline_owner: None, outline, content })
     }
 
     fn read_mesh(&mut self, slot: SlotId, name: &'a str, node: Node<'a>) -> Option<(Vertices, Content)> {
@@ -73,7 +75,7 @@ impl<'a> Loader<'a> {
             indices: read_triangles(node, count),
             texture: image.map(|image| self.texture_of(&image)),
         };
-        Some((outline, Content::Image { surface, color: read_tint(node) }))
+        Some((outline, Content::image(surface, read_tint(node))))
     }
 
     fn read_path(&mut self, slot: SlotId, name: &'a str, node: Node<'a>) -> Option<(Vertices, Content)> {
@@ -113,10 +115,14 @@ impl<'a> Loader<'a> {
         }
         let weights = (!counts.is_empty())
             .then(|| Arc::new(Weights::new(&counts, lists.flatten().map(influence).collect(), false)));
-        Some(Vertices { deforms: [Some(self.deform(slot, name, points.len())), None], points: points.into(), weights })
+        Some(Vertices {
+            deforms: [Some(self.deform(slot, name, points.len())), None],
+            points: points[..].into(),
+            weights,
+        })
     }
 
-    /// The deform of this name on this slot, which is made if it is new. It gets memory when a timeline keys it.
+    /// The deform of this name on this slot, which is made if it is new.
     fn deform(&mut self, slot: SlotId, name: &'a str, vertex_count: usize) -> DeformId {
         let (deform, size) = self.deforms.entry((slot, name)).or_insert_with(|| (self.model.add_deform(), 0));
         *size = (*size).max(2 * vertex_count);
@@ -124,7 +130,7 @@ impl<'a> Loader<'a> {
     }
 }
 
-fn read_triangles(mesh: Node<'_>, vertex_count: usize) -> Arc<[u16]> {
+fn read_triangles(mesh: Node<'_>, vertex_count: usize) -> Padded<u16, 16> {
     let entries = mesh.list("triangles");
     if !entries.len().is_multiple_of(3) {
         mesh.at("triangles")

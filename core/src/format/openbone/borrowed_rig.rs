@@ -54,7 +54,7 @@ impl Loader<'_> {
             self.model.setup.slots[slot].shown = Shown::Key(self.model.intern_key(slot, key));
         }
         if let Some(color) = node.color("color") {
-            self.model.setup.slots[slot].color = color;
+            self.model.setup.slots[slot].tint.color = color;
         }
         for key in ["bone", "blend", "dark"].into_iter().filter(|key| node.field(key).is_some()) {
             node.at(key).warn("ignored", "the rig has this slot already; change this in Spine, or use a new name");

@@ -147,7 +147,7 @@ fn read_range(node: Node<'_>, key: &str) -> Option<[f64; 2]> {
 /// An empty list is a gradient too: opaque white.
 fn read_gradient(node: Node<'_>) -> Option<Vec<ColorStop>> {
     let stops =
-        node.objects("colors").map(|stop| ColorStop { at: stop.number_or("t", 0.0), color: read_tint(stop).into() });
+        node.objects("colors").map(|stop| ColorStop { at: stop.number_or("t", 0.0), color: read_tint(stop).to_f64() });
     let mut stops: Vec<_> = stops.collect();
     stops.sort_by(|one, other| one.at.total_cmp(&other.at));
     matches!(node.field("colors")?.json, Json::Array(_)).then_some(stops)

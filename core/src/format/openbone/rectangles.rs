@@ -58,7 +58,7 @@ impl<'a> Loader<'a> {
             None => corners(image.and_then(|image| image.kept_box()).unwrap_or(WHOLE)).to_vec(),
         };
         let surface = self.fan(&rectangle, &uvs, image, &uvs);
-        (rectangle.outline(), Content::Image { surface, color: read_tint(node) })
+        (rectangle.outline(), Content::image(surface, read_tint(node)))
     }
 
     pub(super) fn read_sequence(&mut self, slot: SlotId, name: &'a str, node: Node<'a>) -> (Vertices, Content) {

@@ -5,6 +5,7 @@ use hashbrown::HashMap;
 use super::{Loader, add};
 use crate::format::json::quoted;
 use crate::format::node::Node;
+use crate::math::Tint;
 use crate::model::{AttachmentId, BlendMode, Bone, Id, Inherit, KeyId, Skin, Slot};
 use crate::skeleton::{Shown, SlotPose};
 use crate::{BoneProperty, Color, LocalTransform};
@@ -54,7 +55,7 @@ impl<'a> Loader<'a> {
             let shown =
                 node.text("attachment").map_or(Shown::Nothing, |key| Shown::Key(self.model.intern_key(slot, key)));
             let color = node.color("color").unwrap_or(Color::WHITE);
-            self.model.setup.slots.push(SlotPose { color, dark: node.color("dark"), shown });
+            self.model.setup.slots.push(SlotPose { tint: Tint::new(color, node.color("dark")), shown });
             self.model.setup.draw_order.push(slot);
         }
     }

@@ -50,8 +50,8 @@ impl<'a> Loader<'a> {
         let (texture, uv) = self.white_texel().unzip();
         let surface = Surface {
             points: outline.points.clone(),
-            uvs: vec![uv.unwrap_or_default(); outline.points.len()].into(),
-            indices: triangulate(&outline.points).into(),
+            uvs: outline.points.iter().map(|_| uv.unwrap_or_default()).collect(),
+            indices: triangulate(&outline.points)[..].into(),
             texture,
             ..Surface::default()
         };

@@ -74,10 +74,10 @@ impl<'a> Loader<'a> {
             name.warn_unknown("mesh, path or bounding box on this slot named");
             return None;
         };
-        self.model.give_room_to_deform(deform, size);
-        let offsets =
-            |value: Node<'a>| Some(value.entries().take(size).map(|entry| entry.as_number().unwrap_or(0.0)).collect());
-        Some(Keys::Deform(deform, optional_values(timeline, offsets).map(Option::unwrap_or_default).collect()))
+        let run = |value: Node<'a>| {
+            Some(self.model.add_run(0, value.entries().take(size).map(|entry| entry.as_number().unwrap_or(0.0) as f32)))
+        };
+        Some(Keys::Deform(deform, optional_values(timeline, run).map(Option::unwrap_or_default).collect()))
     }
 
     fn read_sequence_keys(&mut self, timeline: Node<'a>) -> Option<Keys> {

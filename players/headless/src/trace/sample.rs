@@ -170,11 +170,11 @@ fn bounds(player: &Player, queries: &Queries, others: &[BoundingBoxes]) -> Resul
     }))
 }
 
-fn rgba(color: Color) -> [f64; 4] {
+fn rgba(color: Color) -> [f32; 4] {
     color.into()
 }
 
-fn rgb(color: Color) -> [f64; 3] {
+fn rgb(color: Color) -> [f32; 3] {
     [color.r, color.g, color.b]
 }
 

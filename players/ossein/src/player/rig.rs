@@ -255,6 +255,8 @@ impl Player {
 }
 
 fn finite_color(color: Color) -> Result<Color, Error> {
-    <[f64; 4]>::from(color).into_iter().try_for_each(|channel| finite("a colour's channel", channel).map(drop))?;
+    <[f32; 4]>::from(color)
+        .into_iter()
+        .try_for_each(|channel| finite("a colour's channel", channel.into()).map(drop))?;
     Ok(color)
 }

@@ -87,7 +87,7 @@ impl<'a> Reader<'a> {
     }
 
     pub(super) fn color(&mut self) -> Read<Color> {
-        self.several(Self::color_channel).map(|[r, g, b, a]| Color::new(r, g, b, a))
+        self.several(Self::color_channel).map(Color::from_f64)
     }
 
     pub(super) fn single(&mut self) -> Read<f32> {

@@ -62,7 +62,7 @@ impl<'a> Reader<'a> {
     fn dark_color(&mut self) -> Read<Option<Color>> {
         let bytes = self.array()?;
         let [_, r, g, b] = bytes.map(|byte| f64::from(byte) / 255.0);
-        Ok((bytes != [0xFF; 4]).then_some(Color::new(r, g, b, 1.0)))
+        Ok((bytes != [0xFF; 4]).then_some(Color::from_f64([r, g, b, 1.0])))
     }
 
     pub(super) fn event(&mut self) -> Read<Event<'a>> {

@@ -1,12 +1,12 @@
-//! Animations. A timeline of the file becomes a group, with a timeline of ours for each number that it keys.
+//! Animations. A timeline of the file becomes a group, with a component for each number that it keys.
 
-use super::curves::{narrowed, timing};
+use super::curves::narrowed;
 use super::{Builder, label};
-use crate::animation::{LeadIn, Timings};
+use crate::animation::{Point, PolylineWriter, Timing};
 use crate::format::spine::export::{self, AttachmentIndex, ConstraintKind, Curves, Keys as Source};
 use crate::model::{
-    Animation, BoneId, ChannelId, Component, Edition, EventKey, Family, Group, GroupKind, Id, Keys, Morph,
-    NumberTarget, ResetKey, Target, Timeline,
+    Animation, BoneId, ChannelId, Component, ConstraintId, Edition, EventKey, Family, Group, GroupKind, Id, Keys,
+    Morph, NumberTarget, ResetKey, Target, Timeline,
 };
 use crate::{BoneProperty, Finding, SharedStr};
 
@@ -33,58 +33,27 @@ pub(super) enum Channel {
 #[derive(Default)]
 struct Draft {
     name: SharedStr,
+    components: Vec<Component>,
+    lines: PolylineWriter,
+    morph_progress: PolylineWriter,
     timelines: Vec<Timeline>,
-    timings: Timings,
+    timings: Vec<Timing>,
     groups: Vec<Group>,
+    /// Of all groups in turn.
+    channels: Vec<ChannelId>,
     event_keys: Vec<EventKey>,
     reset_keys: Vec<ResetKey>,
 }
 
-/// What one timeline of the file becomes.
-pub(super) struct Parts {
-    kind: GroupKind,
-    /// Of the group.
-    pub channels: Vec<Channel>,
-    pub defers_to: Option<Channel>,
-    bone: Option<usize>,
-    pub timelines: Vec<(Channel, Keys)>,
-}
-
-impl Parts {
-    pub(super) fn new(kind: GroupKind, bone: Option<usize>, timelines: Vec<(Channel, Keys)>) -> Self {
-        let mut channels: Vec<_> = timelines.iter().map(|&(channel, _)| channel).collect();
-        channels.dedup();
-        Self { kind, channels, defers_to: None, bone, timelines }
-    }
-
-    fn on(self, channel: Channel) -> Self {
-        Self { channels: vec![channel], ..self }
-    }
-}
+/// The times of a timeline's keys, and their values and curves.
+type Curved<'a> = (&'a [f64], &'a Curves);
 
 impl Builder<'_> {
     pub(super) fn add_animations(&mut self) -> Result<(), Finding> {
         let mut first_cursor = 0;
         for source in &self.export.animations {
             let label = label(source.name);
-            let mut draft = Draft { name: label.name.clone(), ..Draft::default() };
-            source.timelines.iter().try_for_each(|timeline| self.add_timeline(timeline, &mut draft))?;
-            let mut channels: Vec<_> = draft.groups.iter().flat_map(|group| &group.channels).copied().collect();
-            channels.sort();
-            let last_times = source.timelines.iter().filter_map(|timeline| timeline.times.last());
-            let animation = Animation {
-                length: narrowed(last_times.copied().fold(0.0, f64::max)),
-                timelines: draft.timelines.into(),
-                timings: draft.timings.list.into(),
-                first_cursor,
-                audio_keys: Box::default(),
-                event_keys: draft.event_keys.into(),
-                reset_keys: draft.reset_keys.into(),
-                groups: draft.groups.into(),
-                channels: channels.into(),
-                wraps_exactly: true,
-                fires_in_order: true,
-            };
+            let animation = Animation { first_cursor, ..self.animation(label.name.clone(), &source.timelines)? };
             first_cursor += animation.timings.len();
             self.model.animations.push(label, animation);
         }
@@ -92,22 +61,64 @@ impl Builder<'_> {
         Ok(())
     }
 
-    fn add_timeline(&mut self, source: &export::Timeline<'_>, draft: &mut Draft) -> Result<(), Finding> {
-        let (parts, start) = (self.parts(source, draft)?, draft.timelines.len());
-        // One timing for the keys that are held, and one for those that follow the curves.
-        let mut timings = [None; 2];
-        for (channel, keys) in parts.timelines {
-            let curves = source.keys.curves().filter(|_| keys.blends());
-            let timing = *timings[usize::from(curves.is_some())]
-                .get_or_insert_with(|| draft.timings.add(timing(&source.times, curves), LeadIn::Nothing));
-            draft.timelines.push(Timeline { timing, channel: self.channel(channel), keys });
+    fn animation(&mut self, name: SharedStr, timelines: &[export::Timeline<'_>]) -> Result<Animation, Finding> {
+        let mut draft = Draft { name, groups: Vec::with_capacity(timelines.len()), ..Draft::default() };
+        draft
+            .lines
+            .reserve(timelines.iter().filter_map(|timeline| timeline.keys.curves()).map(Curves::point_count).sum());
+        // These depend on no other kind of timeline, so they can go first and be laid in a loop of their own.
+        let (of_plain_bones, others): (Vec<_>, Vec<_>) = timelines.iter().partition(
+            |timeline| matches!(timeline.keys, Source::Bone { bone, .. } if !self.export.bones[bone].needs_skin),
+        );
+        of_plain_bones.iter().chain(&others).try_for_each(|timeline| self.add_group(timeline, &mut draft))?;
+
+        let mut channels = draft.channels.clone();
+        channels.sort_unstable();
+        let length =
+            narrowed(timelines.iter().filter_map(|timeline| timeline.times.last()).copied().fold(0.0, f64::max));
+        Ok(Animation {
+            length,
+            timelines: draft.timelines.into(),
+            timings: draft.timings.into(),
+            event_keys: draft.event_keys.into(),
+            reset_keys: draft.reset_keys.into(),
+            components: draft.components.into(),
+            lines: draft.lines.finish(length),
+            morph_progress: draft.morph_progress.finish(length),
+            bone_groups: of_plain_bones.len(),
+            groups: draft.groups.into(),
+            group_channels: draft.channels.into(),
+            channels: channels.into(),
+            wraps_exactly: true,
+            fires_in_order: true,
+            ..Animation::default()
+        })
+    }
+
+    fn add_group(&mut self, source: &export::Timeline<'_>, draft: &mut Draft) -> Result<(), Finding> {
+        let sizes = |draft: &Draft| {
+            [draft.components.len(), draft.timelines.len(), draft.channels.len()].map(|size| size as u32)
+        };
+        let start = sizes(draft);
+        let kind = self.add_keys(source, draft)?;
+        let end = sizes(draft);
+        if end[1] > start[1] {
+            draft.timings.push(Timing::held(source.times.iter().copied().map(narrowed)));
         }
+        let bone = match source.keys {
+            Source::Bone { bone, .. } | Source::Inherit { bone, .. } => Some(bone),
+            Source::Color { slot, .. } | Source::Attachment { slot, .. } => Some(self.export.slots[slot].bone),
+            _ => None,
+        };
+        let is_folder = matches!(source.keys, Source::DrawOrder { folder: Some(_), .. });
+        let [components, timelines, channels] = [0, 1, 2].map(|list| start[list]..end[list]);
         draft.groups.push(Group {
-            kind: parts.kind,
-            timelines: start..draft.timelines.len(),
-            channels: parts.channels.into_iter().map(|channel| self.channel(channel)).collect(),
-            defers_to: parts.defers_to.map(|channel| self.channel(channel)),
-            bone: parts.bone.map(BoneId::from_index),
+            kind,
+            components,
+            timelines,
+            channels,
+            defers_to: is_folder.then(|| self.channel(Channel::DrawOrder)),
+            bone: bone.filter(|&bone| self.export.bones[bone].needs_skin).map(BoneId::from_index),
         });
         Ok(())
     }
@@ -117,71 +128,137 @@ impl Builder<'_> {
         *self.channels.entry(channel).or_insert(new)
     }
 
-    fn parts(&mut self, source: &export::Timeline<'_>, draft: &mut Draft) -> Result<Parts, Finding> {
+    /// Notes that the group being added keys a channel.
+    fn claim(&mut self, channel: Channel, draft: &mut Draft) -> ChannelId {
+        *draft.channels.push_mut(self.channel(channel))
+    }
+
+    fn add_keys(&mut self, source: &export::Timeline<'_>, draft: &mut Draft) -> Result<GroupKind, Finding> {
         let times = &source.times[..];
-        Ok(match source.keys {
-            Source::Bone { bone, properties, ref curves } => bone_parts(bone, properties, (times, curves)),
-            Source::Color { slot, has_rgb, has_alpha, has_dark, ref curves } => {
-                self.color_parts(slot, [has_rgb, has_alpha, has_dark], (times, curves))
+        let (kind, channel, keys) = match source.keys {
+            Source::Bone { bone, properties, ref curves } => {
+                return Ok(self.add_bone_keys(bone, properties, (times, curves), draft));
             }
-            Source::Live { constraint, first, ref curves } => self.live_parts(constraint, first, (times, curves))?,
+            Source::Color { slot, has_rgb, has_alpha, has_dark, ref curves } => {
+                return Ok(self.add_color_keys(slot, [has_rgb, has_alpha, has_dark], (times, curves), draft));
+            }
+            Source::Live { constraint, first, ref curves } => {
+                return self.add_live_keys(constraint, first, (times, curves), draft);
+            }
             Source::Ik { constraint, ref curves, ref switches } => {
-                let mut parts = self.live_parts(Some(constraint), 0, (times, curves))?;
-                parts.timelines.extend((0..3).map(|switch| {
-                    let target = NumberTarget::LiveSwitch(Id::from_index(constraint), 2 + switch as u8);
-                    (parts.channels[0], Keys::Number(target, switches.iter().map(|key| key[switch]).collect()))
-                }));
-                parts
+                let (id, channel) =
+                    (ConstraintId::from_index(constraint), self.channel(Channel::Live(Some(constraint), 0)));
+                for switch in 0..3 {
+                    let values = switches.iter().map(|key| key[switch]).collect();
+                    draft.add_timeline(channel, Keys::Number(NumberTarget::LiveSwitch(id, 2 + switch as u8), values));
+                }
+                return self.add_live_keys(Some(constraint), 0, (times, curves), draft);
             }
             Source::Deform { attachment, ref runs, ref curves } => {
                 let morph = Morph {
                     audience: self.audience(attachment)?,
-                    runs: runs.iter().map(|(start, run)| (*start, run[..].into())).collect(),
-                    tables: curves.progress_tables(times),
+                    runs: runs.iter().map(|(start, run)| self.model.add_run(*start, run.iter().copied())).collect(),
+                    progress: draft.morph_progress.line_count(),
                 };
-                let keys = Keys::Morph(Box::new(morph));
-                Parts::new(GroupKind::Numbers { sums: true }, None, vec![(Channel::Deform(attachment), keys)])
+                curves.write_progress(times, &mut draft.morph_progress);
+                (GroupKind::Numbers { sums: true }, Channel::Deform(attachment), Some(Keys::Morph(Box::new(morph))))
             }
             Source::Inherit { bone, ref modes } => {
-                let keys =
-                    Keys::Inherit(Id::from_index(bone), modes.iter().map(|&mode| self.inherit(bone, mode)).collect());
-                Parts::new(GroupKind::Switch, Some(bone), vec![(Channel::Inherit(bone), keys)])
+                let modes = modes.iter().map(|&mode| self.inherit(bone, mode)).collect();
+                (GroupKind::Switch, Channel::Inherit(bone), Some(Keys::Inherit(Id::from_index(bone), modes)))
             }
             Source::Attachment { slot, ref keys } => {
-                let keys =
-                    Keys::Attachment(Id::from_index(slot), keys.iter().map(|&key| self.key(slot, key)).collect());
-                let bone = self.export.slots[slot].bone;
-                Parts::new(GroupKind::Attachment, Some(bone), vec![(Channel::Attachment(slot), keys)])
+                let keys = keys.iter().map(|&key| self.key(slot, key)).collect();
+                (GroupKind::Attachment, Channel::Attachment(slot), Some(Keys::Attachment(Id::from_index(slot), keys)))
             }
-            Source::Sequence { attachment, ref keys } => self.sequence_parts(attachment, times, keys)?,
-            Source::DrawOrder { folder: None, ref keys } => self.draw_order_parts(keys)?,
-            Source::DrawOrder { folder: Some(ref members), ref keys } => self.folder_parts(members, keys)?,
+            Source::Sequence { attachment, ref keys } => {
+                (GroupKind::Switch, Channel::Sequence(attachment), Some(self.flip_book(attachment, times, keys)?))
+            }
+            Source::DrawOrder { folder: None, ref keys } => {
+                (GroupKind::DrawOrder, Channel::DrawOrder, Some(self.draw_orders(keys)?))
+            }
+            Source::DrawOrder { folder: Some(ref members), ref keys } => {
+                members.iter().for_each(|&slot| _ = self.claim(Channel::FolderMember(slot), draft));
+                draft.add_timeline(self.channel(Channel::DrawOrder), self.folder(members, keys)?);
+                return Ok(GroupKind::Switch);
+            }
             Source::PhysicsReset { constraint } => {
                 let constraint = constraint.map(Id::from_index);
                 draft.reset_keys.extend(times.iter().map(|&time| ResetKey { time: narrowed(time), constraint }));
-                Parts::new(GroupKind::Switch, None, Vec::new()).on(Channel::PhysicsReset)
+                (GroupKind::Switch, Channel::PhysicsReset, None)
             }
             Source::Events(ref keys) => {
                 let keys = times.iter().zip(keys).map(|(&time, &key)| self.event_key(&draft.name, time, key));
                 draft.event_keys.extend(keys);
-                Parts::new(GroupKind::Events, None, Vec::new()).on(Channel::Events)
+                (GroupKind::Events, Channel::Events, None)
             }
-        })
+        };
+        let channel = self.claim(channel, draft);
+        keys.into_iter().for_each(|keys| draft.add_timeline(channel, keys));
+        Ok(kind)
     }
 
-    fn color_parts(&self, slot: usize, [has_rgb, has_alpha, has_dark]: [bool; 3], keys: Curved<'_>) -> Parts {
+    /// Adds one channel of a timeline's keys.
+    fn add_component(
+        &self,
+        (target, family, channel): (Target, Family, ChannelId),
+        index: usize,
+        (times, curves): Curved<'_>,
+        draft: &mut Draft,
+    ) {
+        draft.components.push(Component { target, family, channel, setup: self.model.setup.number(target) });
+        curves.write_channel(index, times, &mut draft.lines);
+    }
+
+    fn add_bone_keys(
+        &mut self,
+        bone: usize,
+        properties: &[BoneProperty],
+        keys: Curved<'_>,
+        draft: &mut Draft,
+    ) -> GroupKind {
+        let (family, kind) = match properties {
+            [BoneProperty::Rotation] => (Family::Rotation, GroupKind::Rotation),
+            [BoneProperty::ScaleX | BoneProperty::ScaleY, ..] => (Family::Factor, GroupKind::Numbers { sums: true }),
+            _ => (Family::Offset, GroupKind::Numbers { sums: true }),
+        };
+        for (index, &property) in properties.iter().enumerate() {
+            let channel = self.claim(Channel::Bone(bone, property), draft);
+            self.add_component((Target::Bone(Id::from_index(bone), property), family, channel), index, keys, draft);
+        }
+        kind
+    }
+
+    fn add_color_keys(
+        &mut self,
+        slot: usize,
+        [has_rgb, has_alpha, has_dark]: [bool; 3],
+        keys: Curved<'_>,
+        draft: &mut Draft,
+    ) -> GroupKind {
         let (id, is_rgba) = (Id::from_index(slot), has_rgb && has_alpha);
+        let has_dark = has_dark && self.export.slots[slot].dark.is_some();
         let is_limited = self.export.edition == Edition::V43;
-        let other = if is_limited { Family::Limited { even_early: false } } else { Family::Plain };
-        let own = if is_rgba { Family::Limited { even_early: true } } else { other };
-        let rgb = (0..3).filter(|_| has_rgb).map(|index| (Channel::Rgb(slot), Target::Color(id, index), own));
-        let alpha = has_alpha.then_some((Channel::Alpha(slot), Target::Color(id, 3), own));
-        let dark = (0..3).filter(|_| has_dark).map(|index| (Channel::Dark(slot), Target::Dark(id, index), other));
-        let timelines = components(rgb.chain(alpha).chain(dark), keys).collect();
-        Parts::new(GroupKind::Numbers { sums: false }, Some(self.export.slots[slot].bone), timelines)
+        let other = if is_limited { Family::Limited } else { Family::Plain };
+        let own = if is_rgba { Family::AlwaysLimited } else { other };
+        let rgb = (0..3).filter(|_| has_rgb).map(|index| (Target::Color(id, index), own, Channel::Rgb(slot)));
+        let alpha = has_alpha.then_some((Target::Color(id, 3), own, Channel::Alpha(slot)));
+        let dark = (0..3).filter(|_| has_dark).map(|index| (Target::Color(id, 4 + index), other, Channel::Dark(slot)));
+        for (index, (target, family, channel)) in rgb.chain(alpha).chain(dark).enumerate() {
+            let channel = self.claim(channel, draft);
+            self.add_component((target, family, channel), index, keys, draft);
+        }
+        GroupKind::Numbers { sums: false }
     }
 
-    fn live_parts(&mut self, named: Option<usize>, first: usize, keys: Curved<'_>) -> Result<Parts, Finding> {
+    /// Without a constraint, the keys are those of every physics constraint that follows global timelines.
+    fn add_live_keys(
+        &mut self,
+        named: Option<usize>,
+        first: usize,
+        keys: Curved<'_>,
+        draft: &mut Draft,
+    ) -> Result<GroupKind, Finding> {
         let constraints = &self.export.constraints;
         // Whether it adds when it is laid additively, and whether the roles of a fade know that it does.
         let (adds, sums) = match (named.map(|index| &constraints[index].kind), first) {
@@ -192,44 +269,28 @@ impl Builder<'_> {
             _ => (true, true),
         };
         let family = if adds { Family::Summable } else { Family::Plain };
-        let mut timelines = Vec::new();
-        for index in named.map_or(0..constraints.len(), |index| index..index + 1) {
-            let kind = &constraints[index].kind;
+        self.claim(Channel::Live(named, first), draft);
+        for constraint in named.map_or(0..constraints.len(), |index| index..index + 1) {
             if named.is_none() {
-                self.spend::<u8>(1)?;
-                if !matches!(kind, ConstraintKind::Physics { is_global, .. } if is_global[first]) {
+                let follows = matches!(constraints[constraint].kind, ConstraintKind::Physics { is_global, .. } if is_global[first]);
+                self.spend::<Point>(if follows { 2 * keys.1.point_count() } else { 1 })?;
+                if !follows {
                     continue;
                 }
-                self.spend::<(Timeline, crate::model::CurveTable)>(keys.0.len())?;
             }
-            let targets = (first..first + keys.1.channels).map(|live| Target::Live(Id::from_index(index), live as u8));
-            let channel = Channel::Live(Some(index), first);
-            timelines.extend(components(targets.map(|target| (channel, target, family)), keys));
+            let channel = self.channel(Channel::Live(Some(constraint), first));
+            for index in 0..keys.1.channels {
+                let target = Target::Live(Id::from_index(constraint), (first + index) as u8);
+                self.add_component((target, family, channel), index, keys, draft);
+            }
         }
-        Ok(Parts::new(GroupKind::Numbers { sums }, None, timelines).on(Channel::Live(named, first)))
+        Ok(GroupKind::Numbers { sums })
     }
 }
 
-/// The times of a timeline's keys, and their values and curves.
-type Curved<'a> = (&'a [f64], &'a Curves);
-
-fn bone_parts(bone: usize, properties: &[BoneProperty], keys: Curved<'_>) -> Parts {
-    let (family, kind) = match properties {
-        [BoneProperty::Rotation] => (Family::Rotation, GroupKind::Rotation),
-        [BoneProperty::ScaleX | BoneProperty::ScaleY, ..] => (Family::Factor, GroupKind::Numbers { sums: true }),
-        _ => (Family::Offset, GroupKind::Numbers { sums: true }),
-    };
-    let target = |&property| (Channel::Bone(bone, property), Target::Bone(Id::from_index(bone), property), family);
-    Parts::new(kind, Some(bone), components(properties.iter().map(target), keys).collect())
-}
-
-/// A timeline for each channel of the keys, in turn.
-fn components(
-    targets: impl Iterator<Item = (Channel, Target, Family)>,
-    (times, curves): Curved<'_>,
-) -> impl Iterator<Item = (Channel, Keys)> {
-    targets.enumerate().map(move |(index, (channel, target, family))| {
-        let (values, tables) = (curves.values_of(index), curves.tables_of(index, times));
-        (channel, Keys::Component(Component { target, family, values, tables }))
-    })
+impl Draft {
+    /// Its timing is added when its group is.
+    fn add_timeline(&mut self, channel: ChannelId, keys: Keys) {
+        self.timelines.push(Timeline { timing: self.timings.len() as u32, channel, keys });
+    }
 }

@@ -12,7 +12,7 @@ use crate::geometry::Skinning;
 use crate::math::direction;
 use crate::model::{
     Attachment, AttachmentKind, Clip, Content, CounterId, DeformId, Edition, Handover, Id, Keeps, Sequence,
-    SequenceMode, Surface, Vertices, Weights, corners,
+    SequenceMode, Slot, Surface, Vertices, Weights, corners,
 };
 use crate::skeleton::rescaled::radians;
 use crate::{Finding, Transform};
@@ -59,11 +59,11 @@ impl Builder<'_> {
             Kind::LinkedMesh { source, follows_timelines: true, .. } => source,
             _ => index,
         };
-        let mut deformable = |vertices: &export::Vertices| {
-            let vertices = convert(vertices);
-            let deforms = self.deforms((source.slot, owner), &vertices, shared)?;
-            Ok::<_, Finding>(Vertices { deforms, ..vertices })
-        };
+        let is_deformed = shared.deformed.contains(&owner);
+        let deform =
+            is_deformed.then(|| *shared.deforms.entry((source.slot, owner)).or_insert_with(|| self.model.add_deform()));
+        let deforms = [deform, None];
+        let deformable = |vertices: &export::Vertices| Vertices { deforms, ..convert(vertices) };
         let (kind, outline, content) = match source.kind {
             Kind::Region { ref image, position, rotation, scale, size } => {
                 let placement = placement(position, rotation);
@@ -77,8 +77,6 @@ impl Builder<'_> {
                     unreachable!("the readers resolve every link to a mesh")
                 };
                 let (outline, bare) = shared.meshes.entry(geometry).or_insert_with(|| bare_mesh(mesh)).clone();
-                let whole = Vertices { points: bare.points.clone(), ..outline.clone() };
-                let deforms = self.deforms((source.slot, owner), &whole, shared)?;
                 let bare = Surface { deforms, ..bare };
                 let frames =
                     self.frames(source, image, |builder, region| builder.textured(&bare, region, &mesh.uvs))?;
@@ -86,42 +84,26 @@ impl Builder<'_> {
                 (AttachmentKind::Mesh, Vertices { deforms, ..outline }, content)
             }
             Kind::BoundingBox(ref vertices) => {
-                (AttachmentKind::BoundingBox, deformable(vertices)?, Content::BoundingBox)
+                (AttachmentKind::BoundingBox, deformable(vertices), Content::BoundingBox)
             }
             Kind::Path { ref vertices, closed, constant_speed, ref lengths } => {
                 let fixed_lengths = (!constant_speed).then(|| lengths[..].into());
-                (AttachmentKind::Path, deformable(vertices)?, Content::Path { closed, fixed_lengths })
+                (AttachmentKind::Path, deformable(vertices), Content::Path { closed, fixed_lengths })
             }
             Kind::Point { position, rotation } => {
                 (AttachmentKind::Point, Vertices::default(), Content::Point(placement(position, rotation)))
             }
             Kind::Clipping { ref vertices, end, convex, inverse } => {
-                let outline = deformable(vertices)?;
+                let outline = deformable(vertices);
                 let handover = if self.export.edition == Edition::V42 { Handover::Never } else { Handover::Early };
-                // One that ends at its own slot stays open.
-                let end = end.filter(|&end| end != source.slot).map(Id::from_index);
+                let end = end.map(Id::from_index);
                 let clip = Clip::new(&outline, Keeps { convex, inverse }, end, handover);
                 (AttachmentKind::Clipping, outline, Content::Clipping(clip))
             }
         };
         let (slot, timeline_owner) = (Id::from_index(source.slot), (owner != index).then(|| self.attachment_id(owner)));
-        Ok(Attachment { name: source.name.into(), kind, slot, timeline_owner, outline, content })
-    }
-
-    /// A slot has room in the pose for each owner that is deformed.
-    fn deforms(
-        &mut self,
-        (slot, owner): (usize, AttachmentIndex),
-        vertices: &Vertices,
-        shared: &mut Shared,
-    ) -> Result<[Option<DeformId>; 2], Finding> {
-        if shared.deformed.contains(&owner) && !shared.deforms.contains_key(&(slot, owner)) {
-            self.spend::<f64>(vertices.deform_size())?;
-            let deform = self.model.add_deform();
-            self.model.give_room_to_deform(deform, vertices.deform_size());
-            shared.deforms.insert((slot, owner), deform);
-        }
-        Ok([shared.deforms.get(&(slot, owner)).copied(), None])
+        let Slot { bone, blend, .. } = self.model.slots[slot];
+        Ok(Attachment { name: source.name.into(), kind, slot, bone, blend, timeline_owner, outline, content })
     }
 
     fn picture(
@@ -132,7 +114,7 @@ impl Builder<'_> {
         shared: &mut Shared,
     ) -> Content {
         let Some(sequence) = image.sequence else {
-            return Content::Image { surface: frames.pop().unwrap_or_default(), color: image.color };
+            return Content::image(frames.pop().unwrap_or_default(), image.color);
         };
         Content::Sequence(Box::new(Sequence {
             frames: frames.into_iter().map(Some).collect(),

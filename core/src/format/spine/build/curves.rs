@@ -1,70 +1,86 @@
-//! Key times, and the tables that stand in for Bézier curves. Both are held in 32 bits, as in the reference.
+//! Keys and their curves as straight segments, ten for each Bézier. All are held in 32 bits, as in the reference.
 
-use crate::animation::Curve;
+use glam::DVec2;
+
+use crate::animation::{Point, PolylineWriter};
 use crate::format::spine::export::{Curves, Span};
-use crate::model::CurveTable;
 
-/// Where a deform's progress ends, for the inner points of its tables.
+/// Where a deform's progress ends, for the inner points of its Béziers.
 const NEARLY_ONE: f64 = 0.999_999_99;
+
+/// What each control point counts for, at each inner tenth of a cubic's parameter.
+const BASIS: [[f64; 4]; 9] = {
+    let mut basis = [[0.0; 4]; 9];
+    let mut point = 0;
+    while point < basis.len() {
+        let along = (point + 1) as f64 / 10.0;
+        // The reference steps by a rounded constant, and so drifts.
+        let (rest, drift) = (1.0 - along, 2e-11 * (point + 1) as f64);
+        basis[point] = [
+            rest * rest * rest - drift,
+            3.0 * (rest * rest * along + drift),
+            3.0 * (rest * along * along - drift),
+            along * along * along + drift,
+        ];
+        point += 1;
+    }
+    basis
+};
 
 pub(super) fn narrowed(number: f64) -> f64 {
     f64::from(number as f32)
 }
 
-/// The times, each with the way to the next. Without curves, every key is held.
-pub(super) fn timing(times: &[f64], curves: Option<&Curves>) -> Box<[(f64, Curve)]> {
-    let mut tables = 0..;
-    let curve = |key: usize| match curves.and_then(|curves| curves.spans.get(key)) {
-        Some(Span::Linear) => Curve::Linear,
-        Some(Span::Bezier) => tables.next().map_or(Curve::Linear, Curve::Table),
-        Some(Span::Stepped) | None => Curve::Stepped,
-    };
-    times.iter().map(|&time| narrowed(time)).zip((0..).map(curve)).collect()
-}
-
 impl Curves {
-    pub(super) fn values_of(&self, channel: usize) -> Box<[f32]> {
-        self.values.iter().skip(channel).step_by(self.channels).map(|&value| value as f32).collect()
+    /// At least as many points as the lines of all its channels have.
+    pub(super) fn point_count(&self) -> usize {
+        (2 * self.spans.len() + 3) * self.channels + BASIS.len() * self.handles.len()
     }
 
-    pub(super) fn tables_of(&self, channel: usize, times: &[f64]) -> Box<[CurveTable]> {
-        self.tables(channel, times, |key, [first, second]| {
-            let [from, to] = [key, key + 1].map(|key| self.values[key * self.channels + channel]);
-            points([from, first, second, to], to)
-        })
+    pub(super) fn write_channel(&self, channel: usize, times: &[f64], lines: &mut PolylineWriter) {
+        let key = |key: usize| DVec2::new(times[key], self.values[key * self.channels + channel]);
+        let mut handles = self.handles.iter().skip(channel).step_by(self.channels);
+        lines.add_line(|points| {
+            for (index, &span) in self.spans.iter().enumerate() {
+                write_span(span, [key(index), key(index + 1)], &mut handles, points);
+            }
+            points.push(key(self.spans.len()).as_vec2().into());
+        });
     }
 
-    pub(super) fn progress_tables(&self, times: &[f64]) -> Box<[CurveTable]> {
-        self.tables(0, times, |_, [first, second]| points([0.0, first, second, NEARLY_ONE], 1.0))
-    }
-
-    /// `values` is given the key that starts a span, and the values of the span's two handles.
-    fn tables(
-        &self,
-        channel: usize,
-        times: &[f64],
-        values: impl Fn(usize, [f64; 2]) -> [f32; 11],
-    ) -> Box<[CurveTable]> {
-        let keys = (0..self.spans.len()).filter(|&key| self.spans[key] == Span::Bezier);
-        let handles = self.handles.iter().skip(channel).step_by(self.channels);
-        let table = |(key, &[first_time, first, second_time, second]): (usize, &[f64; 4])| CurveTable {
-            times: points([times[key], first_time, second_time, times[key + 1]], times[key + 1]),
-            values: values(key, [first, second]),
-        };
-        keys.zip(handles).map(table).collect()
+    /// A deform's progress, which runs from 0 to 1 between each key and the next.
+    pub(super) fn write_progress(&self, times: &[f64], lines: &mut PolylineWriter) {
+        let mut handles = self.handles.iter();
+        lines.add_line(|points| {
+            for (&span, &[from, to]) in self.spans.iter().zip(times.array_windows()) {
+                write_span(span, [DVec2::new(from, 0.0), DVec2::new(to, NEARLY_ONE)], &mut handles, points);
+                points.push([to as f32, 1.0]);
+            }
+            points.push([times[self.spans.len()] as f32, 0.0]);
+        });
     }
 }
 
-/// One coordinate of a cubic at each tenth of its parameter.
-fn points([start, first, second, end]: [f64; 4], last: f64) -> [f32; 11] {
-    std::array::from_fn(|point| {
-        let (along, rest) = (point as f64 / 10.0, 1.0 - point as f64 / 10.0);
-        let exact =
-            rest * rest * (rest * start + 3.0 * along * first) + along * along * (3.0 * rest * second + along * end);
-        // The reference steps by a rounded constant.
-        let drift = 2e-11 * point as f64 * (end - start + 3.0 * (first - second));
-        (if point == 10 { last } else { exact + drift }) as f32
-    })
+/// All the points of a span but the key that ends it.
+#[inline]
+fn write_span<'a>(
+    span: Span,
+    [from, to]: [DVec2; 2],
+    handles: &mut impl Iterator<Item = &'a [f64; 4]>,
+    points: &mut Vec<Point>,
+) {
+    points.push(from.as_vec2().into());
+    match span {
+        Span::Linear => {}
+        Span::Stepped => points.push([to.x as f32, from.y as f32]),
+        Span::Bezier => {
+            let Some(&[first_time, first, second_time, second]) = handles.next() else { return };
+            let (first, second) = (DVec2::new(first_time, first), DVec2::new(second_time, second));
+            points.extend(
+                BASIS.iter().map(|[a, b, c, d]| (from * a + first * b + second * c + to * d).as_vec2().to_array()),
+            );
+        }
+    }
 }
 
 #[cfg(test)]
@@ -72,16 +88,19 @@ mod tests {
     use super::*;
 
     #[test]
-    fn a_table_has_the_formats_check_values() {
+    fn a_bezier_has_the_formats_check_values() {
         let handles = vec![[0.75, 10.0, 1.25, 70.0]];
-        let curves = Curves { channels: 1, values: vec![10.0, 50.0], spans: vec![Span::Bezier], handles };
-        let table = &curves.tables_of(0, &[0.5, 1.5])[0];
-        assert_eq!(
-            [1, 5, 9].map(|point| (table.times[point], table.values[point])),
-            [(0.582, 11.66), (1.0, 37.5), (1.418, 53.74)]
+        let mut lines = PolylineWriter::default();
+        Curves { channels: 1, values: vec![10.0, 50.0], spans: vec![Span::Bezier], handles }.write_channel(
+            0,
+            &[0.5, 1.5],
+            &mut lines,
         );
-        for (time, value) in [(0.55, 11.012195), (0.8, 23.849542), (1.2, 49.097250), (1.45, 52.280488)] {
-            assert!((table.at(time) - value).abs() < 5e-6, "at {time}");
+        let lines = lines.finish(1.5);
+        let checks =
+            [(0.582, 11.66), (1.0, 37.5), (1.418, 53.74), (0.55, 11.012195), (0.8, 23.849542), (1.2, 49.09725)];
+        for (time, value) in checks {
+            assert!((lines.at(time).value(0).unwrap() - value).abs() < 5e-6, "at {time}");
         }
     }
 }

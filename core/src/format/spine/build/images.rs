@@ -7,7 +7,7 @@ use crate::format::files::beside;
 use crate::format::json::quoted;
 use crate::format::spine::atlas::Region;
 use crate::format::spine::export::{Attachment, Image};
-use crate::model::{Surface, Texture, TextureId, TextureSource, corners};
+use crate::model::{Quad, Surface, Texture, TextureId, TextureSource, corners};
 use crate::{Finding, Place, Severity};
 
 impl Builder<'_> {
@@ -51,7 +51,8 @@ impl Builder<'_> {
     /// The part of a rectangle that trimming left. `place` takes a uv of the whole image to the bone's space.
     pub(super) fn quad(&mut self, region: Region, place: impl Fn(DVec2) -> DVec2) -> Surface {
         let uvs = corners(region.kept_box());
-        let bare = Surface { points: uvs.map(place).into(), indices: [0, 1, 2, 0, 2, 3].into(), ..Surface::default() };
+        let bare =
+            Surface { points: uvs.map(place)[..].into(), indices: Quad::INDICES[..].into(), ..Surface::default() };
         self.textured(&bare, region, &uvs)
     }
 

@@ -93,6 +93,7 @@ impl Builder<'_> {
         self.add_events();
         self.add_animations()?;
         self.model.derive_bone_tree();
+        self.model.count_constrained_bones();
         Ok(())
     }
 

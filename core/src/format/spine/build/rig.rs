@@ -5,6 +5,7 @@ use hashbrown::HashMap;
 use super::{Builder, attachments, ids, label};
 use crate::Finding;
 use crate::format::spine::export::{self, AttachmentIndex};
+use crate::math::Tint;
 use crate::model::{Bone, BoneId, Id, Inherit, KeyId, Rescaled, Skin, Slot, SlotId};
 use crate::skeleton::{Shown, SlotPose};
 
@@ -35,7 +36,7 @@ impl Builder<'_> {
         for slot in &self.export.slots {
             let item = Slot { bone: Id::from_index(slot.bone), blend: slot.blend, keys: HashMap::new(), emitter: None };
             let id = self.model.slots.push(label(slot.name), item);
-            self.model.setup.slots.push(SlotPose { color: slot.color, dark: slot.dark, shown: Shown::Nothing });
+            self.model.setup.slots.push(SlotPose { tint: Tint::new(slot.color, slot.dark), shown: Shown::Nothing });
             self.model.setup.draw_order.push(id);
         }
     }

@@ -1,11 +1,10 @@
 //! Keys that start sequences and change the draw order.
 
-use super::animations::{Channel, Parts};
 use super::curves::narrowed;
 use super::{Builder, ids};
 use crate::Finding;
 use crate::format::spine::export::{AttachmentIndex, SequenceKey, SequenceMode as Mode};
-use crate::model::{Audience, Edition, FlipBook, FlipKey, Folder, GroupKind, Id, Keys, SequenceMode, SlotId};
+use crate::model::{Audience, Edition, FlipBook, FlipKey, Folder, Id, Keys, SequenceMode, SlotId};
 
 /// The setup position and the new place of each item that a key moves.
 type Moves = Vec<(usize, usize)>;
@@ -18,12 +17,12 @@ impl Builder<'_> {
         Ok(Audience { slots, owner: self.attachment_id(owner) })
     }
 
-    pub(super) fn sequence_parts(
+    pub(super) fn flip_book(
         &mut self,
         owner: AttachmentIndex,
         times: &[f64],
         keys: &[SequenceKey],
-    ) -> Result<Parts, Finding> {
+    ) -> Result<Keys, Finding> {
         let keys = times.iter().zip(keys).map(|(&time, key)| FlipKey {
             time: narrowed(time),
             first_frame: key.index as f64,
@@ -38,31 +37,27 @@ impl Builder<'_> {
         let sequence = self.export.attachment(owner).kind.image().and_then(|image| image.sequence);
         let owner_frames = (self.export.edition == Edition::V42).then(|| sequence.map_or(1, |sequence| sequence.count));
         let book = FlipBook { audience: self.audience(owner)?, owner_frames, keys: keys.collect() };
-        Ok(Parts::new(GroupKind::Switch, None, vec![(Channel::Sequence(owner), Keys::FlipBook(Box::new(book)))]))
+        Ok(Keys::FlipBook(Box::new(book)))
     }
 
-    pub(super) fn draw_order_parts(&mut self, keys: &[Moves]) -> Result<Parts, Finding> {
+    pub(super) fn draw_orders(&mut self, keys: &[Moves]) -> Result<Keys, Finding> {
         let count = self.export.slots.len();
         self.spend::<(SlotId, SlotId)>(count.saturating_mul(keys.len()))?;
         let changes = |moves: &Moves| {
             let changed = reorder(count, moves).into_iter().enumerate().filter(|(place, slot)| place != slot);
             changed.map(|(place, slot)| (SlotId::from_index(place), SlotId::from_index(slot))).collect()
         };
-        let keys = Keys::DrawOrder(keys.iter().map(changes).collect());
-        Ok(Parts::new(GroupKind::DrawOrder, None, vec![(Channel::DrawOrder, keys)]))
+        Ok(Keys::DrawOrder(keys.iter().map(changes).collect()))
     }
 
-    pub(super) fn folder_parts(&mut self, members: &[usize], keys: &[Moves]) -> Result<Parts, Finding> {
+    pub(super) fn folder(&mut self, members: &[usize], keys: &[Moves]) -> Result<Keys, Finding> {
         self.spend::<SlotId>(members.len().saturating_mul(keys.len()))?;
         let slots: Box<[SlotId]> = ids(members);
         let order = |moves: &Moves| reorder(slots.len(), moves).into_iter().map(|position| slots[position]).collect();
         let mut folder =
             Folder { orders: keys.iter().map(order).collect(), sorted_members: slots.clone(), members: slots };
         folder.sorted_members.sort();
-        let mut parts = Parts::new(GroupKind::Switch, None, vec![(Channel::DrawOrder, Keys::Folder(Box::new(folder)))]);
-        parts.channels = members.iter().copied().map(Channel::FolderMember).collect();
-        parts.defers_to = Some(Channel::DrawOrder);
-        Ok(parts)
+        Ok(Keys::Folder(Box::new(folder)))
     }
 }
 

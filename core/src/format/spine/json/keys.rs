@@ -51,6 +51,7 @@ impl<'a> KeyList<'a> {
                 values.extend([dark.r, dark.g, dark.b]);
             }
         }
+        let values = values.into_iter().map(f64::from).collect();
         Some(Curves { values, ..self.curves_without_values(parts.channels())? })
     }
 

@@ -1,0 +1,214 @@
+//! Many numbers over time, each as straight segments, and sampled with no search and no memory of the last frame.
+
+use glam::{Vec2, Vec4};
+
+use crate::math::mix;
+
+/// A time and a value.
+pub(crate) type Point = [f32; 2];
+
+/// How many points are looked at in one go.
+const WINDOW: usize = 4;
+
+#[derive(Debug, Default)]
+pub(crate) struct Polylines {
+    /// The lines, end to end. Each is opened by a point that has no value, and closed by one at infinity.
+    points: Box<[Point]>,
+    /// A row for each stretch of time. It gives, for each line, the last point before that stretch.
+    rows: Box<[u32]>,
+    line_count: usize,
+    stretches: Stretches,
+}
+
+/// Equal stretches of time. The first and the last are open-ended.
+#[derive(Clone, Copy, Debug, Default)]
+struct Stretches {
+    per_second: f32,
+    last: f32,
+}
+
+impl Stretches {
+    #[inline]
+    fn at(self, time: f32) -> usize {
+        (time * self.per_second).min(self.last) as u32 as usize
+    }
+}
+
+/// All the lines at one time.
+#[derive(Clone, Copy)]
+pub(crate) struct Moment<'a> {
+    points: &'a [Point],
+    row: &'a [u32],
+    time: f64,
+    /// Rounded down, so that it compares with the points' times exactly as the true time does.
+    rounded_time: Vec4,
+}
+
+impl Polylines {
+    #[inline]
+    pub(crate) fn at(&self, time: f64) -> Moment<'_> {
+        let time = if time > f32::MIN.into() { time.min(f32::MAX.into()) } else { f32::MIN.into() };
+        let nearest = time as f32;
+        let rounded = if f64::from(nearest) > time { nearest.next_down() } else { nearest };
+        let row = &self.rows[self.stretches.at(rounded) * self.line_count..][..self.line_count];
+        Moment { points: &self.points, row, time, rounded_time: Vec4::splat(rounded) }
+    }
+}
+
+impl Moment<'_> {
+    /// A line's value, unless its first point is still to come.
+    #[inline(always)]
+    pub(crate) fn value(&self, line: usize) -> Option<f64> {
+        self.value_from(self.row[line])
+    }
+
+    /// The same for every line in turn.
+    #[inline(always)]
+    pub(crate) fn values(&self) -> impl Iterator<Item = Option<f64>> {
+        self.row.iter().map(
+            #[inline(always)]
+            |&start| self.value_from(start),
+        )
+    }
+
+    #[inline(always)]
+    fn value_from(&self, start: u32) -> Option<f64> {
+        let mut start = start as usize;
+        loop {
+            let window = self.points.get(start..)?.first_chunk::<{ WINDOW + 1 }>()?;
+            // The values are compared too, because that is quicker than leaving them out.
+            let has_passed =
+                |first: usize| Vec4::from_slice(window[first..].as_flattened()).cmple(self.rounded_time).bitmask();
+            let passed = (has_passed(1) | has_passed(3) << 4 | 0b1010_1010).trailing_ones() as usize / 2;
+            if passed < WINDOW {
+                let (from, to) = (Vec2::from(window[passed]).as_dvec2(), Vec2::from(window[passed + 1]).as_dvec2());
+                let value = from.y + (to - from).y * ((self.time - from.x) / (to - from).x);
+                return (!value.is_nan()).then_some(value);
+            }
+            start += WINDOW;
+        }
+    }
+}
+
+/// Makes [`Polylines`], a line at a time.
+#[derive(Default)]
+pub(crate) struct PolylineWriter {
+    points: Vec<Point>,
+    starts: Vec<u32>,
+}
+
+impl PolylineWriter {
+    pub(crate) fn line_count(&self) -> usize {
+        self.starts.len()
+    }
+
+    pub(crate) fn reserve(&mut self, points: usize) {
+        self.points.reserve(points + WINDOW);
+    }
+
+    /// Adds the line whose points `write` appends. Two points at one time make a jump.
+    pub(crate) fn add_line(&mut self, write: impl FnOnce(&mut Vec<Point>)) {
+        let start = self.points.len();
+        self.starts.push(start as u32);
+        self.points.push([f32::MIN, f32::NAN]);
+        write(&mut self.points);
+        if !self.points[start..].is_sorted_by_key(|point| point[0]) {
+            let line = self.points.split_off(start + 1);
+            go_only_forwards(&line, &mut self.points);
+        }
+        self.points.push([f32::INFINITY, self.points[self.points.len() - 1][1]]);
+    }
+
+    /// `seconds` is the time of the last key.
+    pub(crate) fn finish(mut self, seconds: f64) -> Polylines {
+        let line_count = self.starts.len();
+        // About three points in a stretch, so that one window usually does.
+        let row_count = (self.points.len() / line_count.max(1) / 3).clamp(1, 1 << 20);
+        let per_second = if seconds > 1e-6 { (row_count as f64 / seconds) as f32 } else { 0.0 };
+        let stretches = Stretches { per_second, last: (row_count - 1) as f32 };
+
+        // Each point is the last one before the next stretch, unless a later point is too.
+        let mut rows = vec![0; (row_count + 1) * line_count];
+        let ends = self.starts.iter().skip(1).copied().chain([self.points.len() as u32]);
+        for (line, (&start, end)) in self.starts.iter().zip(ends).enumerate() {
+            rows[line] = start;
+            for (point, &[time, _]) in (start + 1..).zip(&self.points[start as usize + 1..end as usize - 1]) {
+                rows[(stretches.at(time) + 1) * line_count + line] = point;
+            }
+        }
+        rows.truncate(row_count * line_count);
+        for row in 1..row_count {
+            let (earlier, this) = rows[(row - 1) * line_count..].split_at_mut(line_count);
+            this.iter_mut().zip(earlier).for_each(|(point, earlier)| *point = (*point).max(*earlier));
+        }
+        self.points.extend([[f32::INFINITY, 0.0]; WINDOW]);
+        Polylines { points: self.points.into(), rows: rows.into(), line_count, stretches }
+    }
+}
+
+/// Where a line doubles back, each time belongs to the first segment that reaches it.
+#[cold]
+fn go_only_forwards(line: &[Point], forwards: &mut Vec<Point>) {
+    let mut reached = line[0][0];
+    forwards.push(line[0]);
+    for &[[from_time, from], to @ [to_time, to_value]] in line.array_windows() {
+        if to_time >= reached {
+            if from_time < reached {
+                let share = f64::from(reached - from_time) / f64::from(to_time - from_time);
+                forwards.push([reached, mix(from.into(), to_value.into(), share) as f32]);
+            }
+            forwards.push(to);
+            reached = to_time;
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use ossein_particles::Mulberry32;
+
+    use super::*;
+
+    fn polylines(lines: &[Vec<Point>], seconds: f64) -> Polylines {
+        let mut writer = PolylineWriter::default();
+        lines.iter().for_each(|line| writer.add_line(|points| points.extend(line)));
+        writer.finish(seconds)
+    }
+
+    fn plain_value(line: &[Point], time: f64) -> Option<f64> {
+        let line: Vec<_> = line.iter().map(|point| point.map(f64::from)).collect();
+        match line.iter().position(|point| point[0] > time) {
+            None => Some(line[line.len() - 1][1]),
+            Some(0) => None,
+            Some(next) => {
+                let ([from_time, from], [to_time, to]) = (line[next - 1], line[next]);
+                Some(mix(from, to, (time - from_time) / (to_time - from_time)))
+            }
+        }
+    }
+
+    #[test]
+    fn agrees_with_a_plain_search_on_and_beside_every_point() {
+        let mut random = Mulberry32::new(1);
+        let mut line = |count| {
+            let mut line: Vec<_> =
+                (0..count).map(|_| [(random.unit() * 30.0).floor() as f32 / 7.0, random.unit() as f32]).collect();
+            line.sort_by(|one, other| one[0].total_cmp(&other[0]));
+            line
+        };
+        let lines = [1, 90, 2, 7, 40, 1].map(&mut line);
+        for seconds in [0.0, 1.0, 30.0 / 7.0] {
+            let sampled = polylines(&lines, seconds);
+            let times = (-2..32).map(|step| f64::from(step as f32 / 7.0));
+            for time in times.flat_map(|time| [time.next_down(), time, time + 0.05]).chain([1e300, -1e300]) {
+                assert!(sampled.at(time).values().eq(lines.iter().map(|line| plain_value(line, time))), "at {time}");
+            }
+        }
+    }
+
+    #[test]
+    fn a_line_that_doubles_back_jumps_to_where_it_comes_forward_again() {
+        let sampled = polylines(&[vec![[0.0, 0.0], [2.0, 2.0], [1.0, 10.0], [3.0, 20.0]]], 3.0);
+        assert_eq!([1.5, 2.5].map(|time| sampled.at(time).value(0)), [Some(1.5), Some(17.5)]);
+    }
+}

@@ -1,0 +1,130 @@
+//! How a pose deforms vertices.
+//!
+//! However they are faded and layered, offsets are a weighted sum of keys. So a pose keeps only the terms of that sum,
+//! and they are added up by whatever needs the vertices. That keeps a player small, and costs nothing off screen.
+
+use crate::model::{DeformId, Id, Model, Run};
+
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Deforms {
+    /// By deform: the place in `terms` of its latest term, or [`NONE`].
+    latest: Vec<u32>,
+    terms: Vec<Term>,
+}
+
+const NONE: u32 = u32::MAX;
+
+#[derive(Clone, Copy, Debug)]
+struct Term {
+    deform: DeformId,
+    run: Run,
+    weight: f32,
+    /// The term of the same deform that came before it.
+    earlier: u32,
+}
+
+/// The offsets of one deform, x and y in turn.
+#[derive(Clone, Copy)]
+pub(crate) struct Offsets<'a> {
+    terms: &'a [Term],
+    latest: u32,
+    numbers: &'a [f32],
+}
+
+impl Deforms {
+    pub(crate) fn new(model: &Model) -> Self {
+        // Two keys of each of two animations, so that a first fade does not allocate.
+        let most_terms = 4 * model.animations.iter().map(|animation| animation.deform_count()).max().unwrap_or(0);
+        Self { latest: vec![NONE; model.deform_count], terms: Vec::with_capacity(most_terms) }
+    }
+
+    #[inline]
+    pub(crate) fn clear(&mut self) {
+        self.terms.drain(..).for_each(|term| self.latest[term.deform] = NONE);
+    }
+
+    #[inline]
+    pub(crate) fn add(&mut self, deform: DeformId, run: Run, weight: f64) {
+        let earlier = std::mem::replace(&mut self.latest[deform], self.terms.len() as u32);
+        self.terms.push(Term { deform, run, weight: weight as f32, earlier });
+    }
+
+    #[inline]
+    pub(crate) fn forget(&mut self, deform: DeformId) {
+        self.latest[deform] = NONE;
+    }
+
+    /// Multiplies the first `count` offsets so far by a share, and makes the rest 0.
+    #[inline]
+    pub(crate) fn keep(&mut self, deform: DeformId, share: f64, count: u32) {
+        if share == 0.0 {
+            return self.forget(deform);
+        }
+        let mut place = self.latest[deform];
+        while let Some(term) = self.terms.get_mut(place as usize) {
+            term.weight *= share as f32;
+            term.run.count = term.run.count.min(count.saturating_sub(term.run.first_offset));
+            place = term.earlier;
+        }
+    }
+
+    /// Those of the first of these deforms that has been keyed.
+    #[inline]
+    pub(crate) fn offsets<'a>(&'a self, model: &'a Model, deforms: [Option<DeformId>; 2]) -> Option<Offsets<'a>> {
+        let keyed =
+            |deform: Option<DeformId>| self.latest.get(deform?.to_index()).copied().filter(|&term| term != NONE);
+        let latest = keyed(deforms[0]).or_else(|| keyed(deforms[1]))?;
+        Some(Offsets { terms: &self.terms, latest, numbers: &model.deform_numbers })
+    }
+}
+
+impl<'a> Offsets<'a> {
+    /// Each term's first offset, its numbers and its weight.
+    #[inline(always)]
+    fn terms(self) -> impl Iterator<Item = (usize, &'a [f32], f32)> {
+        let terms =
+            std::iter::successors(self.terms.get(self.latest as usize), |term| self.terms.get(term.earlier as usize));
+        terms.map(move |Term { run, weight, .. }| {
+            (run.first_offset as usize, &self.numbers[run.first_number as usize..][..run.count as usize], *weight)
+        })
+    }
+
+    pub(crate) fn get(self, index: usize) -> f64 {
+        let part = |(first, numbers, weight): (usize, &[f32], f32)| {
+            numbers.get(index.wrapping_sub(first)).map_or(0.0, |&number| f64::from(number) * f64::from(weight))
+        };
+        self.terms().map(part).sum()
+    }
+
+    /// Writes as many of them as there is room for.
+    #[inline(always)]
+    pub(crate) fn write_to(self, offsets: &mut [f32]) {
+        offsets.fill(0.0);
+        for (first, numbers, weight) in self.terms() {
+            for (offset, number) in offsets.get_mut(first..).unwrap_or_default().iter_mut().zip(numbers) {
+                *offset += number * weight;
+            }
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn offsets_are_the_weighted_sum_of_what_is_kept() {
+        let mut model = Model::new();
+        let deform = model.add_deform();
+        let [early, late] = [(0, [2.0, 4.0]), (1, [8.0, 16.0])].map(|(first, numbers)| model.add_run(first, numbers));
+        let mut deforms = Deforms::new(&model);
+        assert!(deforms.offsets(&model, [Some(deform), None]).is_none());
+
+        deforms.add(deform, late, 1.0);
+        deforms.keep(deform, 0.25, 2);
+        deforms.add(deform, early, 0.5);
+        let (offsets, mut written) = (deforms.offsets(&model, [None, Some(deform)]).unwrap(), [9.0; 3]);
+        offsets.write_to(&mut written);
+        assert_eq!((written, [0, 1, 2].map(|index| offsets.get(index))), ([1.0, 4.0, 0.0], [1.0, 4.0, 0.0]));
+    }
+}
