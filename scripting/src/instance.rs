@@ -42,6 +42,14 @@ impl ScriptInstance for Instance {
     }
 }
 
+pub(crate) fn compile(code: &str, limits: &Limits) -> std::result::Result<(), ScriptFault> {
+    new_context(0, limits).map_err(fault::from_engine)?.with(|ctx| {
+        let realm = Realm::of(&ctx).map_err(fault::from_engine)?;
+        realm.budget.start(&ctx, Task::Load);
+        fault::check(&ctx, &realm.budget, engine::compile(&ctx, code, fault::SCRIPT_FILE))
+    })
+}
+
 fn new_context(seed: u32, limits: &Limits) -> Result<Context> {
     // On WebAssembly the C allocator cannot tell the size of a block, so the heap limit would not hold.
     let runtime = if cfg!(target_family = "wasm") {
@@ -52,7 +60,10 @@ fn new_context(seed: u32, limits: &Limits) -> Result<Context> {
     let context = Context::custom::<Intrinsics>(&runtime)?;
     context.with(|ctx| {
         Realm::install(&ctx, seed, limits)?;
-        globals::install(&ctx)
+        globals::install(&ctx)?;
+        // Last, because installing polls too, and no budget has started that it could be measured against.
+        engine::on_poll(&ctx, |ctx| Realm::of(ctx).is_ok_and(|realm| realm.budget.poll(ctx).is_break()));
+        Result::Ok(())
     })?;
     Ok(context)
 }

@@ -56,6 +56,11 @@ impl Sandbox {
     pub fn new(limits: &Limits) -> Self {
         Self { limits: limits.clone() }
     }
+
+    /// Compiles a script to see whether it is valid. None of it runs.
+    pub fn compile(&self, code: &str) -> Result<(), ScriptFault> {
+        instance::compile(code, &self.limits)
+    }
 }
 
 impl ScriptHost for Sandbox {

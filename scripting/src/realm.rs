@@ -8,7 +8,6 @@ use rquickjs::runtime::UserDataGuard;
 use rquickjs::{Ctx, Error, Function, JsLifetime, Object, Result};
 
 use crate::budget::Budget;
-use crate::engine;
 use crate::loan::WorldLoan;
 use crate::record::Records;
 use crate::scratch::Scratch;
@@ -52,7 +51,6 @@ impl<'js> Realm<'js> {
             to_well_formed: string_prototype.get("toWellFormed")?,
         };
         ctx.store_userdata(realm).map_err(|_| Error::Unknown)?;
-        engine::on_poll(ctx, |ctx| Realm::of(ctx).is_ok_and(|realm| realm.budget.poll(ctx).is_break()));
         Ok(())
     }
 

@@ -90,6 +90,13 @@ fn the_clock_is_a_backstop() {
 }
 
 #[test]
+fn a_script_loads_however_long_the_clock_has_run() {
+    let mut limits = limits();
+    limits.script_clock = Some(|| Duration::from_secs(3600));
+    assert_eq!(Script::within(&limits, "ob.log('here')").unwrap().world.heard, ["here"]);
+}
+
+#[test]
 fn a_missing_hook_does_not_read_the_clock() {
     let mut limits = limits();
     limits.script_clock = Some(ticking_clock);

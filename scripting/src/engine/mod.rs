@@ -20,8 +20,16 @@ pub(crate) use self::text::Text;
 
 /// Runs a classic script.
 pub(crate) fn eval<'js>(ctx: &Ctx<'js>, code: &str, file: &CStr) -> Result<Value<'js>> {
+    evaluate(ctx, code, file, qjs::JS_EVAL_TYPE_GLOBAL as c_int)
+}
+
+/// Compiles a classic script, and runs none of it.
+pub(crate) fn compile(ctx: &Ctx<'_>, code: &str, file: &CStr) -> Result<()> {
+    evaluate(ctx, code, file, (qjs::JS_EVAL_TYPE_GLOBAL | qjs::JS_EVAL_FLAG_COMPILE_ONLY) as c_int).map(drop)
+}
+
+fn evaluate<'js>(ctx: &Ctx<'js>, code: &str, file: &CStr, flags: c_int) -> Result<Value<'js>> {
     let terminated = [code, "\0"].concat();
-    let flags = qjs::JS_EVAL_TYPE_GLOBAL as c_int;
     // SAFETY: both strings end in NUL and outlive the call, and the result is ours to own.
     unsafe { own(ctx, qjs::JS_Eval(raw(ctx), terminated.as_ptr().cast(), code.len() as _, file.as_ptr(), flags)) }
 }
