@@ -7,12 +7,14 @@ use std::path::{Path, PathBuf};
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Finding {
-    /// Whether it stops the document from loading.
+    /// How bad it is.
     pub severity: Severity,
     /// Its kind, such as `unknown-reference`.
     pub code: &'static str,
     /// Where it is.
     pub place: Place,
+    /// The line of that place, from 1. Only a check works it out, and only in a text file.
+    pub line: Option<u32>,
     /// What is wrong, what follows from it, and what to do.
     pub message: String,
 }
@@ -23,7 +25,7 @@ pub struct Finding {
 pub enum Severity {
     /// The document plays, but probably not as its author meant.
     Warning,
-    /// The document cannot be played.
+    /// The document cannot be played. In a check, also one that plays but is broken, as by a reference to nothing.
     Error,
 }
 
@@ -48,7 +50,14 @@ pub enum Place {
 
 impl Finding {
     pub(crate) fn error(code: &'static str, place: Place, message: impl Into<String>) -> Self {
-        Self { severity: Severity::Error, code, place, message: message.into() }
+        Self { severity: Severity::Error, code, place, line: None, message: message.into() }
+    }
+}
+
+/// `warning` or `error`.
+impl fmt::Display for Severity {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(["warning", "error"][*self as usize])
     }
 }
 
@@ -61,6 +70,29 @@ impl fmt::Display for Finding {
             Place::Byte(offset) => write!(f, "byte {offset}: ")?,
         }
         f.write_str(&self.message)
+    }
+}
+
+/// All that a check found in one document.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Report {
+    /// The file that the findings are in: the document, unless that came as bytes, or a rig or atlas that fails to load.
+    pub path: Option<PathBuf>,
+    /// In the order of the file.
+    pub findings: Vec<Finding>,
+}
+
+impl Report {
+    /// Whether any finding is an error.
+    pub fn has_errors(&self) -> bool {
+        self.findings.iter().any(|finding| finding.severity == Severity::Error)
+    }
+}
+
+impl From<LoadError> for Report {
+    fn from(LoadError { path, findings, .. }: LoadError) -> Self {
+        Self { path, findings }
     }
 }
 

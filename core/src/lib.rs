@@ -25,7 +25,7 @@ pub use draw::{
     Artboard, Batch, BatchContent, DrawBuffer, DrawItem, Fit, Mask, Placement, TextBatch, TintRun, Triangles, Vertex,
     View,
 };
-pub use finding::{Finding, LoadError, Place, Severity};
+pub use finding::{Finding, LoadError, Place, Report, Severity};
 pub use geometry::{BoundingBox, BoundingBoxes, Rect};
 pub use limits::Limits;
 pub use math::{BoneProperty, Color, LocalTransform, Transform, or_one};

@@ -7,7 +7,7 @@ use boon::{Compiler, Schemas};
 use ossein_tests::EVERYTHING;
 use serde_json::Value as Json;
 
-const SCHEMA: &str = include_str!("../../players/cli/obone.schema.json");
+const SCHEMA: &str = include_str!("../../core/obone.schema.json");
 
 /// What is wrong with a document, if anything.
 fn validator() -> impl Fn(&str) -> Result<(), String> {

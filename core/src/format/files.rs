@@ -44,6 +44,14 @@ impl<'a> Files<'a> {
         self.document.is_some() && self.given.iter().all(|(given, _)| given != name) && !self.path_of(name).is_file()
     }
 
+    /// Whether a `src` is a path to nothing. A URI is for the host to open, and so is a path to another machine.
+    pub(super) fn lacks_asset(&self, source: &str) -> bool {
+        // One letter before the colon is a drive.
+        let is_uri = source.split_once(':').is_some_and(|(scheme, _)| scheme.len() > 1);
+        let is_remote = matches!(source.as_bytes(), [b'/' | b'\\', b'/' | b'\\', ..]);
+        !is_uri && !is_remote && self.lacks(source)
+    }
+
     /// The files in the same folder as this one, in order of name.
     pub(super) fn neighbours(&self, name: &str) -> Vec<String> {
         let folder = folder_of(name);

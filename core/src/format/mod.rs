@@ -1,18 +1,23 @@
 //! File formats. Nothing outside this module knows one.
 
 mod binary;
+mod check;
 mod files;
 mod json;
 mod json_faults;
+mod lines;
 mod node;
 mod openbone;
+mod spelling;
 mod spine;
 mod text_file;
 
+pub use check::{Compile, SCHEMA, check};
 pub use files::{Files, read_file};
 
 use crate::model::Model;
 use crate::{Limits, LoadError};
+use check::Purpose;
 use json::Json;
 
 /// The two ways to store an OpenBone document.
@@ -27,8 +32,13 @@ pub enum Encoding {
 
 /// Loads a document. Its format is told from its content.
 pub fn load(bytes: &[u8], files: &Files<'_>, limits: &Limits) -> Result<Model, LoadError> {
-    let source = spine::Source { name: &files.document_name(), atlas: files.chosen_atlas(), files, limits };
-    source.load_or(bytes, |json| openbone::load(json, files, limits))
+    load_for(Purpose::Play, bytes, files, limits)
+}
+
+fn load_for(purpose: Purpose<'_>, bytes: &[u8], files: &Files<'_>, limits: &Limits) -> Result<Model, LoadError> {
+    let (atlas, is_checking) = (files.chosen_atlas(), purpose.is_check());
+    let source = spine::Source { name: &files.document_name(), atlas, files, limits, is_checking };
+    source.load_or(bytes, |json| openbone::load(json, files, limits, purpose))
 }
 
 /// Writes a document in the given encoding. Every field, known or not, and every number is kept exactly.

@@ -6,7 +6,9 @@ use std::fmt::Write;
 use glam::DVec2;
 use hashbrown::HashMap;
 
+use super::check::Purpose;
 use super::json::{Json, quoted};
+use super::spelling::nearest;
 use crate::model::{Id, Table};
 use crate::{Color, Finding, LoadError, Place, Severity, Value};
 
@@ -18,16 +20,25 @@ const MAX_FINDINGS: usize = 1000;
 /// A finding is filed under the address of its value, and paths are worked out in one walk at the end, so that a sound
 /// document pays nothing for them.
 #[derive(Default)]
-pub(super) struct Collector(RefCell<Reports>);
+pub(super) struct Collector {
+    reports: RefCell<Reports>,
+    is_checking: bool,
+}
 
 #[derive(Default)]
 struct Reports {
     by_address: HashMap<usize, Vec<Finding>>,
     /// By severity.
     counts: [usize; 2],
+    /// For likely names.
+    searches: usize,
 }
 
 impl Collector {
+    pub(super) fn new(purpose: Purpose<'_>) -> Self {
+        Self { is_checking: purpose.is_check(), ..Self::default() }
+    }
+
     /// What was read, with its warnings, unless an error was reported.
     pub(super) fn conclude<T>(&self, root: &Json<'_>, read: Option<T>) -> Result<(T, Vec<Finding>), LoadError> {
         LoadError::conclude(read, self.finish(root))
@@ -36,13 +47,18 @@ impl Collector {
     /// The findings, in the order of the file.
     pub(super) fn finish(&self, root: &Json<'_>) -> Vec<Finding> {
         let mut findings = Vec::new();
-        locate(root, &mut String::new(), &mut self.0.take().by_address, &mut findings);
+        locate(root, &mut String::new(), &mut self.reports.take().by_address, &mut findings);
         findings
     }
 }
 
 fn address(json: &Json<'_>) -> usize {
     std::ptr::from_ref(json).addr()
+}
+
+/// Whether a path has this key after a dot, and not quoted in brackets.
+pub(super) fn is_bare_key(key: &str) -> bool {
+    (1..=60).contains(&key.len()) && key.chars().all(|each| each.is_alphanumeric() || each == '_')
 }
 
 fn locate(json: &Json<'_>, path: &mut String, pending: &mut HashMap<usize, Vec<Finding>>, located: &mut Vec<Finding>) {
@@ -68,7 +84,7 @@ fn locate(json: &Json<'_>, path: &mut String, pending: &mut HashMap<usize, Vec<F
         }
         Json::Object(members) => {
             for (key, value) in members {
-                match (1..=60).contains(&key.len()) && key.chars().all(|each| each.is_alphanumeric() || each == '_') {
+                match is_bare_key(key) {
                     true => descend(value, format_args!("{}{key}", if length == 0 { "" } else { "." })),
                     false => descend(value, format_args!("[{}]", quoted(key))),
                 }
@@ -76,6 +92,10 @@ fn locate(json: &Json<'_>, path: &mut String, pending: &mut HashMap<usize, Vec<F
         }
         _ => {}
     }
+}
+
+pub(super) fn unknown_choice<'k>(written: &str, known: impl Iterator<Item = &'k str>) -> String {
+    format!("{} is not known; write one of {}", quoted(written), known.collect::<Vec<_>>().join(", "))
 }
 
 /// A value of the tree. A field of the wrong type counts as absent, and is reported.
@@ -98,15 +118,39 @@ impl<'a> Node<'a> {
         self.report(Severity::Error, code, message.into());
     }
 
+    /// Reports what is broken but can be played around: a warning when loading, and an error in a check.
+    pub(super) fn breach(self, code: &'static str, message: impl Into<String>) {
+        self.report(if self.is_checking() { Severity::Error } else { Severity::Warning }, code, message.into());
+    }
+
+    pub(super) fn is_checking(self) -> bool {
+        self.collector.is_checking
+    }
+
+    /// Whether something has been reported at this very value.
+    pub(super) fn has_findings(self) -> bool {
+        self.collector.reports.borrow().by_address.contains_key(&address(self.json))
+    }
+
+    /// The name that was probably meant. Only a check searches, and only so often, as each search reads all the names.
+    pub(super) fn likely<'k>(self, written: &str, known: impl IntoIterator<Item = &'k str>) -> Option<&'k str> {
+        let searches = &mut self.collector.reports.borrow_mut().searches;
+        *searches += 1;
+        (self.is_checking() && *searches <= MAX_FINDINGS).then(|| nearest(written, known))?
+    }
+
     fn report(self, severity: Severity, code: &'static str, message: String) {
-        let reports = &mut *self.collector.0.borrow_mut();
+        let reports = &mut *self.collector.reports.borrow_mut();
         if reports.counts[severity as usize] < MAX_FINDINGS {
             let here = reports.by_address.entry(address(self.json)).or_default();
-            let finding = Finding { severity, code, place: Place::File, message };
-            // A field may be read more than once.
-            if !here.contains(&finding) {
-                here.push(finding);
-                reports.counts[severity as usize] += 1;
+            let finding = Finding { severity, code, place: Place::File, line: None, message };
+            // A field may be read more than once, and a check may take a warning of the loader's more seriously.
+            match here.iter_mut().find(|earlier| earlier.message == finding.message) {
+                Some(earlier) => earlier.severity = earlier.severity.max(severity),
+                None => {
+                    here.push(finding);
+                    reports.counts[severity as usize] += 1;
+                }
             }
         }
     }
@@ -155,8 +199,7 @@ impl<'a> Node<'a> {
         let text = self.as_text()?;
         let chosen = choices.iter().find(|choice| choice.0 == text);
         if chosen.is_none() {
-            let known: Vec<_> = choices.iter().map(|choice| choice.0).collect();
-            self.warn("unknown-choice", format!("{} is not known; write one of {}", quoted(text), known.join(", ")));
+            self.warn("unknown-choice", unknown_choice(text, choices.iter().map(|choice| choice.0)));
         }
         Some(chosen?.1)
     }
@@ -169,9 +212,9 @@ impl<'a> Node<'a> {
             match table.find(id) {
                 Some(named) => {
                     let (name, id) = (quoted(id), quoted(&table.label(named).id));
-                    self.warn("unknown-reference", format!("{name} is the name of a {kind}; write its id, {id}"));
+                    self.breach("unknown-reference", format!("{name} is the name of a {kind}; write its id, {id}"));
                 }
-                None => self.warn_unknown(kind),
+                None => self.report_unknown(kind, id, table.labels().iter().map(|label| &*label.id)),
             }
         }
         found
@@ -179,7 +222,20 @@ impl<'a> Node<'a> {
 
     pub(super) fn warn_unknown(self, kind: &str) {
         let name = if let Json::String(text) = self.json { quoted(text) } else { self.json.describe() };
-        self.warn("unknown-reference", format!("there is no {kind} {name}; add one, or correct the reference"));
+        self.breach("unknown-reference", format!("there is no {kind} {name}; add one, or correct the reference"));
+    }
+
+    /// Reports that `name` is none of `known`.
+    #[cold]
+    pub(super) fn report_unknown<'k>(self, kind: &str, name: &str, known: impl IntoIterator<Item = &'k str>) {
+        // A field may be read more than once, and the searches may have run out in between.
+        if !self.has_findings() {
+            let advice = match self.likely(name, known) {
+                Some(likely) => format!("did you mean {}?", quoted(likely)),
+                None => "add one, or correct the reference".into(),
+            };
+            self.breach("unknown-reference", format!("there is no {kind} {}; {advice}", quoted(name)));
+        }
     }
 
     /// The entries of a list.
@@ -261,7 +317,7 @@ impl<'a> Node<'a> {
     pub(super) fn required(self, key: &str) -> Option<Self> {
         let field = self.field(key).filter(|field| *field.json != Json::Null && *field.json != Json::String("".into()));
         if field.is_none() {
-            self.warn("missing-field", format!("this has no effect without `{key}`; add it"));
+            self.breach("missing-field", format!("this has no effect without `{key}`; add it"));
         }
         field
     }

@@ -46,6 +46,14 @@ impl Template {
         &self.source
     }
 
+    /// The names in its placeholders, each with the input name that it stands for, if there is one.
+    pub(crate) fn names(&self) -> impl Iterator<Item = (&str, Option<InputName>)> {
+        self.pieces.iter().filter_map(|piece| {
+            let (name, ..) = placeholder(&self.source[piece.source.clone()])?;
+            Some((name.trim_matches(is_white_space), piece.input))
+        })
+    }
+
     /// Appends the text, given the value of each input name.
     pub(crate) fn write(&self, values: &[Value], out: &mut String) {
         for piece in &self.pieces {

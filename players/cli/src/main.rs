@@ -1,11 +1,14 @@
 //! The `ossein` command.
 
+mod check;
 mod convert;
+mod graph;
 mod info;
 mod new;
 mod pictures;
 mod play;
 mod progress;
+mod terminal;
 mod timeline;
 mod trace;
 mod view;
@@ -33,6 +36,7 @@ Examples:
   ossein info examples/knight.obone
   ossein play examples/knight.obone --for 2 --at '0.2 set speed 0.8' --at '1 click body'
   ossein play examples/knight.obone --animation run --gif run.gif
+  ossein check examples --deny warnings
   ossein trace --check golden.trace.json
   ossein convert knight.obone knight.obonb
   ossein new ball.obone
@@ -44,6 +48,8 @@ enum Command {
     Play(play::Arguments),
     View(view::Arguments),
     Info(info::Arguments),
+    Check(check::Arguments),
+    Graph(graph::Arguments),
     Trace(trace::Arguments),
     Convert(convert::Arguments),
     New(new::Arguments),
@@ -64,6 +70,8 @@ fn main() -> ExitCode {
         Command::Play(arguments) => arguments.run(&mut out),
         Command::View(arguments) => arguments.run(&mut out),
         Command::Info(arguments) => arguments.run(&mut out),
+        Command::Check(arguments) => arguments.run(&mut out),
+        Command::Graph(arguments) => arguments.run(&mut out),
         Command::Trace(arguments) => arguments.run(&mut out),
         Command::Convert(arguments) => arguments.run(),
         Command::New(arguments) => arguments.run(&mut out),
@@ -82,7 +90,8 @@ fn main() -> ExitCode {
 
 /// Writes to standard error, where all but results goes. If that is closed, there is nowhere left to complain.
 fn tell(label: &str, message: impl Display) {
-    let _ = writeln!(io::stderr(), "{label}: {message}");
+    let lines: Vec<_> = message.to_string().split('\n').map(terminal::inert).collect();
+    let _ = writeln!(io::stderr(), "{label}: {}", lines.join("\n"));
 }
 
 /// The document that a command works on.
@@ -103,7 +112,7 @@ fn open(path: &Path, atlas: Option<&Path>) -> Result<Document, ossein::LoadError
     let warnings = document.warnings();
     warnings.iter().take(MAX_SHOWN).for_each(|warning| tell("warning", format_args!("{}: {warning}", path.display())));
     if warnings.len() > MAX_SHOWN {
-        tell("warning", format_args!("{} more; `ossein info --json` lists them all", warnings.len() - MAX_SHOWN));
+        tell("warning", format_args!("{} more; `ossein check` lists them all", warnings.len() - MAX_SHOWN));
     }
     Ok(document)
 }

@@ -11,7 +11,7 @@ use serde_json::{Value as Json, json};
 use crate::{Status, tell};
 
 const STARTER: &str = include_str!("../starter.obone");
-const SCHEMA: &str = include_str!("../obone.schema.json");
+const SCHEMA: &str = ossein::Document::SCHEMA;
 const SCHEMA_FILE: &str = "obone.schema.json";
 const FADE_SECONDS: f64 = 0.2;
 const LINE_WIDTH: usize = 120;

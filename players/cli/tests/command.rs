@@ -371,7 +371,7 @@ fn new_writes_a_document_that_plays_and_the_schema_that_it_names() {
     folder.output("new toys/top.obone");
     let document: Json = serde_json::from_slice(&folder.read("toys/top.obone")).unwrap();
     assert_eq!((&document["name"], &document["$schema"]), (&json!("top"), &json!("obone.schema.json")));
-    assert_eq!(folder.read("toys/obone.schema.json"), include_bytes!("../obone.schema.json"));
+    assert_eq!(folder.read("toys/obone.schema.json"), include_bytes!("../../../core/obone.schema.json"));
     assert_mentions(&folder.output("play toys/top.obone --at '0 click ball'"), &["idle -> jump", "landed"]);
 }
 

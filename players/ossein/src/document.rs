@@ -9,7 +9,7 @@ use crate::audio::SoundBank;
 use crate::draw::{Font, Texture, TextureId};
 use crate::{
     AnimationInfo, Artboard, AttachmentId, AttachmentKind, BoneId, Encoding, Error, Event, Find, Finding, Limits,
-    LoadError, Loader, MachineInfo, SlotId, SlotInfo,
+    LoadError, Loader, MachineInfo, Report, SlotId, SlotInfo,
 };
 
 /// A loaded file. It is immutable, cheap to clone, and shared by any number of [`Player`](crate::Player)s.
@@ -32,6 +32,9 @@ pub struct Document {
 }
 
 impl Document {
+    /// A JSON Schema of every field of an OpenBone document, for editors.
+    pub const SCHEMA: &str = format::SCHEMA;
+
     /// Loads a file, with any rig or atlas that it needs. Its format is told from its content.
     ///
     /// Images and sounds are not read.
@@ -47,6 +50,19 @@ impl Document {
     /// Loads under other limits, with a chosen atlas, or from several files in memory.
     pub fn loader<'a>() -> Loader<'a> {
         Loader::default()
+    }
+
+    /// Looks for every fault in a file: those that loading meets, and those that take analysis, such as a misspelt field
+    /// or a state that nothing leads to. Scripts are compiled, if the build has them, but not run.
+    ///
+    /// ```
+    /// # std::env::set_current_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/../.."))?;
+    /// assert_eq!(ossein::Document::check("examples/knight.obone").findings, []);
+    /// # Ok::<(), std::io::Error>(())
+    /// ```
+    #[must_use]
+    pub fn check(path: impl AsRef<Path>) -> Report {
+        Self::loader().check(path)
     }
 
     /// Rewrites the bytes of a document in an encoding. Every field, known or not, and every number is kept exactly.
@@ -77,6 +93,12 @@ impl Document {
     /// Its state machines.
     pub fn machines(&self) -> impl ExactSizeIterator<Item = MachineInfo<'_>> {
         self.model.machines.ids().map(|id| MachineInfo { model: &self.model, id })
+    }
+
+    /// One of its state machines.
+    pub fn machine(&self, name: &str) -> Result<MachineInfo<'_>, Error> {
+        let id = crate::error::find(&self.model.machines, "state machine", name, crate::handle::the_document)?;
+        Ok(MachineInfo { model: &self.model, id })
     }
 
     /// Its animations.

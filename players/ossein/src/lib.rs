@@ -59,6 +59,7 @@
 //! `mixer`, off by default, adds `audio::Mixer`, which plays audio commands on kira. `sound-device` also lets it open
 //! the system's device, and on Linux needs ALSA's headers to build.
 
+mod diagram;
 mod document;
 mod error;
 mod handle;
@@ -76,7 +77,7 @@ pub use ossein_core::model::machine::InputKind;
 pub use ossein_core::model::{AttachmentId, AttachmentKind, BoneId, SlotId};
 pub use ossein_core::{
     Artboard, BoneProperty, BoundingBox, BoundingBoxes, Color, DrawBuffer, Event, Finding, Fit, Lane, Limits,
-    LoadError, LocalTransform, Notice, Place, Placement, PlayOptions, Rect, ScriptError, Severity, SharedStr,
+    LoadError, LocalTransform, Notice, Place, Placement, PlayOptions, Rect, Report, ScriptError, Severity, SharedStr,
     Transform, Value, View,
 };
 pub use player::{Bone, LayerState, Player, PlayerBuilder, Slot, Track};

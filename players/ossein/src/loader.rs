@@ -3,7 +3,7 @@ use std::sync::Arc;
 
 use ossein_core::format::{self, Files};
 
-use crate::{Document, Limits, LoadError};
+use crate::{Document, Limits, LoadError, Report};
 
 /// Loads documents under other limits, with a chosen atlas, or with no file system.
 ///
@@ -59,5 +59,32 @@ impl<'a> Loader<'a> {
     /// Loads the bytes of a file. Nothing is read from disk.
     pub fn load(&self, bytes: &[u8]) -> Result<Document, LoadError> {
         Ok(Document { model: Arc::new(format::load(bytes, &self.files, &self.limits)?) })
+    }
+
+    /// Checks a file, as [`Document::check`] does.
+    #[must_use]
+    pub fn check(&self, path: impl AsRef<Path>) -> Report {
+        let path = path.as_ref();
+        let beside_it = Loader { files: Files { document: Some(path), ..self.files.clone() }, ..self.clone() };
+        format::read_file(path, &self.limits).map_or_else(Report::from, |bytes| beside_it.check_bytes(&bytes))
+    }
+
+    /// Checks the bytes of a file. Nothing is read from disk, so no asset counts as missing.
+    #[must_use]
+    pub fn check_bytes(&self, bytes: &[u8]) -> Report {
+        format::check(bytes, &self.files, &self.limits, &|code| self.compile(code))
+    }
+
+    #[cfg(feature = "scripts")]
+    fn compile(&self, code: &str) -> Result<(), String> {
+        ossein_scripting::Sandbox::new(&self.limits).compile(code).map_err(|fault| match fault.line {
+            Some(line) => format!("{}, in its line {line}", fault.message),
+            None => fault.message,
+        })
+    }
+
+    #[cfg(not(feature = "scripts"))]
+    fn compile(&self, _: &str) -> Result<(), String> {
+        Ok(())
     }
 }

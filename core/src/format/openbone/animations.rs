@@ -115,7 +115,9 @@ fn read_times(timeline: Node<'_>, interpolates: bool) -> Box<[(f64, Curve)]> {
     let mut keys: Box<[_]> =
         keys.map(|(time, curve)| (time, if interpolates { curve } else { Curve::Stepped })).collect();
     if !keys.is_sorted_by_key(|key| key.0) {
-        timeline.at("keys").warn("unsorted-keys", "these are not in order of time, so some are never shown; sort them");
+        timeline
+            .at("keys")
+            .breach("unsorted-keys", "these are not in order of time, so some are never shown; sort them");
     }
     match &mut *keys {
         [only] => *only = (0.0, Curve::Stepped),

@@ -83,7 +83,7 @@ impl<'a> Loader<'a> {
         let count = vertices.points.len();
         if count < 6 || count % 3 != 0 {
             let message = format!("has {count} points; a path needs two or more knots, of three points each");
-            node.at("vertices").warn("bad-count", message);
+            node.at("vertices").breach("bad-count", message);
         }
         Some((vertices, Content::Path { closed: node.flag("closed"), fixed_lengths: None }))
     }
@@ -91,7 +91,7 @@ impl<'a> Loader<'a> {
     fn read_clipping(&self, node: Node<'a>) -> (Vertices, Content) {
         let corners = read_outline(node, "vertices");
         if corners.len() < 3 {
-            node.at("vertices").warn("bad-count", "this masks nothing; give it three or more points");
+            node.at("vertices").breach("bad-count", "this masks nothing; give it three or more points");
         }
         let end = node.reference("end", "slot", &self.model.slots);
         let outline = Vertices::rigid(corners);

@@ -89,9 +89,10 @@ impl<'a> Loader<'a> {
     }
 
     pub(super) fn sound(&self, reference: Node<'a>) -> Option<Arc<Sound>> {
-        let sound = self.sounds.by_reference.get(reference.as_text()?).cloned();
+        let name = reference.as_text()?;
+        let sound = self.sounds.by_reference.get(name).cloned();
         if sound.is_none() {
-            reference.warn_unknown("sound or audio asset");
+            reference.report_unknown("sound or audio asset", name, self.sounds.by_reference.keys().copied());
         }
         sound
     }

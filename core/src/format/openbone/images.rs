@@ -143,8 +143,8 @@ impl<'a> Loader<'a> {
         let image = node.text("image").and_then(|id| self.images.by_id.get(id)).copied();
         match (image, node.word("image")) {
             (Some(_), _) => {}
-            (None, Some(_)) => node.at("image").warn_unknown("image"),
-            (None, None) => node.warn("missing-field", "this names no image; add `image`"),
+            (None, Some(id)) => node.at("image").report_unknown("image", id, self.images.by_id.keys().copied()),
+            (None, None) => node.breach("missing-field", "this names no image; add `image`"),
         }
         image
     }

@@ -84,9 +84,10 @@ pub(super) fn read_assignment(node: Node<'_>, inputs: &MachineInputs) -> Option<
 /// `kind` is also the name of the field.
 fn by_id_or_name<I: Id, T>(node: Node<'_>, kind: &str, table: &Table<I, T>) -> Option<I> {
     let reference = node.required(kind)?;
-    let found = table.find(reference.as_text()?);
+    let name = reference.as_text()?;
+    let found = table.find(name);
     if found.is_none() {
-        reference.warn_unknown(kind);
+        reference.report_unknown(kind, name, table.labels().iter().map(|label| &*label.id));
     }
     found
 }

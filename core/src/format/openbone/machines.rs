@@ -151,7 +151,11 @@ impl<'a> Loader<'a> {
 }
 
 /// `None` if it can never be taken.
-fn read_transition(node: Node<'_>, states: &Table<StateId, State>, inputs: &MachineInputs) -> Option<Transition> {
+pub(super) fn read_transition(
+    node: Node<'_>,
+    states: &Table<StateId, State>,
+    inputs: &MachineInputs,
+) -> Option<Transition> {
     let to = node.required_reference("to", "state", states);
     let conditions: Vec<_> = node.objects("conditions").map(|condition| read_condition(condition, inputs)).collect();
     let without_exit_time = if conditions.is_empty() { 1.0 } else { f64::NEG_INFINITY };
@@ -164,7 +168,7 @@ fn read_transition(node: Node<'_>, states: &Table<StateId, State>, inputs: &Mach
 }
 
 /// `None` if it can never hold.
-fn read_condition(node: Node<'_>, inputs: &MachineInputs) -> Option<Condition> {
+pub(super) fn read_condition(node: Node<'_>, inputs: &MachineInputs) -> Option<Condition> {
     let input = node.required_reference("input", "input", inputs)?;
     let kind = inputs[input].kind;
     if kind == InputKind::Trigger {

@@ -7,6 +7,7 @@ mod borrowed_rig;
 mod constraints;
 mod images;
 mod inputs;
+mod inspect;
 mod listeners;
 mod machines;
 mod particles;
@@ -18,6 +19,7 @@ mod timelines;
 use hashbrown::HashMap;
 
 use super::Files;
+use super::check::Purpose;
 use super::json::{Json, quoted};
 use super::node::{Collector, Node};
 use crate::model::{ChannelId, CounterId, DeformId, Id, Label, Model, SlotId, Table};
@@ -25,15 +27,24 @@ use crate::{Artboard, Limits, LoadError};
 
 const VERSION: f64 = 1.0;
 
-pub(super) fn load(json: &Json<'_>, files: &Files<'_>, limits: &Limits) -> Result<Model, LoadError> {
-    let collector = Collector::default();
+pub(super) fn load(
+    json: &Json<'_>,
+    files: &Files<'_>,
+    limits: &Limits,
+    purpose: Purpose<'_>,
+) -> Result<Model, LoadError> {
+    let collector = Collector::new(purpose);
     let root = Node::new(json, &collector);
     let rig = match root.field("rig") {
         _ if !is_supported(root) => None,
         Some(rig) => borrowed_rig::load(rig, files, limits)?,
         None => Some(Model { limits: limits.clone(), ..Model::new() }),
     };
-    let (model, warnings) = collector.conclude(json, rig.map(|model| Loader::load(root, model)))?;
+    let model = rig.map(|model| Loader::load(root, model));
+    if let (Some(model), Purpose::Check(compile)) = (&model, purpose) {
+        inspect::document(root, model, files, compile);
+    }
+    let (model, warnings) = collector.conclude(json, model)?;
     Ok(Model { warnings, ..model })
 }
 
@@ -143,7 +154,8 @@ fn label_of(node: Node<'_>) -> Label {
 fn add<I: Id, T>(table: &mut Table<I, T>, node: Node<'_>, item: T) -> I {
     let id = id_of(node);
     if !id.is_empty() && table.by_id(id).is_some() {
-        node.at("id").warn("duplicate-id", format!("an earlier one has the id {} too; give each its own", quoted(id)));
+        node.at("id")
+            .breach("duplicate-id", format!("an earlier one has the id {} too; give each its own", quoted(id)));
     }
     table.push(label_of(node), item)
 }

@@ -3,7 +3,6 @@
 use hashbrown::HashMap;
 
 use super::{Loader, add};
-use crate::format::json::quoted;
 use crate::format::node::Node;
 use crate::math::Tint;
 use crate::model::{AttachmentId, BlendMode, Bone, Id, Inherit, KeyId, Skin, Slot};
@@ -85,7 +84,7 @@ impl<'a> Loader<'a> {
 
     fn read_entries(&mut self, slot_id: &str, node: Node<'a>) -> Vec<(KeyId, AttachmentId)> {
         let Some(slot) = self.model.slots.by_id(slot_id) else {
-            node.warn("unknown-reference", format!("there is no slot {}; add one, or correct the id", quoted(slot_id)));
+            node.report_unknown("slot", slot_id, self.model.slots.labels().iter().map(|label| &*label.id));
             return Vec::new();
         };
         let entries = node.as_object().into_iter().flat_map(Node::members).filter_map(|(key, attachment)| {

@@ -7,6 +7,7 @@ mod build;
 mod checks;
 mod enumerations;
 mod export;
+mod inspect;
 mod json;
 mod links;
 mod version;
@@ -25,6 +26,8 @@ pub(super) struct Source<'a> {
     pub atlas: Option<String>,
     pub files: &'a Files<'a>,
     pub limits: &'a Limits,
+    /// Whether to look for the faults that loading does not meet.
+    pub is_checking: bool,
 }
 
 /// Whether this looks like a JSON export of any age.
@@ -43,7 +46,8 @@ impl Source<'_> {
         // Binary comes first, because its hash may start with a brace.
         if let Some(version) = version::binary_version(bytes) {
             check_size(bytes, self.limits)?;
-            return self.build(&binary::read(bytes, supported(version, Place::File)?)?, Vec::new());
+            let export = binary::read(bytes, supported(version, Place::File)?)?;
+            return self.build(&export, self.inspect_binary(&export));
         }
         super::with_json(bytes, self.limits, |json| {
             let collector = Collector::default();
@@ -57,6 +61,7 @@ impl Source<'_> {
                 return Err(Finding::error("unsupported-version", place, message).into());
             };
             let export = json::read(root, supported(version, place)?);
+            self.inspect_json(root);
             let (export, warnings) = collector.conclude(json, export)?;
             self.build(&export, warnings)
         })

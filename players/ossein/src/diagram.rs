@@ -1,0 +1,219 @@
+//! A state machine as a diagram. It is first described as boxes and arrows, and then written in either notation.
+
+use std::fmt::{self, Write};
+
+use ossein_core::model::machine::{Condition, Layer, Machine, Plays, State, Test, Transition};
+use ossein_core::model::{Id, Model, StateId};
+
+use crate::{MachineInfo, Value};
+
+impl MachineInfo<'_> {
+    /// The machine as a Mermaid flowchart, with a frame for each layer and the conditions on the arrows.
+    pub fn to_mermaid(self) -> String {
+        self.diagram(write_mermaid)
+    }
+
+    /// The same diagram as [`to_mermaid`](Self::to_mermaid), in Graphviz's DOT.
+    pub fn to_graphviz(self) -> String {
+        self.diagram(write_graphviz)
+    }
+
+    fn diagram(self, write: fn(&mut String, &[Frame]) -> fmt::Result) -> String {
+        let describer = Describer { model: self.model, machine: &self.model.machines[self.id] };
+        let frames: Vec<_> = describer.machine.layers.iter().map(|layer| describer.frame(layer)).collect();
+        let mut text = String::new();
+        // Writing to a string cannot fail.
+        let _ = write(&mut text, &frames);
+        text
+    }
+}
+
+/// A layer.
+struct Frame {
+    title: String,
+    boxes: Vec<(Spot, Shape, Vec<String>)>,
+    arrows: Vec<(Spot, Spot, Vec<String>)>,
+}
+
+/// What a box stands for. It prints as an identifier, so that no name of the document's has to be one.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Spot {
+    Entry,
+    Any,
+    State(StateId),
+}
+
+impl fmt::Display for Spot {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Entry => f.write_str("entry"),
+            Self::Any => f.write_str("any"),
+            Self::State(state) => write!(f, "{}", state.to_index()),
+        }
+    }
+}
+
+#[derive(Clone, Copy)]
+enum Shape {
+    Dot,
+    Hexagon,
+    Rounded,
+    Doubled,
+}
+
+struct Describer<'a> {
+    model: &'a Model,
+    machine: &'a Machine,
+}
+
+impl Describer<'_> {
+    fn frame(&self, layer: &Layer) -> Frame {
+        let (mut boxes, mut arrows) = (Vec::new(), Vec::new());
+        let arrow = |from, transition: &Transition| (from, Spot::State(transition.to), self.requirements(transition));
+        if let Some(entry) = layer.entry {
+            boxes.push((Spot::Entry, Shape::Dot, Vec::new()));
+            arrows.push((Spot::Entry, Spot::State(entry), Vec::new()));
+        }
+        for (id, state) in layer.states.entries() {
+            let (spot, name) = (Spot::State(id), layer.states.name(id));
+            let shape = if matches!(state.plays, Plays::Exit) { Shape::Doubled } else { Shape::Rounded };
+            boxes.push((spot, shape, [name.to_string()].into_iter().chain(self.details(name, state)).collect()));
+            arrows.extend(state.transitions.iter().map(|transition| arrow(spot, transition)));
+            arrows.extend(state.on_complete.map(|next| (spot, Spot::State(next), vec!["on complete".into()])));
+        }
+        if !layer.from_any.is_empty() {
+            boxes.push((Spot::Any, Shape::Hexagon, vec!["any state".into()]));
+            arrows.extend(layer.from_any.iter().map(|transition| arrow(Spot::Any, transition)));
+        }
+        Frame { title: layer.name.to_string(), boxes, arrows }
+    }
+
+    /// How a state plays, but for what its name says already.
+    fn details(&self, name: &str, state: &State) -> Option<String> {
+        let mut details = Vec::from_iter(match state.plays {
+            Plays::Exit => return None,
+            Plays::Animation(id) => Some(self.model.animations.name(id).to_string()).filter(|played| played != name),
+            Plays::Blend { input, .. } => input.map(|input| format!("blend by {}", self.machine.inputs.name(input))),
+            Plays::Nothing | Plays::NothingFor(_) => None,
+        });
+        details.extend(state.looping.then(|| "loop".into()));
+        details.extend((state.speed != 1.0).then(|| format!("speed {}", Value::from(state.speed))));
+        (!details.is_empty()).then(|| format!("({})", details.join(", ")))
+    }
+
+    /// One line for each.
+    fn requirements(&self, transition: &Transition) -> Vec<String> {
+        let wait = match transition.least_progress {
+            1.0 => Some("at the end".into()),
+            plays if plays > 0.0 => Some(format!("after {} plays", Value::from(plays))),
+            _ => transition.conditions.is_empty().then(|| "at once".into()),
+        };
+        transition.conditions.iter().map(|condition| self.condition(condition)).chain(wait).collect()
+    }
+
+    fn condition(&self, Condition { input, test }: &Condition) -> String {
+        let name = self.machine.inputs.name(*input);
+        let (op, value) = match test {
+            Test::Fired => return format!("{name} fired"),
+            Test::Equal(value) => ("==", value.clone()),
+            Test::Unequal(value) => ("!=", value.clone()),
+            Test::Text { text, equal } => (if *equal { "==" } else { "!=" }, text.clone().into()),
+            &Test::Less(bound) => ("<", bound.into()),
+            &Test::AtMost(bound) => ("<=", bound.into()),
+            &Test::Greater(bound) => (">", bound.into()),
+            &Test::AtLeast(bound) => (">=", bound.into()),
+        };
+        let quote = if value.as_text().is_some() { "\"" } else { "" };
+        format!("{name} {op} {quote}{value}{quote}")
+    }
+}
+
+fn write_mermaid(out: &mut String, frames: &[Frame]) -> fmt::Result {
+    // An empty label is a syntax error.
+    let label = |lines: &[String]| match lines.iter().map(|line| mermaid_text(line)).collect::<Vec<_>>().join("<br>") {
+        text if text.is_empty() => "\" \"".into(),
+        text => format!("\"{text}\""),
+    };
+    writeln!(out, "flowchart LR")?;
+    for (layer, frame) in frames.iter().enumerate() {
+        writeln!(out, "    subgraph layer{layer} [{}]", label(std::slice::from_ref(&frame.title)))?;
+        writeln!(out, "        direction TB")?;
+        for (spot, shape, lines) in &frame.boxes {
+            let (open, close) = [("((", "))"), ("{{", "}}"), ("(", ")"), ("(((", ")))")][*shape as usize];
+            writeln!(out, "        s{layer}_{spot}{open}{}{close}", label(lines))?;
+        }
+        for (from, to, lines) in &frame.arrows {
+            let arrow = if *from == Spot::Any { "-.->" } else { "-->" };
+            let label = if lines.is_empty() { String::new() } else { format!("|{}|", label(lines)) };
+            writeln!(out, "        s{layer}_{from} {arrow}{label} s{layer}_{to}")?;
+        }
+        writeln!(out, "    end")?;
+    }
+    // Without links, which these do not draw, Mermaid lays the layers out in an order of its own.
+    (1..frames.len()).try_for_each(|layer| writeln!(out, "    layer{} ~~~ layer{layer}", layer - 1))
+}
+
+/// Mermaid reads HTML, Markdown, icons, formulas and its own directives even inside quotes. So only what is known to be
+/// harmless stays as it is, and the rest becomes character codes.
+fn mermaid_text(text: &str) -> String {
+    let letters: Vec<char> = visible(text).chars().collect();
+    let mut escaped = String::new();
+    for (index, &letter) in letters.iter().enumerate() {
+        let neighbours = [index.checked_sub(1).map(|before| &letters[before]), letters.get(index + 1)];
+        let is_between = |test: fn(&char) -> bool| neighbours.iter().all(|each| each.is_some_and(test));
+        let is_harmless = match letter {
+            '=' | '!' | ',' | '(' => true,
+            ')' => letters[0] == '(',
+            ' ' => index > 0 && !escaped.ends_with("direction"),
+            '.' => is_between(char::is_ascii_digit),
+            '_' | '-' => is_between(|each| each.is_alphanumeric()),
+            _ => letter.is_alphanumeric(),
+        };
+        match is_harmless {
+            true => escaped.push(letter),
+            false => escaped += &format!("#{};", u32::from(letter)),
+        }
+    }
+    escaped
+}
+
+fn write_graphviz(out: &mut String, frames: &[Frame]) -> fmt::Result {
+    // Graphviz reads escapes such as `\N`, and HTML's entities, in any label.
+    let text = |line: &String| visible(line).replace('\\', "\\\\").replace('"', "\\\"").replace('&', "&amp;");
+    let label = |lines: &[String]| format!("label=\"{}\"", lines.iter().map(text).collect::<Vec<_>>().join("\\n"));
+    writeln!(out, "digraph machine {{")?;
+    writeln!(out, "    graph [fontname=\"sans-serif\", labeljust=l, color=gray, nodesep=0.5]")?;
+    writeln!(out, "    node [fontname=\"sans-serif\", shape=box, style=rounded]")?;
+    writeln!(out, "    edge [fontname=\"sans-serif\", fontsize=10]")?;
+    for (layer, frame) in frames.iter().enumerate() {
+        writeln!(out, "    subgraph cluster_{layer} {{")?;
+        writeln!(out, "        {}", label(std::slice::from_ref(&frame.title)))?;
+        for (spot, shape, lines) in &frame.boxes {
+            let look =
+                [", shape=point, width=0.15", ", shape=hexagon, style=dashed", "", ", peripheries=2"][*shape as usize];
+            writeln!(out, "        s{layer}_{spot} [{}{look}]", label(lines))?;
+        }
+        for (from, to, lines) in &frame.arrows {
+            let look = if *from == Spot::Any { ", style=dashed" } else { "" };
+            writeln!(out, "        s{layer}_{from} -> s{layer}_{to} [{}{look}]", label(lines))?;
+        }
+        writeln!(out, "    }}")?;
+    }
+    writeln!(out, "}}")
+}
+
+/// Spells out what would act on a terminal or reorder the text around it. Graphviz refuses a very long string.
+fn visible(text: &str) -> String {
+    const MAX_LETTERS: usize = 120;
+    let mut shown = String::new();
+    for letter in text.chars().take(MAX_LETTERS) {
+        match letter.is_control()
+            || matches!(letter, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}' | '\u{fffe}' | '\u{ffff}')
+        {
+            true => shown.extend(letter.escape_default()),
+            false => shown.push(letter),
+        }
+    }
+    shown.extend(text.chars().nth(MAX_LETTERS).map(|_| '…'));
+    shown
+}
