@@ -36,7 +36,7 @@ Examples:
   ossein info examples/knight.obone
   ossein play examples/knight.obone --for 2 --at '0.2 set speed 0.8' --at '1 click body'
   ossein play examples/knight.obone --animation run --gif run.gif
-  ossein check examples --deny warnings
+  ossein check examples
   ossein trace --check golden.trace.json
   ossein convert knight.obone knight.obonb
   ossein new ball.obone
