@@ -92,9 +92,9 @@ impl Sampler {
         let animation = writer.animation;
         let (moment, is_whole) = (animation.lines.at(writer.time), weight >= 1.0 && mix_out.is_none());
         if is_whole {
-            writer.replace_bone_numbers(&moment, |_| None);
+            writer.replace_plain_numbers(&moment, |_| None);
         }
-        let first = if is_whole { animation.bone_components().len() } else { 0 };
+        let first = if is_whole { animation.plain_components().len() } else { 0 };
         for (line, component) in animation.components.iter().enumerate().skip(first) {
             let weight = mix_out.filter(|_| !self.is_covered[component.channel]).map_or(weight, |out| out.weight);
             let keyed = moment.value(line);

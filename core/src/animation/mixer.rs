@@ -1,5 +1,7 @@
 //! Laying timelines by their roles, as chained tracks and scheduled sliders do.
 
+use std::cmp::Ordering;
+
 use super::Sampler;
 use super::lay::Writer;
 use super::polylines::Moment;
@@ -31,10 +33,12 @@ pub(super) struct Part {
 }
 
 /// Lets a fade keep turning the way that it started, as its two angles move.
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug)]
 pub(super) struct Turning {
-    arc: f64,
-    last_gap: f64,
+    /// Rounded towards zero, which keeps its sign and its whole turns.
+    arc: f32,
+    /// The sign of the last gap, if that was at most a quarter turn.
+    near_side: Option<Ordering>,
 }
 
 /// One animation at one moment, ready to be laid on a pose.
@@ -78,10 +82,10 @@ impl<'a> Mixer<'a> {
         group.bone.is_none_or(|bone| self.bones[bone].is_active)
     }
 
-    /// Lays the animation's `bone_groups` at full weight as bases.
+    /// Lays the animation's `plain_groups` at full weight as bases.
     #[inline]
-    pub(super) fn lay_bones_whole(&mut self) {
-        self.writer.replace_bone_numbers(&self.moment, |component| Some(component.setup));
+    pub(super) fn lay_plain_whole(&mut self) {
+        self.writer.replace_plain_numbers(&self.moment, |component| Some(component.setup));
     }
 
     #[inline(always)]
@@ -99,13 +103,12 @@ impl<'a> Mixer<'a> {
 
     #[inline(always)]
     fn lay_number(&mut self, component: &Component, keyed: Option<f64>, part: Part) {
-        let Writer { wardrobe, pose, .. } = &mut self.writer;
+        let pose = &mut *self.writer.pose;
         match component.target {
             Target::Bone(bone, property) => {
                 let number = &mut pose.bones[bone][property];
                 *number = component.laid(*number, keyed, part, self.edition);
             }
-            Target::Live(constraint, _) if !wardrobe.is_constraint_active[constraint] => {}
             target => pose.set_number(target, component.laid(pose.number(target), keyed, part, self.edition)),
         }
     }
@@ -138,10 +141,10 @@ impl<'a> Mixer<'a> {
             Keys::Number(NumberTarget::LiveSwitch(constraint, index), _) => {
                 let restores = if is_early { role != Role::Layer } else { role == Role::Base };
                 let (writer, target) = (&mut self.writer, Target::Live(constraint, index));
-                match writer.wardrobe.is_constraint_active[constraint] {
-                    true if !is_early && !is_leaving => writer.write_weighted(keys, span, weight),
-                    true if restores => writer.pose.set_number(target, writer.model.setup.number(target)),
-                    _ => {}
+                if !is_early && !is_leaving {
+                    writer.write_weighted(keys, span, weight);
+                } else if restores {
+                    writer.pose.set_number(target, writer.model.setup.number(target));
                 }
             }
             Keys::Attachment(..) if is_early => {}
@@ -228,9 +231,10 @@ impl Turning {
     /// The arc to turn through, given the angle from where the bone is to where it is wanted.
     #[inline]
     fn follow(&mut self, difference: f64) -> f64 {
-        // Nearly always, both are under a half turn and to the same side.
-        if difference.abs() < 179.0 && self.arc.abs() < 179.0 && difference * self.arc > 0.0 {
-            (self.arc, self.last_gap) = (difference, difference);
+        // Nearly always, both are well under a half turn and to the same side.
+        if difference.abs() < 89.0 && self.arc.abs() < 179.0 && difference * f64::from(self.arc) > 0.0 {
+            self.arc = difference as f32;
+            self.near_side = Some(if difference > 0.0 { Ordering::Greater } else { Ordering::Less });
             return difference;
         }
         self.follow_plainly(difference)
@@ -238,21 +242,33 @@ impl Turning {
 
     #[inline(never)]
     fn follow_plainly(&mut self, difference: f64) -> f64 {
-        let gap = difference - 360.0 * (difference / 360.0 - 0.5).ceil();
+        let gap =
+            if difference.abs() < 179.0 { difference } else { difference - 360.0 * (difference / 360.0 - 0.5).ceil() };
+        let (mut arc, side) = (f64::from(self.arc), gap.partial_cmp(&0.0));
         if gap != 0.0 {
-            let whole_turns = self.arc - crate::math::remainder(self.arc, 360.0);
-            let has_crossed_zero = self.last_gap.abs() <= 90.0 && sign(self.last_gap) != sign(gap);
-            let opposes = f64::from((gap >= 0.0) != (self.arc >= 0.0));
+            let whole_turns = arc - crate::math::remainder(arc, 360.0);
+            let has_crossed_zero = self.near_side.is_some() && self.near_side != side;
+            let opposes = f64::from((gap >= 0.0) != (arc >= 0.0));
             let extra_turns = match has_crossed_zero {
                 false => opposes,
-                true if (self.arc - whole_turns).abs() > 180.0 => 1.0,
+                true if (arc - whole_turns).abs() > 180.0 => 1.0,
                 true if whole_turns != 0.0 => opposes - 1.0,
                 true => 0.0,
             };
-            self.arc = gap + whole_turns + 360.0 * sign(self.arc) * extra_turns;
+            arc = gap + whole_turns + 360.0 * sign(arc) * extra_turns;
         }
-        self.last_gap = gap;
-        self.arc
+        const BITS_BEYOND_32: u64 = (1 << 29) - 1;
+        *self = Self {
+            arc: f64::from_bits(arc.to_bits() & !BITS_BEYOND_32) as f32,
+            near_side: side.filter(|_| gap.abs() <= 90.0),
+        };
+        arc
+    }
+}
+
+impl Default for Turning {
+    fn default() -> Self {
+        Self { arc: 0.0, near_side: Some(Ordering::Equal) }
     }
 }
 

@@ -16,6 +16,11 @@ impl Component {
         if self.family == Family::Factor { self.setup * value } else { self.setup + value }
     }
 
+    #[inline(always)]
+    fn limited(&self, value: f64) -> f64 {
+        if matches!(self.family, Family::Limited | Family::AlwaysLimited) { saturate(value) } else { value }
+    }
+
     /// What a keyed value stands for.
     #[inline(always)]
     fn absolute(&self, value: f64) -> f64 {
@@ -48,15 +53,15 @@ impl FlipKey {
 }
 
 impl<'a> Writer<'a> {
-    /// Gives the bones that are always active their keyed values outright. Most frames do little else.
+    /// Gives the plain components their keyed values outright. Most frames do little else.
     #[inline(never)]
-    pub(super) fn replace_bone_numbers(&mut self, moment: &Moment<'_>, if_early: impl Fn(&Component) -> Option<f64>) {
-        let (bones, moment) = (&mut self.pose.bones[..], *moment);
-        for (component, value) in self.animation.bone_components().iter().zip(moment.values()) {
-            if let Target::Bone(bone, property) = component.target
-                && let Some(value) = value.map(|value| component.of_bone(value)).or_else(|| if_early(component))
-            {
-                bones[bone.to_index()][property] = value;
+    pub(super) fn replace_plain_numbers(&mut self, moment: &Moment<'_>, if_early: impl Fn(&Component) -> Option<f64>) {
+        let (pose, moment) = (&mut *self.pose, *moment);
+        for (component, value) in self.animation.plain_components().iter().zip(moment.values()) {
+            match (component.target, value) {
+                (Target::Bone(bone, property), Some(value)) => pose.bones[bone][property] = component.of_bone(value),
+                (target, Some(value)) => pose.set_number(target, component.limited(component.absolute(value))),
+                (target, None) => if_early(component).into_iter().for_each(|value| pose.set_number(target, value)),
             }
         }
     }
@@ -71,8 +76,7 @@ impl<'a> Writer<'a> {
             Family::Rotation => current + wrap_degrees(wanted - current) * weight,
             _ => mix(current, wanted, weight),
         };
-        let is_limited = matches!(component.family, Family::Limited | Family::AlwaysLimited);
-        self.pose.set_number(component.target, if is_limited { saturate(value) } else { value });
+        self.pose.set_number(component.target, component.limited(value));
     }
 
     /// Multiplies the offsets that are there by `kept`, and adds the keyed ones times `weight`.

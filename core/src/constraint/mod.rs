@@ -18,6 +18,7 @@ pub(crate) struct Forces {
 }
 
 impl Forces {
+    #[inline]
     fn acceleration(self, wind: f64, gravity: f64) -> DVec2 {
         self.wind * wind + self.gravity * gravity
     }

@@ -10,7 +10,7 @@ use super::mask::Masks;
 use super::reused::Reused;
 use super::size::Size;
 use super::stroke::Stroker;
-use crate::geometry::BoneMatrix;
+use super::surface::Scratch;
 use crate::math::Tint;
 use crate::model::{AttachmentId, BlendMode, Id, SlotId, TextStyle, TextureId};
 use crate::{Color, Transform};
@@ -38,16 +38,15 @@ pub struct Vertex {
 /// one, and neighbours with the same texture then share a batch.
 #[derive(Debug)]
 pub struct DrawBuffer {
-    pub(super) vertices: Reused<Vertex>,
-    pub(super) indices: Reused<u16>,
+    pub(super) vertices: Reused<Vertex, { Size::OVERHANG.vertices }>,
+    pub(super) indices: Reused<u16, { Size::OVERHANG.indices }>,
     pub(super) items: Reused<ItemRecord>,
     pub(super) batches: Vec<BatchRecord>,
     pub(super) masks: Masks,
     pub(super) texts: Vec<TextRecord>,
     pub(super) text_contents: String,
     pub(super) particle_colors: Vec<Color>,
-    pub(super) matrices: Reused<BoneMatrix>,
-    pub(super) deform_offsets: Reused<[f32; 2]>,
+    pub(super) scratch: Scratch,
     pub(super) stroker: Stroker,
     pub(super) cutter: Cutter,
     pub(super) cuts_to_masks: bool,
@@ -139,8 +138,7 @@ impl DrawBuffer {
             texts: Vec::new(),
             text_contents: String::new(),
             particle_colors: Vec::new(),
-            matrices: Reused::default(),
-            deform_offsets: Reused::default(),
+            scratch: Scratch::default(),
             stroker: Stroker::default(),
             cutter: Cutter::default(),
             cuts_to_masks: false,
@@ -186,6 +184,13 @@ impl DrawBuffer {
     #[inline]
     pub(super) fn size(&self) -> Size {
         Size { vertices: self.vertices.len(), indices: self.indices.len() }
+    }
+
+    /// Keeps what has been written to the room after the vertices and the indices.
+    #[inline]
+    pub(super) fn keep(&mut self, size: Size) {
+        self.vertices.keep(size.vertices);
+        self.indices.keep(size.indices);
     }
 
     /// Puts an item in the open batch or a new one, and returns what its indices must be raised by. The caller writes

@@ -99,7 +99,7 @@ impl KeptArea {
             for (before, [start, end]) in hull.clone().zip(hull.cycle().skip(1)) {
                 add_piece(&mut [[end, start], before].into_iter());
             }
-        } else if mask.convex {
+        } else if mask.convex || turns_only_left(outline) {
             add_piece(&mut edges(outline.iter().copied()));
         } else {
             merger.merge(outline, mask.indices, add_piece);
@@ -144,6 +144,23 @@ impl KeptArea {
     fn share_at(&self, point: DVec2) -> Share {
         if contains(self.outline.iter().copied(), point) == self.is_inverse { Share::Nothing } else { Share::All }
     }
+}
+
+/// Whether a polygon is convex, once it has been given the winding for that. Most masks are.
+fn turns_only_left(polygon: &mut [DVec2]) -> bool {
+    let [first, second, .., before_last, last] = *polygon else { return false };
+    let corners = polygon.array_windows().copied().chain([[before_last, last, first], [last, first, second]]);
+    let (mut least, mut most, mut reversals) = (0f64, 0f64, 0);
+    for corner @ [from, via, to] in corners {
+        let turn = turn(corner);
+        (least, most) = (if turn < least { turn } else { least }, if turn > most { turn } else { most });
+        reversals += usize::from((from.x < via.x) != (via.x < to.x));
+    }
+    if least < 0.0 && most == 0.0 {
+        polygon.reverse();
+    }
+    // A star turns to one side too, but goes round more than once.
+    (least == 0.0) != (most == 0.0) && reversals <= 2
 }
 
 /// Whether the line through an edge has some of the points on each side.

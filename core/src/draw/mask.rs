@@ -4,7 +4,8 @@ use std::ops::Range;
 
 use glam::Vec2;
 
-use crate::geometry::Triangulator;
+use crate::Transform;
+use crate::geometry::{Posed, Triangulator};
 use crate::model::Keeps;
 
 /// A polygon to draw into a stencil, or to use as a clip path. Masks do not nest.
@@ -46,9 +47,17 @@ impl Masks {
     }
 
     /// Returns the new mask's id. `known_indices` are the triangles of the polygon itself, or empty if not known.
-    pub(super) fn add(&mut self, polygon: impl Iterator<Item = [f32; 2]>, keeps: Keeps, known_indices: &[u16]) -> u32 {
+    pub(super) fn add(
+        &mut self,
+        outline: Posed<'_>,
+        placement: Option<&Transform>,
+        keeps: Keeps,
+        known_indices: &[u16],
+    ) -> u32 {
         let (first_corner, first_index) = (self.corners.len(), self.indices.len());
-        self.corners.extend(polygon);
+        outline.for_each_point(|corner| {
+            self.corners.push(placement.map_or(corner, |by| by.point(corner)).as_vec2().into())
+        });
         // How many triangles there are changes with the pose, so room is made for the most there can be.
         self.indices.reserve((3 * self.corners.len()).saturating_sub(first_index));
         let corners = self.corners[first_corner..].iter().map(|&corner| Vec2::from(corner).as_dvec2());

@@ -7,12 +7,13 @@ use crate::simd::with_simd;
 
 use super::DrawBuffer;
 use super::buffer::{ItemRecord, Material, TextRecord};
+use super::images::Image;
 use super::size::Size;
-use super::surface::{Ink, lanes_of, placed};
+use super::surface::{Ink, SurfaceWriter, lanes_of, placed};
 use crate::math::Tint;
 use crate::model::{
-    Attachment, AttachmentId, BlendMode, Clip, Content, Handover, Id, Particles, Sequence, SlotId, Stroke, Surface,
-    Text, TextureId,
+    Attachment, AttachmentId, BlendMode, Clip, Content, Handover, Id, Particles, Quad, Sequence, SlotId, Stroke,
+    Surface, Text, TextureId,
 };
 use crate::{Color, Rect, Skeleton, Transform};
 
@@ -67,6 +68,13 @@ impl Skeleton {
         if buffer.cuts_to_masks {
             buffer.reserve_for_cuts();
         }
+    }
+
+    #[inline(never)]
+    pub(super) fn frame_of<'a>(&self, sequence: &'a Sequence) -> Option<&'a Surface> {
+        let keyed = self.pose.sequence_counters[sequence.keyed_counter];
+        let driven = keyed.or_else(|| self.input_numbers[sequence.input?]).or(sequence.resting_counter);
+        sequence.frame(driven.unwrap_or_else(|| sequence.fps * self.pose.animation_time.unwrap_or(self.clock_seconds)))
     }
 
     /// The smallest upright rectangle around all that is drawn, strokes aside, and the origin and tip of every bone.
@@ -158,32 +166,22 @@ impl<S: Simd> Painter<'_, S> {
         if self.mask.is_pending && may_draw(content, slot_tint.color) {
             self.pose_mask(buffer);
         }
-        if let Content::Quad(quad) = content {
+        if let Some((texture, size)) = Image::of(content, self.skeleton).map(Image::texture_and_size) {
             // Under a mask, each slot is seen to on its own.
             let run = if self.mask.attachment.is_some() { &slots[..1] } else { slots };
-            return buffer.paint_quads(
+            return buffer.paint_images(
                 self.skeleton,
                 run,
-                self.material(blend, quad.texture),
+                (self.material(blend, texture), size),
                 (self.transform, self.tint),
             );
         }
         let tint = bytemuck::cast(*(lanes_of(self.tint.simd, slot_tint) * self.tint));
-        let mut brush = Brush { slot, attachment, blend, world: &self.skeleton.bones[bone].world, tint };
-        let image = match content {
-            Content::Image { surface, color } => Some((surface, color)),
-            Content::Sequence(sequence) => sequence.frame(self.frame_counter(sequence)).zip(Some(&sequence.color)),
-            other => {
-                self.paint_other(buffer, brush, other);
-                None
-            }
-        };
-        if let Some((surface, &color)) = image {
-            brush.tint.color = brush.tint.color * color;
-            if brush.tint.color.a > 0.0 {
-                self.paint_surface(buffer, &brush, surface, self.material(blend, surface.texture), Size::ZERO);
-            }
-        }
+        self.paint_other(
+            buffer,
+            Brush { slot, attachment, blend, world: &self.skeleton.bones[bone].world, tint },
+            content,
+        );
         1
     }
 
@@ -200,14 +198,6 @@ impl<S: Simd> Painter<'_, S> {
                 _ => {}
             },
         )
-    }
-
-    fn frame_counter(&self, sequence: &Sequence) -> f64 {
-        let Skeleton { pose, input_numbers, clock_seconds, .. } = self.skeleton;
-        let driven = pose.sequence_counters[sequence.keyed_counter].or_else(|| input_numbers[sequence.input?]);
-        driven
-            .or(sequence.resting_counter)
-            .unwrap_or_else(|| sequence.fps * pose.animation_time.unwrap_or(*clock_seconds))
     }
 
     #[inline(always)]
@@ -227,9 +217,11 @@ impl<S: Simd> Painter<'_, S> {
     ) -> u16 {
         let (simd, size) = (self.tint.simd, Size::of(surface) + stroke_size);
         let base = buffer.push_item(material, brush.item(size).resized(size, stroke_size));
-        buffer.write_indices(simd, &surface.indices, base);
-        let ink = Ink::new(lanes_of(simd, &brush.tint));
-        buffer.write_vertices(simd, self.skeleton, surface, (brush.world, self.transform), ink);
+        let DrawBuffer { vertices, indices, scratch, .. } = buffer;
+        let room = (vertices.room(surface.uvs.len()), indices.room(surface.indices.len()));
+        let mut writer = SurfaceWriter { skeleton: self.skeleton, placement: self.transform, scratch };
+        writer.write(simd, surface, brush.world, Ink::new(lanes_of(simd, &brush.tint)), base, room);
+        buffer.keep(Size::of(surface));
         base
     }
 
@@ -311,7 +303,10 @@ impl<S: Simd> Painter<'_, S> {
         let mut item = brush.item(Size::of_quads(count));
         item.first_particle_color = Some(first_color as u32);
         let base = buffer.push_item(self.material(particles.blend, texture), item);
-        buffer.write_quad_indices(self.tint.simd, base, count);
+        for (triangles, quad) in buffer.indices.room(6 * count).as_chunks_mut().0.iter_mut().zip(0..count as u16) {
+            *triangles = Quad::INDICES.map(|corner| base + 4 * quad + corner);
+        }
+        buffer.indices.keep(6 * count);
     }
 
     /// A clipping attachment that is met while a mask stays open is ignored.
@@ -336,12 +331,9 @@ impl<S: Simd> Painter<'_, S> {
         let Some(attachment) = self.mask.attachment else { return };
         let Content::Clipping(clip) = &self.skeleton.model.attachments[attachment].content else { return };
         let (outline, transform) = (self.skeleton.outline(attachment), self.transform);
-        let polygon = outline
-            .unrounded_points()
-            .map(|corner| transform.map_or(corner, |by| by.point(corner)).as_vec2().to_array());
         // Weights and deforms can change which corners are concave. One transform for all of them cannot.
         let is_rigid = outline.vertices.weights.is_none() && outline.offsets.is_none();
-        let id = buffer.masks.add(polygon, clip.keeps, if is_rigid { &clip.indices } else { &[] });
+        let id = buffer.masks.add(outline, transform, clip.keeps, if is_rigid { &clip.indices } else { &[] });
         let stencil = (!buffer.cuts_to_masks).then_some(id);
         self.mask = OpenMask { is_pending: false, id: Some(id), stencil, item_count: buffer.items.len(), ..self.mask };
         if buffer.cuts_to_masks {

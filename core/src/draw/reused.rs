@@ -3,17 +3,27 @@
 use std::ops::{Deref, DerefMut};
 
 /// Unlike a `Vec`, it keeps its old items when it is cleared, so new ones can be written over them in whole SIMD blocks.
+///
+/// The last block may reach `OVERHANG` items past those that are wanted.
 #[derive(Debug, Default)]
-pub(super) struct Reused<T> {
+pub(super) struct Reused<T, const OVERHANG: usize = 0> {
     items: Vec<T>,
     len: usize,
 }
 
-impl<T: Copy + Default> Reused<T> {
-    /// Room for `count` items after the last, in whole blocks. They are no part of the list until they are kept.
+impl<T: Copy + Default, const OVERHANG: usize> Reused<T, OVERHANG> {
+    /// Room for at least `count` items after the last. They are no part of the list until they are kept.
     #[inline(always)]
-    pub(super) fn room<const N: usize>(&mut self, count: usize) -> &mut [[T; N]] {
-        self.blocks_from(self.len, count)
+    pub(super) fn room(&mut self, count: usize) -> &mut [T] {
+        if self.len + count + OVERHANG > self.items.len() {
+            self.grow(count);
+        }
+        &mut self.items[self.len..]
+    }
+
+    #[cold]
+    fn grow(&mut self, count: usize) {
+        self.items.resize(self.len + count + OVERHANG, T::default());
     }
 
     #[inline(always)]
@@ -21,35 +31,17 @@ impl<T: Copy + Default> Reused<T> {
         self.len += count;
     }
 
-    /// Appends `count` items, for the caller to write. What the last block has beyond them is ignored.
-    #[inline(always)]
-    pub(super) fn append<const N: usize>(&mut self, count: usize) -> &mut [[T; N]] {
-        self.len += count;
-        self.blocks_from(self.len - count, count)
-    }
-
-    #[inline(always)]
-    fn blocks_from<const N: usize>(&mut self, start: usize, count: usize) -> &mut [[T; N]] {
-        let end = start + count.div_ceil(N) * N;
-        if end > self.items.len() {
-            self.grow(end);
-        }
-        self.items[start..end].as_chunks_mut().0
-    }
-
-    #[cold]
-    fn grow(&mut self, len: usize) {
-        self.items.resize(len, T::default());
-    }
-
     #[inline]
     pub(super) fn push(&mut self, item: T) {
-        self.append::<1>(1)[0] = [item];
+        self.room(1)[0] = item;
+        self.keep(1);
     }
 
     #[inline]
     pub(super) fn extend(&mut self, items: impl ExactSizeIterator<Item = T>) {
-        self.append::<1>(items.len()).iter_mut().zip(items).for_each(|(place, item)| *place = [item]);
+        let count = items.len();
+        self.room(count).iter_mut().zip(items).for_each(|(place, item)| *place = item);
+        self.keep(count);
     }
 
     pub(super) fn capacity(&self) -> usize {
@@ -57,8 +49,7 @@ impl<T: Copy + Default> Reused<T> {
     }
 
     pub(super) fn reserve(&mut self, more: usize) {
-        // With the widest block's overhang.
-        self.items.reserve((self.len + more + 48).saturating_sub(self.items.len()));
+        self.items.reserve((self.len + more + OVERHANG).saturating_sub(self.items.len()));
     }
 
     #[inline]
@@ -72,7 +63,7 @@ impl<T: Copy + Default> Reused<T> {
     }
 }
 
-impl<T> Deref for Reused<T> {
+impl<T, const OVERHANG: usize> Deref for Reused<T, OVERHANG> {
     type Target = [T];
 
     #[inline]
@@ -81,7 +72,7 @@ impl<T> Deref for Reused<T> {
     }
 }
 
-impl<T> DerefMut for Reused<T> {
+impl<T, const OVERHANG: usize> DerefMut for Reused<T, OVERHANG> {
     #[inline]
     fn deref_mut(&mut self) -> &mut [T] {
         &mut self.items[..self.len]

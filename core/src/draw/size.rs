@@ -14,6 +14,9 @@ pub(super) struct Size {
 impl Size {
     pub(super) const ZERO: Self = Self { vertices: 0, indices: 0 };
 
+    /// How far the last SIMD block of an item may reach past its end.
+    pub(super) const OVERHANG: Self = Self { vertices: 3, indices: 15 };
+
     #[inline]
     pub(super) const fn of_quads(count: usize) -> Self {
         Self { vertices: 4 * count, indices: 6 * count }
@@ -24,10 +27,14 @@ impl Size {
         Self { vertices: surface.uvs.len(), indices: surface.indices.len() }
     }
 
-    /// How many more quads fit in this limit.
     #[inline]
-    pub(super) fn quads_beyond(self, taken: Self) -> usize {
-        (self.vertices.saturating_sub(taken.vertices) / 4).min(self.indices.saturating_sub(taken.indices) / 6)
+    pub(super) fn min(self, other: Self) -> Self {
+        Self { vertices: self.vertices.min(other.vertices), indices: self.indices.min(other.indices) }
+    }
+
+    #[inline]
+    pub(super) fn max(self, other: Self) -> Self {
+        Self { vertices: self.vertices.max(other.vertices), indices: self.indices.max(other.indices) }
     }
 
     #[inline]

@@ -4,11 +4,11 @@ use fearless_simd::prelude::*;
 use fearless_simd::{f32x4, f32x8, f64x4, u8x16, u16x16, u32x8, u64x2};
 use glam::DVec2;
 
+use super::Vertex;
 use super::reused::Reused;
-use super::{DrawBuffer, Vertex};
 use crate::geometry::BoneMatrix;
 use crate::math::Tint;
-use crate::model::{Id, Padded, Surface};
+use crate::model::{Id, Surface};
 use crate::skeleton::Offsets;
 use crate::{Color, Skeleton, Transform};
 
@@ -22,7 +22,7 @@ impl Ink {
     pub(super) fn new<S: Simd>(tint: f32x8<S>) -> Self {
         let simd = tint.simd;
         let scaled = tint * f32x8::simd_from(simd, [255.0, 255.0, 255.0, 255.0, 255.0, 255.0, 255.0, 0.0]);
-        let limited = scaled.simd_gt(0.0).select(scaled, f32x8::splat(simd, 0.0)).min(255.0);
+        let limited = scaled.max_precise(0.0).min(255.0);
         let (color, dark) = ((limited + 8_388_608.0).bitcast::<u32x8<S>>() & 255).split();
         let words = color.relaxed_narrow(dark);
         let bytes: u8x16<S> = words.relaxed_narrow(words);
@@ -94,35 +94,46 @@ pub(super) fn placed(world: &Transform, placement: Option<&Transform>) -> Transf
     if let Some(placement) = placement { *placement * *world } else { *world }
 }
 
-impl DrawBuffer {
-    #[inline(always)]
-    pub(super) fn write_indices<S: Simd>(&mut self, simd: S, indices: &Padded<u16, 16>, base: u16) {
-        for (place, block) in self.indices.append(indices.len()).iter_mut().zip(indices.blocks()) {
-            (u16x16::load_array_ref(simd, block) + base).store_array(place);
-        }
-    }
+/// Memory for one surface at a time.
+#[derive(Debug, Default)]
+pub(super) struct Scratch {
+    matrices: Reused<BoneMatrix>,
+    deform_offsets: Reused<[f32; 2], 3>,
+}
 
-    /// `world` is that of the slot's bone.
+pub(super) struct SurfaceWriter<'a> {
+    pub skeleton: &'a Skeleton,
+    /// `None` for the identity.
+    pub placement: Option<&'a Transform>,
+    pub scratch: &'a mut Scratch,
+}
+
+impl SurfaceWriter<'_> {
+    /// Writes to the start of the lists, which must have room for the overhang. `world` is that of the slot's bone.
     #[inline(always)]
-    pub(super) fn write_vertices<S: Simd>(
+    pub(super) fn write<S: Simd>(
         &mut self,
         simd: S,
-        skeleton: &Skeleton,
         surface: &Surface,
-        (world, placement): (&Transform, Option<&Transform>),
+        world: &Transform,
         ink: Ink,
+        base: u16,
+        (vertices, indices): (&mut [Vertex], &mut [u16]),
     ) {
-        let Skeleton { model, pose, bones, .. } = skeleton;
-        let Self { vertices, matrices, deform_offsets, .. } = self;
-        let mut blocks = vertices.append(surface.uvs.len()).iter_mut().zip(surface.uvs.blocks());
+        for (place, block) in indices.as_chunks_mut().0.iter_mut().zip(surface.indices.blocks()) {
+            (u16x16::load_array_ref(simd, block) + base).store_array(place);
+        }
+        let Skeleton { model, pose, bones, .. } = self.skeleton;
+        let (vertices, uvs) = (vertices.as_chunks_mut().0, surface.uvs.blocks());
         let offsets = pose.deforms.offsets(model, surface.deforms);
 
         if let Some(skinning) = &surface.skinning {
-            let (matrices, bones) = (matrices.room::<1>(skinning.bones.len()).as_flattened_mut(), bones.states());
+            let (matrices, bones) = (self.scratch.matrices.room(skinning.bones.len()), bones.states());
             for (matrix, bone) in matrices.iter_mut().zip(&skinning.bones) {
-                *matrix = BoneMatrix::new(simd, &placed(&bones[bone.to_index()].world, placement));
+                *matrix = BoneMatrix::new(simd, &placed(&bones[bone.to_index()].world, self.placement));
             }
             // Two calls, so that the common one has no test for a deform in its loop.
+            let mut blocks = vertices.iter_mut().zip(uvs);
             let Some(offsets) = offsets else {
                 return skinning.skin(
                     simd,
@@ -132,7 +143,7 @@ impl DrawBuffer {
                     |positions| ink.write_next(positions, &mut blocks),
                 );
             };
-            let offsets = add_up(offsets, skinning.deform_pair_count, deform_offsets).as_flattened();
+            let offsets = add_up(offsets, skinning.deform_pair_count, &mut self.scratch.deform_offsets);
             return skinning.skin(
                 simd,
                 matrices,
@@ -142,15 +153,15 @@ impl DrawBuffer {
             );
         }
 
-        let (world, points) = (placed(world, placement), surface.points.blocks());
+        let (world, points) = (placed(world, self.placement), surface.points.blocks());
         let Some(offsets) = offsets else {
-            for ((block, uvs), points) in blocks.zip(points) {
+            for ((block, uvs), points) in vertices.iter_mut().zip(uvs).zip(points) {
                 ink.write(transformed(&world, xs_and_ys(simd, points)), uvs, block);
             }
             return;
         };
-        let offsets = add_up(offsets, surface.points.len(), deform_offsets);
-        for (((block, uvs), points), offsets) in blocks.zip(points).zip(offsets) {
+        let offsets = add_up(offsets, surface.points.len(), &mut self.scratch.deform_offsets).as_chunks::<4>().0;
+        for (((block, uvs), points), offsets) in vertices.iter_mut().zip(uvs).zip(points).zip(offsets) {
             let (first, second) = f32x8::from_slice(simd, offsets.as_flattened()).widen();
             let ((xs, ys), (x_moves, y_moves)) = (xs_and_ys(simd, points), first.deinterleave(second));
             ink.write(transformed(&world, (xs + x_moves, ys + y_moves)), uvs, block);
@@ -159,10 +170,10 @@ impl DrawBuffer {
 }
 
 #[inline(always)]
-fn add_up<'a>(offsets: Offsets<'_>, pair_count: usize, room: &'a mut Reused<[f32; 2]>) -> &'a [[[f32; 2]; 4]] {
-    let blocks = room.room(pair_count);
-    offsets.write_to(blocks.as_flattened_mut().as_flattened_mut());
-    blocks
+fn add_up<'a>(offsets: Offsets<'_>, pair_count: usize, scratch: &'a mut Reused<[f32; 2], 3>) -> &'a [[f32; 2]] {
+    let pairs = &mut scratch.room(pair_count)[..pair_count.next_multiple_of(4)];
+    offsets.write_to(pairs.as_flattened_mut());
+    pairs
 }
 
 #[cfg(test)]

@@ -1,6 +1,8 @@
+use std::ops::Add;
+
 use glam::DVec2;
 
-use crate::model::{Attachment, BoneId, Influence, Model, Vertices};
+use crate::model::{Attachment, BoneId, Id, Influence, Model, Vertices};
 use crate::skeleton::{Bones, Offsets, Pose};
 
 /// Vertices in a pose, worked out in 64 bits, exactly as the reference has them.
@@ -27,6 +29,25 @@ impl<'a> Posed<'a> {
 
     pub(crate) fn unrounded_points(self) -> impl ExactSizeIterator<Item = DVec2> + DoubleEndedIterator + Clone {
         (0..self.vertices.points.len()).map(move |vertex| self.point(vertex))
+    }
+
+    /// Hands over each of [`unrounded_points`](Self::unrounded_points) in a tighter loop.
+    #[inline]
+    pub(crate) fn for_each_point(self, mut each: impl FnMut(DVec2)) {
+        match (&self.vertices.weights, self.offsets) {
+            (None, None) => {
+                let world = self.bones[self.slot_bone].world;
+                self.vertices.points.iter().for_each(|&point| each(world.point(point)));
+            }
+            (Some(weights), None) => {
+                let bones = self.bones.states();
+                let pulled = |&Influence { bone, point, weight }| bones[bone.to_index()].world.point(point) * weight;
+                weights
+                    .by_vertex()
+                    .for_each(|influences| each(influences.iter().map(pulled).fold(DVec2::ZERO, DVec2::add)));
+            }
+            _ => self.unrounded_points().for_each(each),
+        }
     }
 
     #[inline]

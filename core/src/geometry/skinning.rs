@@ -4,8 +4,7 @@
 //! them uses, with a weight of 0 for the others, and a bone's transform is read once for all four.
 
 use fearless_simd::prelude::*;
-use fearless_simd::{f32x4, f32x8, f64x4, u64x2};
-use glam::DVec2;
+use fearless_simd::{f32x4, f32x8, f64x2, f64x4, u8x32, u64x2};
 
 use crate::Transform;
 use crate::model::{BoneId, Id, Weights};
@@ -18,13 +17,18 @@ pub(crate) struct BoneMatrix([[f32; 8]; 3]);
 impl BoneMatrix {
     #[inline(always)]
     pub(crate) fn new<S: Simd>(simd: S, world: &Transform) -> Self {
-        Self([spread(simd, world.x_axis), spread(simd, world.y_axis), spread(simd, world.origin)])
+        let Transform { x_axis, y_axis, origin } = *world;
+        let axes = f64x4::simd_from(simd, [x_axis.x, x_axis.y, y_axis.x, y_axis.y]);
+        let (axes, origin) = axes.narrow(f64x4::block_splat(f64x2::simd_from(simd, origin.to_array()))).split();
+        Self([spread::<_, 0>(axes), spread::<_, 2>(axes), spread::<_, 0>(origin)])
     }
 }
 
+/// One lane four times, and then the next lane four times.
 #[inline(always)]
-fn spread<S: Simd>(simd: S, pair: DVec2) -> [f32; 8] {
-    *f64x4::splat(simd, pair.x).narrow(f64x4::splat(simd, pair.y))
+fn spread<S: Simd, const LANE: u8>(lanes: f32x4<S>) -> [f32; 8] {
+    let bytes = u8x32::from_fn(lanes.simd, |byte| 4 * (LANE + byte as u8 / 16) + byte as u8 % 4);
+    *f32x8::block_splat(lanes).swizzle_dyn_within_blocks(bytes)
 }
 
 /// One bone's share in four vertices.
@@ -140,7 +144,7 @@ mod tests {
     use fearless_simd::Level;
 
     use crate::simd::with_simd;
-    use glam::Vec2;
+    use glam::{DVec2, Vec2};
     use ossein_particles::Mulberry32;
 
     use super::*;

@@ -43,6 +43,10 @@ pub(crate) fn remainder(value: f64, period: f64) -> f64 {
         value
     } else if value > 0.0 && value < 2.0 * period {
         value - period // Exact, as the two are within a factor of two.
+    } else if value > 0.0 && value < period * 1e8 && f64::from(period as f32) == period {
+        // A period of 24 bits times a count of 27 is exact, and so is taking that off.
+        let rest = value - f64::from((value / period) as u32) * period;
+        if rest < 0.0 { rest + period } else { rest }
     } else {
         value % period
     }
@@ -89,7 +93,7 @@ mod tests {
 
     #[test]
     fn the_short_cuts_give_the_plain_remainder() {
-        for period in [0.1, 1.0 / 3.0, 360.0] {
+        for period in [0.1, 1.0 / 3.0, 360.0, f64::from(0.7f32)] {
             for step in -500..500 {
                 let value = f64::from(step) * period / 100.0;
                 assert_eq!(remainder(value, period).to_bits(), (value % period).to_bits(), "{value} % {period}");

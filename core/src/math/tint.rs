@@ -16,6 +16,11 @@ impl Tint {
         Self { color, dark: dark.map_or(Color::zeroed(), |dark| Color { a: 1.0, ..dark }) }
     }
 
+    /// What multiplies a slot's colour by this one, and leaves its dark colour alone.
+    pub(crate) fn of_image(color: Color) -> Self {
+        Self { color, dark: Color::WHITE }
+    }
+
     #[inline]
     pub(crate) fn dark(&self) -> Option<Color> {
         (self.dark.a != 0.0).then_some(self.dark)

@@ -111,21 +111,30 @@ const ARCTANGENTS: [f64; 17] = {
 /// The angle of a vector, in radians.
 #[inline]
 pub(crate) fn quick_angle(vector: DVec2) -> f64 {
+    if vector.y.abs() * 32.0 < vector.x {
+        return small_arctangent(vector.y / vector.x);
+    }
     let size = vector.abs();
     let (is_steep, sum) = (size.y > size.x, size.x + size.y);
-    if !(sum > 0.0 && sum < f64::INFINITY) {
+    if !(1e-300..1e300).contains(&sum) {
         return super::angle_of(vector);
     }
     let tangent = if is_steep { size.x / size.y } else { size.y / size.x };
     // What is left after the nearest angle of the table is small enough for a short Taylor series.
     let rounded = tangent * 16.0 + ROUNDER;
     let nearest = (rounded - ROUNDER) / 16.0;
-    let rest = if nearest == 0.0 { tangent } else { (tangent - nearest) / (1.0 + tangent * nearest) };
-    let square = rest * rest;
-    let tail = (square * (1.0 / 5.0) - 1.0 / 3.0) + (square * (1.0 / 9.0) - 1.0 / 7.0) * (square * square);
-    let in_octant = ARCTANGENTS[(rounded.to_bits() as usize % 32).min(16)] + (rest + rest * square * tail);
+    let rest = small_arctangent((tangent - nearest) / (1.0 + tangent * nearest));
+    let in_octant = ARCTANGENTS[(rounded.to_bits() as usize % 32).min(16)] + rest;
     let in_quadrant = if is_steep { FRAC_PI_2 - in_octant } else { in_octant };
     (if vector.x < 0.0 { PI - in_quadrant } else { in_quadrant }).copysign(vector.y)
+}
+
+/// Of a tangent of at most 1/32.
+#[inline(always)]
+fn small_arctangent(tangent: f64) -> f64 {
+    let square = tangent * tangent;
+    let tail = (square * (1.0 / 5.0) - 1.0 / 3.0) + (square * (1.0 / 9.0) - 1.0 / 7.0) * (square * square);
+    tangent * (1.0 + square * tail)
 }
 
 #[cfg(test)]

@@ -20,13 +20,13 @@ pub struct Animation {
     pub(crate) audio_keys: Box<[AudioKey]>,
     pub(crate) event_keys: Box<[EventKey]>,
     pub(crate) reset_keys: Box<[ResetKey]>,
-    /// What each of `lines` keys. Those of `bone_groups` come first.
+    /// What each of `lines` keys. Those of `plain_groups` come first.
     pub(crate) components: Box<[Component]>,
     pub(crate) lines: Polylines,
     /// How far each [`Morph`] has got from one key to the next.
     pub(crate) morph_progress: Polylines,
-    /// How many groups at the start are of numbers of bones that are always active.
-    pub(crate) bone_groups: usize,
+    /// How many groups at the start have only components, and are always active.
+    pub(crate) plain_groups: usize,
     /// Its components and timelines as chained tracks see them.
     pub(crate) groups: Box<[Group]>,
     pub(crate) group_channels: Box<[ChannelId]>,
@@ -49,10 +49,10 @@ impl Animation {
         self.timelines.iter().map(count).sum()
     }
 
-    /// The components of its `bone_groups`.
+    /// The components of its `plain_groups`.
     #[inline]
-    pub(crate) fn bone_components(&self) -> &[Component] {
-        &self.components[..self.groups[..self.bone_groups].last().map_or(0, |group| group.components.end as usize)]
+    pub(crate) fn plain_components(&self) -> &[Component] {
+        &self.components[..self.groups[..self.plain_groups].last().map_or(0, |group| group.components.end as usize)]
     }
 }
 

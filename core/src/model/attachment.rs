@@ -85,7 +85,7 @@ pub(crate) enum Content {
     /// Any other region or mesh.
     Image {
         surface: Surface,
-        color: Color,
+        tint: Tint,
     },
     Shape {
         surface: Surface,
@@ -107,13 +107,14 @@ pub(crate) enum Content {
 
 impl Content {
     pub(crate) fn image(surface: Surface, color: Color) -> Self {
+        let tint = Tint::of_image(color);
         let is_rigid = surface.skinning.is_none() && surface.deforms == [None; 2];
         match (surface.points.as_array(), surface.uvs.as_array()) {
             (Some::<&[_; 4]>(corners), Some(&uvs)) if is_rigid && *surface.indices == Quad::INDICES => {
                 let (xs, ys) = (corners.map(|corner| corner.x), corners.map(|corner| corner.y));
-                Self::Quad(Quad { xs, ys, uvs, tint: Tint::new(color, Some(Color::WHITE)), texture: surface.texture })
+                Self::Quad(Quad { xs, ys, uvs, tint, texture: surface.texture })
             }
-            _ => Self::Image { surface, color },
+            _ => Self::Image { surface, tint },
         }
     }
 }
@@ -124,7 +125,6 @@ pub(crate) struct Quad {
     pub xs: [f64; 4],
     pub ys: [f64; 4],
     pub uvs: [[f32; 2]; 4],
-    /// What a slot's is multiplied by.
     pub tint: Tint,
     pub texture: Option<TextureId>,
 }
@@ -222,6 +222,11 @@ impl Weights {
         self.bounds[vertex] as usize..self.bounds[vertex + 1] as usize
     }
 
+    #[inline]
+    pub(crate) fn by_vertex(&self) -> impl Iterator<Item = &[Influence]> {
+        self.bounds.array_windows().map(|&[start, end]| &self.influences[start as usize..end as usize])
+    }
+
     pub(crate) fn vertex_count(&self) -> usize {
         self.bounds.len() - 1
     }
@@ -264,7 +269,7 @@ pub(crate) struct Stroke {
 pub(crate) struct Sequence {
     /// `None` for a frame that shows nothing.
     pub frames: Box<[Option<Surface>]>,
-    pub color: Color,
+    pub tint: Tint,
     pub fps: f64,
     pub mode: SequenceMode,
     pub offset: f64,

@@ -1,11 +1,7 @@
 //! What follows from a loaded document, whatever its format.
 
-use fearless_simd::Level;
-
-use crate::simd::with_simd;
-
 use super::{Content, EmitterId, Id, Model, Solver, Solving};
-use crate::skeleton::{Bones, local_directions};
+use crate::skeleton::{Bones, Placer, Working, local_directions};
 
 impl Model {
     /// Lists the bones depth first. Parents come before their children, so two sweeps do it without recursion.
@@ -30,12 +26,6 @@ impl Model {
         }
     }
 
-    pub(crate) fn count_constrained_bones(&mut self) {
-        let mut is_counted = vec![false; self.bones.len()];
-        let bones = self.constraints.iter().flat_map(|constraint| &constraint.bones);
-        self.constrained_bone_count = bones.filter(|&&bone| !std::mem::replace(&mut is_counted[bone], true)).count();
-    }
-
     /// Gives an emitter to each slot that can show particles.
     pub(crate) fn derive_emitters(&mut self) {
         let emitting = self.attachments.iter().filter(|attachment| matches!(attachment.content, Content::Particles(_)));
@@ -56,8 +46,9 @@ impl Model {
         self.setup_directions =
             self.setup.bones.iter().map(|bone| local_directions(bone, self.rules.solving)).collect();
         let mut bones = Bones::new(self);
-        with_simd!(Level::baseline(), simd => bones.take_pose(simd, self, &mut self.setup.clone()));
-        bones.place_active(&self.bones_depth_first);
+        Working::with_room(self.bones.len(), &mut Vec::new(), &mut |working| {
+            Placer::exact(self, &self.setup, &mut bones, working).place_active(&self.bones_depth_first);
+        });
         for id in self.constraints.ids() {
             if let Some(Solver::Transform(copy)) = &mut self.constraints[id].solver {
                 copy.target_setup = bones[copy.target].world;

@@ -96,8 +96,6 @@ pub struct Model {
     pub(crate) deform_numbers: Vec<f32>,
     /// By bone, for refreshing: the directions of its axes in the setup pose.
     pub(crate) setup_directions: Vec<[glam::DVec2; 2]>,
-    /// How many bones have local values that a constraint may change.
-    pub(crate) constrained_bone_count: usize,
     /// What players share until they choose a skin.
     pub(crate) bare_wardrobe: OnceLock<Arc<Wardrobe>>,
     pub(crate) channel_count: usize,
@@ -141,6 +139,7 @@ impl Model {
     }
 
     /// Visits the bones below one, parents first, and goes on below only those for which `visit` says so.
+    #[inline]
     pub(crate) fn walk_below(&self, root: BoneId, mut visit: impl FnMut(BoneId) -> bool) {
         let Range { start: mut position, end } = self.bones[root].descendants;
         while position < end {

@@ -5,6 +5,7 @@ mod bones;
 mod deforms;
 mod emitters;
 mod overrides;
+mod placer;
 mod pose;
 pub(crate) mod rescaled;
 mod wardrobe;
@@ -13,6 +14,7 @@ pub(crate) use axes::local_directions;
 pub(crate) use bones::{Bones, Standing};
 pub(crate) use deforms::{Deforms, Offsets};
 pub use overrides::{Overrides, Shows, SlotOverride};
+pub(crate) use placer::{Placer, Working};
 pub use pose::Pose;
 pub(crate) use pose::{Shown, SlotPose};
 pub(crate) use wardrobe::Wardrobe;
@@ -44,6 +46,8 @@ pub struct Skeleton {
     pub(crate) model: Arc<Model>,
     pub(crate) pose: Pose,
     pub(crate) bones: Bones,
+    /// Empty unless the rig is too large to be solved on the stack.
+    spare_working: Vec<Working>,
     pub(crate) wardrobe: Arc<Wardrobe>,
     /// The widest SIMD that this CPU has.
     pub(crate) simd_level: Level,
@@ -70,6 +74,7 @@ impl Skeleton {
             simd_level: Level::new(),
             wardrobe: Wardrobe::put_on(&model, &[], &mut bones),
             bones,
+            spare_working: Vec::new(),
             emitters: Emitters::new(&model, seed),
             sampler: Sampler::new(&model),
             memories: Memories::new(&model),
@@ -108,14 +113,14 @@ impl Skeleton {
         self.clock_seconds += seconds;
         self.overrides.apply(&mut self.pose);
         self.apply_sliders();
-        with_simd!(self.simd_level, simd => {
-            self.bones.take_pose(simd, &self.model, &mut self.pose);
-            match self.model.rules.solving {
-                Solving::Refreshing => self.solve_refreshing(seconds),
-                Solving::Scheduled(edition) => self.solve_scheduled(edition),
-            }
+        let mut spare = std::mem::take(&mut self.spare_working);
+        Working::with_room(self.pose.bones.len(), &mut spare, &mut |working| {
+            with_simd!(self.simd_level, simd => match self.model.rules.solving {
+                Solving::Refreshing => self.solve_refreshing(working, seconds),
+                Solving::Scheduled(edition) => self.solve_scheduled(simd, working, edition),
+            })
         });
-        self.bones.return_pose(&mut self.pose);
+        self.spare_working = spare;
         if seconds > 0.0 && !self.model.emitter_slots.is_empty() {
             for _ in 0..self.emitters.clock.advance(seconds) {
                 self.emitters.step(&self.model, &self.wardrobe, &self.pose, &self.bones);

@@ -20,8 +20,6 @@ pub(crate) struct Wardrobe {
     pub hit_boxes: Vec<Option<AttachmentId>>,
     /// In the order in which they are solved.
     pub active_constraints: Vec<ConstraintId>,
-    /// By constraint.
-    pub is_constraint_active: Vec<bool>,
     /// Empty unless the document is solved by one.
     pub schedule: Vec<Stage>,
 }
@@ -72,12 +70,11 @@ impl Wardrobe {
             (!constraint.needs_skin || is_listed[id]) && constraint.needs.iter().all(|&bone| bones[bone].is_active)
         };
         let active_constraints: Vec<_> = model.solve_order.iter().copied().filter(is_active).collect();
-        let is_constraint_active = flags(model.constraints.len(), &active_constraints);
         let schedule = match model.rules.solving {
             Solving::Refreshing => Vec::new(),
             Solving::Scheduled(edition) => schedule(model, edition, skins, &active_constraints, bones),
         };
-        Self { skins: skins.into(), attachments, drawn, hit_boxes, active_constraints, is_constraint_active, schedule }
+        Self { skins: skins.into(), attachments, drawn, hit_boxes, active_constraints, schedule }
     }
 
     /// What a slot shows in this pose.

@@ -72,11 +72,12 @@ impl ChainMixer {
                     if index + 1 < links.len() { self.outgoing_pass(links, index) } else { self.current_pass(links) };
                 let (link, later) = links[index..].split_at_mut(1);
                 let link = &mut link[0];
-                self.lay(model, link, (later, index + 1), pass, skeleton);
+                let now = link.now(model);
+                self.lay(model, link, (later, index + 1), (pass, link.laid_time(model, now)), skeleton);
                 if let Some(outlet) = outlet.as_deref_mut() {
-                    link.fire_keys(model, later.first(), self.edition, skeleton, outlet);
+                    link.fire_keys(model, now, later.first(), self.edition, skeleton, outlet);
                 }
-                link.posed_at = Some(link.now(model));
+                link.posed_at = Some(now);
             }
         }
 
@@ -128,18 +129,24 @@ impl ChainMixer {
     }
 
     /// `later` are the links after this one, with the place in the chain of the first.
-    fn lay(&mut self, model: &Model, link: &mut Link, later: (&[Link], usize), pass: Pass, skeleton: &mut Skeleton) {
+    fn lay(
+        &mut self,
+        model: &Model,
+        link: &mut Link,
+        later: (&[Link], usize),
+        (pass, time): (Pass, f64),
+        skeleton: &mut Skeleton,
+    ) {
         link.is_spent = true;
         let Some(animation) = link.entry.animation(model) else { return };
-        let time = link.laid_time(model);
         let Skeleton { wardrobe, bones, pose, sampler, .. } = skeleton;
         let mut mixer = Mixer::new((model, wardrobe, bones), pose, sampler, animation, time, self.edition);
         // Alone on the lowest track at full weight, nothing needs a role.
         let is_whole = later.0.is_empty() && later.1 == 1 && link.entry.track == 0 && pass.part.weight == 1.0;
         if is_whole {
-            mixer.lay_bones_whole();
+            mixer.lay_plain_whole();
         }
-        let first = if is_whole { animation.bone_groups } else { 0 };
+        let first = if is_whole { animation.plain_groups } else { 0 };
         for (group, state) in animation.groups[first..].iter().zip(&mut link.groups[first..]) {
             let part = pass.part_for(group, state, later);
             link.is_spent &= part.weight == 0.0 || pass.is_bare;

@@ -1,13 +1,13 @@
 //! The events, completions and physics resets of a chained track, which come as it is posed.
 
-use super::chain::Link;
+use super::chain::{Link, Moment};
 use crate::model::{Edition, EventKey, Model};
 use crate::{Notice, Outlet, Skeleton};
 
 impl Link {
     /// The moment of its animation that it shows.
-    pub(super) fn laid_time(&self, model: &Model) -> f64 {
-        let time = self.now(model).animation_time;
+    pub(super) fn laid_time(&self, model: &Model, now: Moment) -> f64 {
+        let time = now.animation_time;
         if self.entry.reverse { self.entry.length(model) - time } else { time }
     }
 
@@ -15,24 +15,23 @@ impl Link {
     pub(super) fn fire_keys(
         &self,
         model: &Model,
+        now: Moment,
         successor: Option<&Self>,
         edition: Edition,
         skeleton: &mut Skeleton,
         outlet: &mut Outlet,
     ) {
         let Some(animation) = self.entry.animation(model) else { return };
-        let (before, now, length) = (self.mark.animation_time, self.now(model), animation.length);
+        let (before, length) = (self.mark.animation_time, animation.length);
         // The reference mirrors only one end of this window when it plays in reverse.
-        for key in window(&animation.reset_keys, |key| key.time, before, self.laid_time(model)) {
+        for key in window(&animation.reset_keys, |key| key.time, before, self.laid_time(model, now)) {
             skeleton.reset_physics_of(key.constraint);
         }
 
         let mut completes = match self.entry.looping {
             _ if successor.is_some_and(|successor| successor.entry.fade_seconds == 0.0) => false,
             false => now.animation_time >= length && before < length,
-            true => {
-                length == 0.0 || (now.track_time / length).floor() > (self.mark.track_time / length).floor().max(0.0)
-            }
+            true => length == 0.0 || (now.track_time / length) as u64 > (self.mark.track_time / length) as u64,
         };
         let keys = if successor.is_none() { &*animation.event_keys } else { &[] };
         let mut fire = |key: &EventKey, is_in_next_cycle: bool| {

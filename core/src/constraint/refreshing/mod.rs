@@ -14,7 +14,7 @@ use glam::DVec2;
 use super::{Forces, Memory};
 use crate::Skeleton;
 use crate::model::{BoneId, Constraint, LiveValues, Model, Solver};
-use crate::skeleton::{Bones, Pose, Wardrobe};
+use crate::skeleton::{Placer, Pose, Wardrobe, Working};
 
 /// What the solvers read.
 #[derive(Clone, Copy)]
@@ -32,7 +32,7 @@ struct Run<'a> {
     scene: Scene<'a>,
     constraint: &'a Constraint,
     live: LiveValues,
-    bones: &'a mut Bones,
+    bones: Placer<'a>,
 }
 
 impl Run<'_> {
@@ -56,13 +56,14 @@ impl Run<'_> {
 
 impl Skeleton {
     #[inline(never)]
-    pub(crate) fn solve_refreshing(&mut self, seconds: f64) {
+    pub(crate) fn solve_refreshing(&mut self, working: &mut [Working], seconds: f64) {
         let Self { model, wardrobe, pose, forces, bones, memories, .. } = self;
         let scene = Scene { model, wardrobe, pose, forces, seconds };
+        let mut bones = Placer::exact(model, pose, bones, working);
         bones.place_active(&model.bones_depth_first);
         for &id in &wardrobe.active_constraints {
             let constraint = &model.constraints[id];
-            let mut run = Run { scene, constraint, live: pose.live[id], bones };
+            let mut run = Run { scene, constraint, live: pose.live[id], bones: bones.reborrow() };
             match (&constraint.solver, &mut memories.0[id]) {
                 (Some(Solver::Ik(ik)), _) => run.solve_ik(ik),
                 (Some(Solver::Transform(copy)), _) => run.solve_transform(copy),

@@ -65,7 +65,7 @@ impl Run<'_> {
         let Some(attachment) = wardrobe.shown(pose, follow.slot).map(|id| &model.attachments[id]) else { return false };
         let Content::Path { closed, .. } = attachment.content else { return false };
         memory.points.clear();
-        memory.points.extend(Posed::outline(model, pose, self.bones, attachment).points());
+        memory.points.extend(Posed::outline(model, pose, &self.bones, attachment).points());
         memory.table.measure(&memory.points, closed);
         memory.table.length() > 1e-9
     }

@@ -6,18 +6,18 @@ use crate::skeleton::Standing;
 use crate::{LocalTransform, Transform};
 
 impl Solve<'_> {
-    /// Makes a bone's working values ready to be changed, and returns them.
-    pub(super) fn begin_local_edit(&mut self, bone: BoneId) -> LocalTransform {
+    /// Makes a bone's working values ready to be changed.
+    #[inline]
+    pub(super) fn begin_local_edit(&mut self, bone: BoneId) {
         if self.edition == Edition::V43 {
             self.settle(bone);
             self.bones[bone].standing = Standing::Unplaced;
             self.invalidate_below(bone);
         }
-        *self.bones.working(bone)
     }
 
-    pub(super) fn end_local_edit(&mut self, bone: BoneId, edited: LocalTransform) {
-        self.set_working(bone, edited);
+    #[inline]
+    pub(super) fn end_local_edit(&mut self, bone: BoneId) {
         if self.edition == Edition::V42 {
             self.bones.place(bone);
         }
@@ -29,32 +29,55 @@ impl Solve<'_> {
         }
     }
 
-    /// Replaces a bone's world transform.
-    #[inline]
-    pub(super) fn edit_world(&mut self, bone: BoneId, edited: Transform) {
+    /// Replaces a bone's world transform, unless the new one is not finite. Returns whether it did.
+    #[inline(always)]
+    pub(super) fn edit_world(&mut self, bone: BoneId, edited: Transform) -> bool {
         // The bones below are settled against the transform that they were edited under.
         if self.edition == Edition::V43 {
             self.bones[bone].standing = Standing::Edited;
             self.invalidate_below(bone);
         }
-        if edited.is_finite() {
+        let is_finite = edited.is_finite();
+        if is_finite {
             self.bones[bone].world = edited;
         }
         if self.edition == Edition::V42 {
-            self.set_working(bone, self.recovered_roughly(bone));
+            self.recover_roughly(bone);
         }
+        is_finite
+    }
+
+    #[inline(never)]
+    fn recover_roughly(&mut self, bone: BoneId) {
+        self.set_working(bone, self.recovered_roughly(bone));
     }
 
     /// Brings the working values of a bone whose world transform was edited up to date.
     #[inline]
     pub(super) fn settle(&mut self, bone: BoneId) {
         if self.bones[bone].standing == Standing::Edited {
-            self.set_working(bone, self.recovered(bone));
-            self.bones[bone].standing = Standing::Placed;
+            self.recover(bone);
         }
     }
 
+    #[inline(never)]
+    fn recover(&mut self, bone: BoneId) {
+        self.set_working(bone, self.recovered(bone));
+        self.bones[bone].standing = Standing::Placed;
+    }
+
+    /// Mostly the bone has no children, or one that is not placed yet.
+    #[inline(always)]
     fn invalidate_below(&mut self, bone: BoneId) {
+        match *self.model.descendants(bone) {
+            [] => {}
+            [child] if self.bones[child].standing == Standing::Unplaced => {}
+            _ => self.invalidate_descendants(bone),
+        }
+    }
+
+    #[inline(never)]
+    fn invalidate_descendants(&mut self, bone: BoneId) {
         let model = self.model;
         model.walk_below(bone, |below| {
             self.settle(below);

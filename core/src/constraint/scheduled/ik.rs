@@ -5,10 +5,10 @@ use std::f64::consts::PI;
 use glam::DVec2;
 
 use super::Solve;
+use crate::Transform;
 use crate::math::{quick_angle, quick_direction};
 use crate::model::{BoneId, Edition, Ik, Inherit, LiveValues, Rescaled, Thickness};
 use crate::skeleton::rescaled::{HALF_TURN, degrees, heading};
-use crate::{LocalTransform, Transform};
 
 #[derive(Clone, Copy)]
 struct Goal {
@@ -23,7 +23,8 @@ struct Goal {
 }
 
 impl Solve<'_> {
-    pub(super) fn ik(&mut self, ik: &Ik, bones: &[BoneId], [mix, softness, bend, stretch, compress, ..]: LiveValues) {
+    #[inline(never)]
+    pub(super) fn ik(&mut self, ik: &Ik, bones: &[BoneId], &[mix, softness, bend, stretch, compress, ..]: &LiveValues) {
         let goal = Goal {
             target_world: self.bones[ik.target].world.origin,
             mix,
@@ -34,29 +35,52 @@ impl Solve<'_> {
             thickness: ik.thickness,
         };
         match *bones {
-            _ if mix == 0.0 => {}
             [bone] => {
-                let local = self.begin_local_edit(bone);
-                self.end_local_edit(bone, self.aimed(bone, local, goal));
+                self.begin_local_edit(bone);
+                self.aim(bone, &goal);
+                self.end_local_edit(bone);
             }
             [upper, lower] if [upper, lower].iter().all(|&bone| self.bones[bone].inherit == Inherit::Normal) => {
-                let locals = [upper, lower].map(|bone| self.begin_local_edit(bone));
-                let [upper_local, lower_local] = self.bent([upper, lower], locals, goal);
-                self.end_local_edit(upper, upper_local);
-                self.end_local_edit(lower, lower_local);
+                self.begin_local_edit(upper);
+                self.begin_local_edit(lower);
+                self.bend(upper, lower, &goal);
+                self.end_local_edit(upper);
+                self.end_local_edit(lower);
             }
             _ => {}
         }
     }
 
-    /// A world point in a frame's space, or its origin if the frame has no area.
+    /// Turns a bone by the goal's share of an angle, the short way round.
+    #[inline]
+    fn turn(&mut self, bone: BoneId, degrees: f64, goal: &Goal) {
+        let turn = self.fold(degrees) * goal.mix;
+        if turn.abs() < f64::MAX {
+            self.bones.working_mut(bone).rotation += turn;
+        }
+    }
+
+    fn lengthen(&mut self, bone: BoneId, ratio: f64, goal: &Goal) {
+        let (mut local, factor) = (*self.bones.working(bone), 1.0 + (ratio - 1.0) * goal.mix);
+        local.scale_x *= factor;
+        match goal.thickness {
+            Thickness::Kept => {}
+            Thickness::Uniform => local.scale_y *= factor,
+            Thickness::Volume => local.scale_y /= if factor < 0.7 { 0.25 + 0.642857 * factor } else { factor },
+        }
+        self.set_working(bone, local);
+    }
+
+    /// A world point in a frame's space, unless the frame has no area.
+    #[inline]
     fn within(&self, frame: &Transform, point: DVec2) -> Option<DVec2> {
         let (offset, area) = (point - frame.origin, frame.determinant());
         (area.abs() > self.epsilon())
             .then(|| DVec2::new(offset.perp_dot(frame.y_axis), frame.x_axis.perp_dot(offset)) / area)
     }
 
-    fn aimed(&self, bone: BoneId, mut local: LocalTransform, goal: Goal) -> LocalTransform {
+    fn aim(&mut self, bone: BoneId, goal: &Goal) {
+        let local = *self.bones.working(bone);
         let (frame, scale, inherit) = (self.bones.frame(bone), self.bones.root_scale(), self.bones[bone].inherit);
         let reach_world = goal.target_world - self.bones[bone].world.origin;
         let reach_in =
@@ -71,40 +95,45 @@ impl Solve<'_> {
             _ => (reach_in(frame), 0.0),
         };
         let flip = if local.scale_x < 0.0 { 180.0 } else { 0.0 };
-        local.rotation += self.fold(turn - local.shear_x - local.rotation + heading(reach) + flip) * goal.mix;
+        self.turn(bone, turn - local.shear_x - local.rotation + heading(reach) + flip, goal);
+        if !goal.compress && !goal.stretch {
+            return;
+        }
 
         let is_unscaled = matches!(inherit, Inherit::Rescaled(Rescaled::NoScale | Rescaled::NoScaleOrReflection));
         let distance = if is_unscaled { reach_world } else { reach }.length();
         let length = self.length_of(bone) * local.scale_x;
         if length > self.epsilon() && ((goal.compress && distance < length) || (goal.stretch && distance > length)) {
-            lengthen(&mut local, distance / length, goal);
+            self.lengthen(bone, distance / length, goal);
         }
-        local
     }
 
-    fn bent(&self, bones: [BoneId; 2], [mut upper, mut lower]: [LocalTransform; 2], goal: Goal) -> [LocalTransform; 2] {
+    #[inline]
+    fn bend(&mut self, upper_bone: BoneId, lower_bone: BoneId, goal: &Goal) {
+        let (upper, mut lower) = (*self.bones.working(upper_bone), *self.bones.working(lower_bone));
         let upper_scale = DVec2::new(upper.scale_x, upper.scale_y).abs();
         let hand = if (upper.scale_x < 0.0) != (upper.scale_y < 0.0) { -1.0 } else { 1.0 };
-        let [upper_flip, lower_flip] = [upper, lower].map(|local| if local.scale_x < 0.0 { 180.0 } else { 0.0 });
+        let flip = |scale_x: f64| if scale_x < 0.0 { 180.0 } else { 0.0 };
         let is_even = (upper_scale.x - upper_scale.y).abs() <= self.epsilon();
         if !is_even || goal.stretch {
-            lower.y = 0.0;
+            (lower.y, self.bones.working_mut(lower_bone).y) = (0.0, 0.0);
         }
 
-        let from_upper = |point| self.within(self.bones.frame(bones[0]), point).unwrap_or_default() - upper.position();
-        let upper_length = from_upper(self.bones[bones[0]].world.point(lower.position())).length();
+        let from_upper =
+            |point| self.within(self.bones.frame(upper_bone), point).unwrap_or_default() - upper.position();
+        let upper_length = from_upper(self.bones[upper_bone].world.point(lower.position())).length();
         if upper_length < self.epsilon() {
-            let goal = Goal { compress: false, thickness: Thickness::Kept, ..goal };
-            return [self.aimed(bones[0], upper, goal), LocalTransform { rotation: 0.0, ..lower }];
+            self.bones.working_mut(lower_bone).rotation = 0.0;
+            return self.aim(upper_bone, &Goal { compress: false, thickness: Thickness::Kept, ..*goal });
         }
-        let radii = upper_scale * (self.length_of(bones[1]) * lower.scale_x.abs());
+        let radii = upper_scale * (self.length_of(lower_bone) * lower.scale_x.abs());
         let softness = goal.softness * upper_scale.x * (lower.scale_x.abs() + 1.0) / 2.0;
         let reach = softened(from_upper(goal.target_world), upper_length + radii.x, softness);
 
         let chain = Chain { upper_length, radii, reach, bend: goal.bend };
         let (upper_angle, lower_angle) = if is_even {
             if goal.stretch && chain.joint_cosine() > 1.0 {
-                lengthen(&mut upper, reach.length() / (upper_length + radii.x), goal);
+                self.lengthen(upper_bone, reach.length() / (upper_length + radii.x), goal);
             }
             chain.on_circle()
         } else {
@@ -112,35 +141,28 @@ impl Solve<'_> {
         };
 
         let joint_angle = hand * quick_angle(lower.position());
-        upper.rotation += self.fold(degrees(upper_angle - joint_angle) + upper_flip - upper.rotation) * goal.mix;
-        let lower_rotation = (degrees(lower_angle + joint_angle) - lower.shear_x) * hand + lower_flip;
-        lower.rotation += self.fold(lower_rotation - lower.rotation) * goal.mix;
+        self.turn(upper_bone, degrees(upper_angle - joint_angle) + flip(upper.scale_x) - upper.rotation, goal);
+        let lower_rotation = (degrees(lower_angle + joint_angle) - lower.shear_x) * hand + flip(lower.scale_x);
+        self.turn(lower_bone, lower_rotation - lower.rotation, goal);
         if self.edition == Edition::V42 {
+            let upper = self.bones.working_mut(upper_bone);
             (upper.shear_x, upper.shear_y) = (0.0, 0.0);
         }
-        [upper, lower]
     }
 }
 
 /// Within `softness` of full reach, the target is drawn in along a parabola.
 fn softened(reach: DVec2, full_length: f64, softness: f64) -> DVec2 {
+    if softness == 0.0 {
+        return reach;
+    }
     let distance = reach.length();
     let excess = distance - full_length + softness;
-    if softness == 0.0 || excess <= 0.0 {
+    if excess <= 0.0 {
         return reach;
     }
     let left = (excess / (2.0 * softness)).min(1.0) - 1.0;
     reach - reach * ((excess - softness * (1.0 - left * left)) / distance)
-}
-
-fn lengthen(local: &mut LocalTransform, ratio: f64, goal: Goal) {
-    let factor = 1.0 + (ratio - 1.0) * goal.mix;
-    local.scale_x *= factor;
-    match goal.thickness {
-        Thickness::Kept => {}
-        Thickness::Uniform => local.scale_y *= factor,
-        Thickness::Volume => local.scale_y /= if factor < 0.7 { 0.25 + 0.642857 * factor } else { factor },
-    }
 }
 
 /// Seen along the upper bone, the tip moves on an ellipse around the joint. Each way of solving returns the two
@@ -162,13 +184,18 @@ impl Chain {
     }
 
     fn on_circle(&self) -> (f64, f64) {
-        let (cosine, joint) = match self.joint_cosine() {
-            ..-1.0 => (-1.0, PI * self.bend),
-            cosine if cosine > 1.0 => (1.0, 0.0),
-            cosine => (cosine, libm::acos(cosine) * self.bend),
+        let cosine = self.joint_cosine();
+        let (joint, sine) = match cosine {
+            ..-1.0 => (PI, libm::sin(PI)),
+            _ if cosine > 1.0 => (0.0, 0.0),
+            _ => {
+                let sine = ((1.0 - cosine) * (1.0 + cosine)).sqrt();
+                (quick_angle(DVec2::new(cosine, sine)), sine)
+            }
         };
-        let tip = DVec2::new(self.upper_length + self.radii.x * cosine, self.radii.x * quick_direction(joint).y);
-        (quick_angle(DVec2::new(tip.dot(self.reach), tip.perp_dot(self.reach))), joint)
+        let tip =
+            DVec2::new(self.upper_length + self.radii.x * cosine.clamp(-1.0, 1.0), self.radii.x * sine * self.bend);
+        (quick_angle(DVec2::new(tip.dot(self.reach), tip.perp_dot(self.reach))), joint * self.bend)
     }
 
     /// `None` if no point of the ellipse is as far away as the target.

@@ -15,6 +15,7 @@ pub(super) use path::Memory as PathMemory;
 pub(crate) use schedule::{Stage, schedule};
 pub(super) use springs::Memory as SpringsMemory;
 
+use fearless_simd::Simd;
 use glam::DVec2;
 
 use super::{Forces, Memory};
@@ -23,33 +24,33 @@ use crate::animation::Sampler;
 use crate::math::{quick_angle, quick_direction};
 use crate::model::{BoneId, ConstraintId, Edition, Model, Solver};
 use crate::skeleton::rescaled::HALF_TURN;
-use crate::skeleton::{Bones, Pose, Standing, Wardrobe};
+use crate::skeleton::{Placer, Pose, Standing, Wardrobe, Working};
 
 /// One solve.
 struct Solve<'a> {
     model: &'a Model,
     wardrobe: &'a Wardrobe,
     pose: &'a mut Pose,
-    bones: &'a mut Bones,
+    bones: Placer<'a>,
     edition: Edition,
-    forces: Forces,
+    forces: &'a Forces,
     clock_seconds: f64,
 }
 
 impl Skeleton {
     #[inline(always)]
-    pub(crate) fn solve_scheduled(&mut self, edition: Edition) {
-        let Self { model, wardrobe, pose, bones, memories, sampler, .. } = self;
-        let (forces, clock_seconds) = (self.forces, self.clock_seconds);
+    pub(crate) fn solve_scheduled<S: Simd>(&mut self, simd: S, working: &mut [Working], edition: Edition) {
+        let Self { model, wardrobe, pose, bones, memories, sampler, forces, .. } = self;
+        let (bones, clock_seconds) = (Placer::quick(simd, model, pose, bones, working), self.clock_seconds);
+        let mut solve = Solve { model, wardrobe, pose, bones, edition, forces, clock_seconds };
         for stage in &wardrobe.schedule {
             // 4.3 places only what is out of date. 4.2 places again even a bone that nothing has moved.
-            bones.place_each(&stage.places, |state| {
+            solve.bones.place_each(simd, &stage.places, |state| {
                 let is_due = state.standing == Standing::Unplaced || edition == Edition::V42;
                 state.standing = if is_due { Standing::Placed } else { state.standing };
                 is_due
             });
             if let Some(id) = stage.solves {
-                let mut solve = Solve { model, wardrobe, pose, bones, edition, forces, clock_seconds };
                 solve.run(id, &mut memories.0[id], sampler);
             }
         }
@@ -57,29 +58,35 @@ impl Skeleton {
 }
 
 impl Solve<'_> {
-    #[inline(never)]
+    /// Many constraints are switched off most of the time, and those are passed over without a call.
+    #[inline(always)]
     fn run(&mut self, id: ConstraintId, memory: &mut Memory, sampler: &mut Sampler) {
-        let (constraint, live) = (&self.model.constraints[id], self.pose.live[id]);
+        let (constraint, live) = (&self.model.constraints[id], &{ self.pose.live[id] });
         let bones = &*constraint.bones;
         match (&constraint.solver, memory) {
-            (Some(Solver::ParentSpaceIk(ik)), _) => self.ik(ik, bones, live),
+            (Some(Solver::ParentSpaceIk(ik)), _) if live[0] != 0.0 => self.ik(ik, bones, live),
+            (Some(Solver::ChannelCopy(_) | Solver::ChannelMap(_)), _) if live[..6] == [0.0; 6] => {}
             (Some(Solver::ChannelCopy(transfer)), _) => self.copy_channels(transfer, bones, live),
             (Some(Solver::ChannelMap(transfer)), _) => self.map_channels(transfer, bones, live),
             (Some(Solver::PathStations(follow)), Memory::Stations(memory)) => {
                 self.follow_path(follow, bones, live, memory)
             }
-            (Some(Solver::Springs(springs)), Memory::Springs(memory)) => self.swing(springs, bones[0], live, memory),
+            (Some(Solver::Springs(springs)), Memory::Springs(memory)) if live[0] != 0.0 => {
+                self.swing(springs, bones[0], live, memory)
+            }
             (Some(Solver::Scrubber(scrubber)), _) => self.scrub(scrubber, bones, live, sampler),
             _ => {}
         }
     }
 
+    #[inline]
     /// What counts as no length or no area.
     fn epsilon(&self) -> f64 {
         if self.edition == Edition::V42 { 1e-4 } else { 1e-5 }
     }
 
     /// One correction by a whole turn, so 600 gives 240.
+    #[inline]
     fn fold(&self, degrees: f64) -> f64 {
         if degrees > 180.0 {
             degrees - 360.0
@@ -90,6 +97,7 @@ impl Solve<'_> {
         }
     }
 
+    #[inline]
     fn length_of(&self, bone: BoneId) -> f64 {
         self.model.bones[bone].length
     }

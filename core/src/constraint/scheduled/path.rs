@@ -30,8 +30,15 @@ struct Station {
 }
 
 impl Solve<'_> {
-    pub(super) fn follow_path(&mut self, follow: &PathFollow, bones: &[BoneId], live: LiveValues, memory: &mut Memory) {
-        let [position, spacing, mix_rotate, mix_x, mix_y, ..] = live;
+    #[inline(never)]
+    pub(super) fn follow_path(
+        &mut self,
+        follow: &PathFollow,
+        bones: &[BoneId],
+        live: &LiveValues,
+        memory: &mut Memory,
+    ) {
+        let [position, spacing, mix_rotate, mix_x, mix_y, ..] = *live;
         let Some(attachment) = self.wardrobe.shown(self.pose, follow.slot).map(|id| &self.model.attachments[id]) else {
             return;
         };
@@ -39,16 +46,16 @@ impl Solve<'_> {
         if [mix_rotate, mix_x, mix_y] == [0.0; 3] {
             return;
         }
-        let points = Posed::outline(self.model, self.pose, self.bones, attachment).unrounded_points();
+        let points = Posed::outline(self.model, self.pose, &self.bones, attachment);
         let Some(length) = memory.measure(points, *closed, fixed_lengths.as_deref()) else { return };
         self.measure_spans(follow, bones, spacing, length, &mut memory.spans);
 
         let mut walker = Walker::new(memory, *closed, fixed_lengths.is_none(), self.edition);
         let mut distance = if follow.position_is_fraction { position * length } else { position };
-        let mut station = walker.station(distance);
-        let mut anchor = station.point;
         let offset = radians(follow.offset_degrees) * side(&self.bones[self.model.slots[follow.slot].bone].world);
         let offset_turn = quick_direction(offset);
+        let mut station = walker.first_station(distance);
+        let mut anchor = station.point;
         for (&bone, &(bone_length, gap)) in bones.iter().zip(&memory.spans) {
             distance += gap;
             let next = walker.station(distance);
@@ -120,29 +127,25 @@ impl Solve<'_> {
 }
 
 /// The unit vector of the angle from one vector to another.
-#[inline]
+#[inline(always)]
 fn turn_between(from: DVec2, to: DVec2) -> DVec2 {
     let turn = DVec2::new(from.dot(to), from.perp_dot(to));
-    turn.try_normalize().unwrap_or_else(|| quick_direction(quick_angle(to) - quick_angle(from)))
+    let length = turn.length();
+    if length > 1e-100 { turn / length } else { quick_direction(quick_angle(to) - quick_angle(from)) }
 }
 
 impl Memory {
     /// The path's length, unless it has no curve.
-    fn measure(
-        &mut self,
-        points: impl Iterator<Item = DVec2>,
-        closed: bool,
-        fixed_lengths: Option<&[f64]>,
-    ) -> Option<f64> {
+    fn measure(&mut self, points: Posed<'_>, closed: bool, fixed_lengths: Option<&[f64]>) -> Option<f64> {
         self.points.clear();
-        self.points.extend(points);
+        points.for_each_point(|point| self.points.push(point));
         self.curves.clear();
         self.curves.extend(Cubic::chain(&self.points, closed));
         self.ends.clear();
         match fixed_lengths {
             Some(lengths) => self.ends.extend(lengths.get(..self.curves.len())?),
             None => self.ends.extend(self.curves.iter().scan(0.0, |end, curve| {
-                [.., *end] = curve.chord_sums::<CHORDS_TO_MEASURE>(*end);
+                [.., *end] = curve.quick_chord_sums::<CHORDS_TO_MEASURE>(*end);
                 Some(*end)
             })),
         }
@@ -168,7 +171,13 @@ impl<'a> Walker<'a> {
         Self { curves: &memory.curves, ends: &memory.ends, closed, constant_speed, keeps_chord, curve: 0, walked: None }
     }
 
-    #[inline]
+    /// Only so that the loop over the bones has the one inlined copy.
+    #[inline(never)]
+    fn first_station(&mut self, distance: f64) -> Station {
+        self.station(distance)
+    }
+
+    #[inline(always)]
     fn station(&mut self, mut distance: f64) -> Station {
         let (length, [start, first, ..]) = (self.ends[self.ends.len() - 1], self.curves[0].0);
         let beyond =
@@ -193,7 +202,7 @@ impl<'a> Walker<'a> {
         if self.constant_speed {
             let (_, sums, chord) = match &mut self.walked {
                 Some(walked) if walked.0 == self.curve => walked,
-                other => other.insert((self.curve, curve.chord_sums(0.0), 0)),
+                other => other.insert((self.curve, curve.quick_chord_sums(0.0), 0)),
             };
             (*chord, t) = search(sums, if self.keeps_chord { *chord } else { 0 }, t * sums[CHORDS_TO_WALK - 1]);
             t = (*chord as f64 + t) / CHORDS_TO_WALK as f64;

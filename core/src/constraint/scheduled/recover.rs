@@ -14,7 +14,6 @@ pub(super) fn inverse(transform: &Transform) -> Transform {
 
 impl Solve<'_> {
     /// The working values that placing the bone turns into its present world transform.
-    #[inline(never)]
     pub(super) fn recovered(&self, bone: BoneId) -> LocalTransform {
         let (frame, world, scale) = (self.bones.frame(bone), self.bones[bone].world, self.bones.root_scale());
         let (from_world, unscaled) = (inverse(frame), world.map(|vector| vector / scale));
@@ -50,7 +49,6 @@ impl Solve<'_> {
     }
 
     /// 4.2's way, which does not undo placing: a sheared bone comes back shorter, and a mirrored one unmirrored.
-    #[inline(never)]
     pub(super) fn recovered_roughly(&self, bone: BoneId) -> LocalTransform {
         let (frame, world, scale) = (self.bones.frame(bone), self.bones[bone].world, self.bones.root_scale());
         let lean = |axes: &Transform| degrees(libm::atan2(axes.x_axis.dot(axes.y_axis), axes.determinant()));
@@ -80,7 +78,7 @@ impl Solve<'_> {
                 world.map(|axis| DVec2::new(from_squared.vector(axis).x, from_world.vector(axis).y))
             }
             Inherit::Rescaled(mode) => {
-                inverse(&unit_frame(mode, self.edition, frame, scale, self.bones.animated(bone).rotation)) * world
+                inverse(&unit_frame(mode, self.edition, frame, scale, self.pose.bones[bone].rotation)) * world
             }
             _ => from_world * world,
         };

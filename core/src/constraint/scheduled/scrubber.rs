@@ -6,11 +6,12 @@ use crate::model::{BoneId, LiveValues, Scrubber};
 
 impl Solve<'_> {
     /// `bones` are those that the animation has timelines for.
+    #[inline(never)]
     pub(super) fn scrub(
         &mut self,
         scrubber: &Scrubber,
         bones: &[BoneId],
-        [time, mix, ..]: LiveValues,
+        &[time, mix, ..]: &LiveValues,
         sampler: &mut Sampler,
     ) {
         if mix == 0.0 || scrubber.driver.as_ref().is_some_and(|driver| !self.bones[driver.bone].is_active) {
@@ -37,15 +38,18 @@ impl Solve<'_> {
             return;
         }
 
-        // Timelines write to a pose, so it holds the working values meanwhile.
-        for &bone in bones {
-            self.begin_local_edit(bone);
-            self.bones.working_mut(bone);
-        }
-        self.bones.swap_values(self.pose);
+        // Timelines write to a pose, so the working values take the place of the animated ones meanwhile.
+        bones.iter().for_each(|&bone| self.begin_local_edit(bone));
+        self.swap_with_pose(bones);
         let rig = (self.model, self.wardrobe, &*self.bones);
         Mixer::new(rig, self.pose, sampler, animation, time, self.edition).lay_over(mix, scrubber.additive);
-        self.bones.swap_values(self.pose);
-        bones.iter().for_each(|&bone| self.bones[bone].inherit = self.pose.inherit[bone]);
+        self.swap_with_pose(bones);
+    }
+
+    fn swap_with_pose(&mut self, bones: &[BoneId]) {
+        for &bone in bones {
+            std::mem::swap(self.bones.working_mut(bone), &mut self.pose.bones[bone]);
+            std::mem::swap(&mut self.bones[bone].inherit, &mut self.pose.inherit[bone]);
+        }
     }
 }

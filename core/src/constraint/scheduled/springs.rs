@@ -1,5 +1,7 @@
 //! Physics as up to four damped springs, each an offset from the pose that the bone would have without it.
 
+use std::ops::{Add, Mul, Sub};
+
 use glam::DVec2;
 
 use super::{Solve, angle_from, unit_along};
@@ -14,27 +16,29 @@ const MAX_STEPS: u32 = 4096;
 #[derive(Debug, Default)]
 pub(in crate::constraint) struct Memory {
     /// Along world x and y.
-    position: [Spring; 2],
+    position: Spring<DVec2>,
     /// In radians.
-    swing: Spring,
+    swing: Spring<f64>,
     /// As a ratio.
-    stretch: Spring,
+    stretch: Spring<f64>,
     /// The bone's origin as it was last received, and as it was last shown.
     received_origin: DVec2,
     shown_origin: DVec2,
     /// From the bone's origin to its tip, as it was last shown.
     shown_span: DVec2,
     unsimulated_seconds: f64,
+    /// How far back from the latest step the springs were last shown, in steps.
+    lag: f64,
     last_clock_seconds: f64,
     has_run: bool,
 }
 
 #[derive(Clone, Copy, Debug, Default)]
-struct Spring {
-    offset: f64,
-    velocity: f64,
+struct Spring<T> {
+    offset: T,
+    velocity: T,
     /// How much the latest steps changed the offset, if it is shown between steps.
-    change: f64,
+    change: T,
 }
 
 /// The steps of one solve.
@@ -44,26 +48,37 @@ struct Steps {
     strength: f64,
     seconds_per_mass: f64,
     decay: f64,
-    /// How far back from the latest step a spring is shown, in steps: before this solve, and after it.
-    lag_before: f64,
-    lag: f64,
+    /// The memory's lag before this solve.
+    earlier_lag: f64,
     /// The farthest that the bone counts as having moved.
     most_motion: DVec2,
 }
 
-impl Spring {
-    fn step(&mut self, force: f64, steps: &Steps) {
-        self.velocity += (force - self.offset * steps.strength) * steps.seconds_per_mass;
-        self.offset += self.velocity * steps.seconds;
-        self.velocity *= steps.decay;
+impl<T: Copy + Add<Output = T> + Sub<Output = T> + Mul<f64, Output = T>> Spring<T> {
+    #[inline]
+    fn step(&mut self, force: T, steps: &Steps) {
+        let velocity = self.velocity + (force - self.offset * steps.strength) * steps.seconds_per_mass;
+        (self.offset, self.velocity) = (self.offset + velocity * steps.seconds, velocity * steps.decay);
     }
 
-    fn shown(self, lag: f64) -> f64 {
+    /// Makes all the steps under one force.
+    #[inline]
+    fn run(&mut self, force: T, steps: &Steps) {
+        let (before, mut left) = (self.offset, steps.count);
+        while left > 0 {
+            self.step(force, steps);
+            (self.change, left) = (self.offset - before, left - 1);
+        }
+    }
+
+    #[inline]
+    fn shown(&self, lag: f64) -> T {
         self.offset - self.change * lag
     }
 }
 
 impl Steps {
+    #[inline]
     fn limited(&self, motion: DVec2) -> DVec2 {
         motion.min(self.most_motion).max(-self.most_motion)
     }
@@ -79,76 +94,59 @@ impl Memory {
         self.received_origin -= motion;
         self.shown_origin -= motion;
     }
-
-    fn is_finite(&self) -> bool {
-        let offsets = self.position[0].offset + self.position[1].offset + self.swing.offset + self.stretch.offset;
-        offsets.is_finite() && (self.shown_origin + self.shown_span).is_finite()
-    }
 }
 
 impl Solve<'_> {
-    pub(super) fn swing(&mut self, springs: &Springs, bone: BoneId, live: LiveValues, memory: &mut Memory) {
-        let [mix, inertia, .., gravity, wind] = live;
-        if mix == 0.0 {
-            return;
-        }
-        // One wild frame must not spoil all that follow.
-        if !memory.is_finite() {
-            memory.reset(self.clock_seconds);
-        }
-        let mut world = self.bones[bone].world;
+    #[inline(never)]
+    pub(super) fn swing(&mut self, springs: &Springs, bone: BoneId, live: &LiveValues, memory: &mut Memory) {
+        let [mix, inertia, .., gravity, wind] = *live;
+        let (mut world, length) = (self.bones[bone].world, self.length_of(bone));
         let steps = self.count_steps(springs, live, memory);
+        let received = std::mem::replace(&mut memory.received_origin, world.origin);
         if std::mem::replace(&mut memory.has_run, true) {
             let acceleration = self.forces.acceleration(wind, gravity);
-            let pull = acceleration * self.model.reference_scale * self.bones.root_scale();
-            let motion = steps.limited((memory.received_origin - world.origin) * inertia);
-            memory.received_origin = world.origin;
-            for axis in (0..2).filter(|&axis| springs.translate[axis] > 0.0) {
-                let spring = &mut memory.position[axis];
-                spring.offset += motion[axis];
-                let before = spring.offset;
-                (0..steps.count).for_each(|_| spring.step(pull[axis], &steps));
-                spring.change = if steps.count > 0 { spring.offset - before } else { spring.change };
-                world.origin[axis] += spring.shown(steps.lag) * mix * springs.translate[axis];
+            if springs.translate != DVec2::ZERO {
+                memory.position.offset += steps.limited((received - world.origin) * inertia);
+                memory.position.run(acceleration * self.model.reference_scale * self.bones.root_scale(), &steps);
+                world.origin += memory.position.shown(memory.lag) * mix * springs.translate;
             }
-            self.move_tip(springs, bone, &world, (mix, inertia, acceleration), &steps, memory);
-        } else {
-            memory.received_origin = world.origin;
+            if springs.swings() || springs.stretch > 0.0 {
+                self.move_tip(springs, (&world, length), (mix, inertia, acceleration), &steps, memory);
+                show_tip(springs, mix, memory, &mut world);
+            }
         }
-        memory.shown_origin = world.origin;
-        show_tip(springs, mix, memory.swing.shown(steps.lag), memory.stretch.shown(steps.lag), &mut world);
-        memory.shown_span = world.x_axis * self.length_of(bone);
-        self.edit_world(bone, world);
+        (memory.shown_origin, memory.shown_span) = (world.origin, world.x_axis * length);
+        // One wild frame must not spoil all that follow.
+        if !self.edit_world(bone, world) {
+            memory.reset(self.clock_seconds);
+        }
     }
 
     #[inline]
     fn count_steps(
         &self,
         springs: &Springs,
-        [_, _, strength, damping, mass, ..]: LiveValues,
+        &[_, _, strength, damping, mass, ..]: &LiveValues,
         memory: &mut Memory,
     ) -> Steps {
         let seconds = springs.step_seconds;
-        let elapsed =
-            (self.clock_seconds - std::mem::replace(&mut memory.last_clock_seconds, self.clock_seconds)).max(0.0);
-        let lag_at =
-            |unsimulated: f64| if self.edition == Edition::V42 { 0.0 } else { (1.0 - unsimulated / seconds).max(0.0) };
-        let lag_before = lag_at(memory.unsimulated_seconds);
-        memory.unsimulated_seconds += elapsed;
+        let elapsed = self.clock_seconds - std::mem::replace(&mut memory.last_clock_seconds, self.clock_seconds);
+        let mut unsimulated = memory.unsimulated_seconds + elapsed;
         // By subtraction, as in the reference: a frame usually lasts one step, so the last bit decides.
         let mut count = 0;
-        while memory.has_run && memory.unsimulated_seconds >= seconds {
+        while unsimulated >= seconds && memory.has_run {
             count += 1;
-            memory.unsimulated_seconds = if count < MAX_STEPS { memory.unsimulated_seconds - seconds } else { 0.0 };
+            unsimulated = if count < MAX_STEPS { unsimulated - seconds } else { 0.0 };
         }
+        memory.unsimulated_seconds = unsimulated;
+        let lag = if self.edition == Edition::V43 && unsimulated < seconds { 1.0 - unsimulated / seconds } else { 0.0 };
         Steps {
             count,
             seconds,
             strength,
             seconds_per_mass: seconds / mass,
-            decay: if count == 0 || 60.0 * seconds == 1.0 { damping } else { libm::pow(damping, 60.0 * seconds) },
-            lag_before,
-            lag: lag_at(memory.unsimulated_seconds),
+            decay: if 60.0 * seconds == 1.0 || count == 0 { damping } else { libm::pow(damping, 60.0 * seconds) },
+            earlier_lag: std::mem::replace(&mut memory.lag, lag),
             most_motion: self.bones.root_scale().abs() * (springs.speed_limit * elapsed),
         }
     }
@@ -157,49 +155,50 @@ impl Solve<'_> {
     fn move_tip(
         &self,
         springs: &Springs,
-        bone: BoneId,
-        world: &Transform,
+        (world, bone_length): (&Transform, f64),
         (mix, inertia, acceleration): (f64, f64, DVec2),
         steps: &Steps,
         memory: &mut Memory,
     ) {
-        let (swings, stretches) = (springs.rotate > 0.0 || springs.shear > 0.0, springs.stretch > 0.0);
-        if !swings && !stretches {
-            return;
-        }
+        let (swings, stretches) = (springs.swings(), springs.stretch > 0.0);
         let Memory { swing, stretch, .. } = memory;
-        let motion = steps.limited(memory.shown_origin - world.origin);
-        let (gain, axis_length) = ((springs.rotate + springs.shear) * mix, world.x_axis.length());
-        let resting = unit_along(world.x_axis, axis_length);
-        let mut length = self.length_of(bone) * axis_length;
+        let (motion, gain) =
+            (steps.limited(memory.shown_origin - world.origin), (springs.rotate + springs.shear) * mix);
         if swings {
-            let behind = angle_from(world.x_axis, motion + memory.shown_span) - swing.shown(steps.lag_before) * gain;
+            let behind = angle_from(world.x_axis, motion + memory.shown_span) - swing.shown(steps.earlier_lag) * gain;
             swing.offset += within_half_turn(behind) * inertia;
-        } else {
-            length -= stretch.change * steps.lag_before;
         }
         // Only a stretch and a force depend on where the bone points.
-        let pointing_at = |swung: f64| match swings && (stretches || acceleration != DVec2::ZERO) {
-            true => quick_direction(swung * gain).rotate(resting),
-            false => resting,
-        };
-        let mut pointing = pointing_at(swing.shown(steps.lag_before));
+        if !stretches && acceleration == DVec2::ZERO {
+            return swing.run(0.0, steps);
+        }
+
+        let axis_length = world.x_axis.length();
+        let resting = unit_along(world.x_axis, axis_length);
+        let pointing_at = |swung: f64| if swings { quick_direction(swung * gain).rotate(resting) } else { resting };
+        let mut pointing = pointing_at(swing.shown(steps.earlier_lag));
+        let length = bone_length * axis_length - if swings { 0.0 } else { stretch.change * steps.earlier_lag };
         if stretches && length > 0.0 {
             stretch.offset += motion.dot(pointing) * inertia / length;
         }
-
         let (swing_before, stretch_before) = (swing.offset, stretch.offset);
-        let lever = self.length_of(bone) / self.model.reference_scale;
-        for step in 1..steps.count + 1 {
+        for steps_left in (0..steps.count).rev() {
             if stretches {
                 stretch.step(acceleration.dot(pointing), steps);
             }
             if swings {
-                swing.step(pointing.perp_dot(acceleration) * lever, steps);
-                pointing = if step < steps.count { pointing_at(swing.offset) } else { pointing };
+                swing.step(pointing.perp_dot(acceleration) * (bone_length / self.model.reference_scale), steps);
+                pointing = if steps_left > 0 { pointing_at(swing.offset) } else { pointing };
             }
             (swing.change, stretch.change) = (swing.offset - swing_before, stretch.offset - stretch_before);
         }
+    }
+}
+
+impl Springs {
+    #[inline]
+    fn swings(&self) -> bool {
+        self.rotate > 0.0 || self.shear > 0.0
     }
 }
 
@@ -209,16 +208,17 @@ fn within_half_turn(radians: f64) -> f64 {
 }
 
 #[inline]
-fn show_tip(springs: &Springs, mix: f64, swing: f64, stretch: f64, world: &mut Transform) {
-    let (rotate, shear) = (springs.rotate.max(0.0), springs.shear.max(0.0));
-    if shear > 0.0 {
-        world.y_axis = quick_direction(mix * swing * rotate).rotate(world.y_axis);
-        world.x_axis = quick_direction(mix * swing * (rotate + shear)).rotate(world.x_axis);
-    } else if rotate > 0.0 {
-        world.turn_by(quick_direction(mix * swing * rotate));
+fn show_tip(springs: &Springs, mix: f64, memory: &Memory, world: &mut Transform) {
+    let swing = mix * memory.swing.shown(memory.lag);
+    if springs.shear > 0.0 {
+        let rotate = springs.rotate.max(0.0);
+        world.y_axis = quick_direction(swing * rotate).rotate(world.y_axis);
+        world.x_axis = quick_direction(swing * (rotate + springs.shear)).rotate(world.x_axis);
+    } else if springs.rotate > 0.0 {
+        world.turn_by(quick_direction(swing * springs.rotate));
     }
     if springs.stretch > 0.0 {
-        let factor = 1.0 + mix * springs.stretch * stretch;
+        let factor = 1.0 + mix * springs.stretch * memory.stretch.shown(memory.lag);
         world.x_axis *= factor;
         world.y_axis *= match springs.thickness {
             Thickness::Kept => 1.0,

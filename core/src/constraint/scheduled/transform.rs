@@ -9,23 +9,23 @@ use crate::skeleton::rescaled::{HALF_TURN, degrees, heading, radians};
 use crate::{LocalTransform, Transform};
 
 impl Solve<'_> {
-    pub(super) fn map_channels(&mut self, transfer: &ChannelTransfer, bones: &[BoneId], mixes: LiveValues) {
-        if mixes == LiveValues::default() {
-            return;
-        }
+    #[inline(never)]
+    pub(super) fn map_channels(&mut self, transfer: &ChannelTransfer, bones: &[BoneId], mixes: &LiveValues) {
         if transfer.reads_local {
             self.settle(transfer.source);
         }
         let scale = self.bones.root_scale();
         for &bone in bones {
             if transfer.writes_local {
-                let mut local = self.begin_local_edit(bone);
+                self.begin_local_edit(bone);
+                let mut local = *self.bones.working(bone);
                 self.route(transfer, mixes, |channel, value, mix| {
                     write_local(&mut local, channel, value, mix, transfer.additive)
                 });
-                self.end_local_edit(bone, local);
+                self.set_working(bone, local);
+                self.end_local_edit(bone);
             } else {
-                let mut world = self.bones[bone].world.map(|vector| vector / scale);
+                let mut world = self.unscaled(bone);
                 self.route(transfer, mixes, |channel, value, mix| {
                     write_world(&mut world, channel, value, mix, transfer.additive)
                 });
@@ -34,8 +34,15 @@ impl Solve<'_> {
         }
     }
 
+    #[inline]
+    fn unscaled(&self, bone: BoneId) -> Transform {
+        let (world, scale) = (self.bones[bone].world, self.bones.root_scale());
+        if scale == DVec2::ONE { world } else { world.map(|vector| vector / scale) }
+    }
+
     /// Calls `write` with each channel that is driven, its value and its mix.
-    fn route(&self, transfer: &ChannelTransfer, mixes: LiveValues, mut write: impl FnMut(Channel, f64, f64)) {
+    #[inline]
+    fn route(&self, transfer: &ChannelTransfer, mixes: &LiveValues, mut write: impl FnMut(Channel, f64, f64)) {
         for route in &transfer.routes {
             let mut outputs = route.outputs.iter().filter(|output| mixes[output.to as usize] != 0.0).peekable();
             if outputs.peek().is_some() {
@@ -50,12 +57,13 @@ impl Solve<'_> {
     }
 
     /// A world reading leaves out the skeleton's scale, but not its position.
+    #[inline]
     pub(super) fn read(&self, source: BoneId, channel: Channel, is_local: bool, offsets: &[f64; 6]) -> f64 {
         let offset = offsets[channel as usize];
         if is_local {
             return self.bones.working(source)[channel.property()] + offset;
         }
-        let world = self.bones[source].world.map(|vector| vector / self.bones.root_scale());
+        let world = self.unscaled(source);
         match channel {
             Channel::Rotation => {
                 let rotation = heading(world.x_axis) + offset * side(&world);
@@ -69,15 +77,14 @@ impl Solve<'_> {
         }
     }
 
-    pub(super) fn copy_channels(&mut self, transfer: &ChannelTransfer, bones: &[BoneId], mixes: LiveValues) {
-        let channels = Channel::ALL.into_iter().zip(mixes).filter(|&(_, mix)| mix != 0.0);
-        if channels.clone().next().is_none() {
-            return;
-        }
+    #[inline(never)]
+    pub(super) fn copy_channels(&mut self, transfer: &ChannelTransfer, bones: &[BoneId], mixes: &LiveValues) {
+        let channels = Channel::ALL.into_iter().zip(*mixes).filter(|&(_, mix)| mix != 0.0);
         let source = self.bones[transfer.source].world;
         for &bone in bones {
             if transfer.writes_local {
-                let mut local = self.begin_local_edit(bone);
+                self.begin_local_edit(bone);
+                let mut local = *self.bones.working(bone);
                 for (channel, mix) in channels.clone() {
                     let (value, before) =
                         (self.read(transfer.source, channel, true, &transfer.offsets), local[channel.property()]);
@@ -87,7 +94,8 @@ impl Solve<'_> {
                         local[channel.property()] /= before;
                     }
                 }
-                self.end_local_edit(bone, local);
+                self.set_working(bone, local);
+                self.end_local_edit(bone);
             } else {
                 let mut world = self.bones[bone].world;
                 channels.clone().for_each(|(channel, mix)| copy_world(&mut world, &source, transfer, channel, mix));
@@ -120,6 +128,7 @@ fn write_local(local: &mut LocalTransform, channel: Channel, value: f64, share: 
     };
 }
 
+#[inline]
 fn write_world(world: &mut Transform, channel: Channel, value: f64, share: f64, additive: bool) {
     let moved = |coordinate: f64| if additive { coordinate + value * share } else { mix(coordinate, value, share) };
     let scaled = |axis: DVec2| match axis.length() {

@@ -130,7 +130,6 @@ impl<'a> Loader<'a> {
         loader.read_machines(root);
 
         loader.model.derive_bone_tree();
-        loader.model.count_constrained_bones();
         loader.model.derive_constraint_setups();
         loader.model.derive_absorption();
         loader.model

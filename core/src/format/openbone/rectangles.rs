@@ -9,6 +9,7 @@ use super::attachments::{read_placement, read_tint};
 use super::images::{Image, positive_size};
 use crate::Transform;
 use crate::format::node::Node;
+use crate::math::Tint;
 use crate::model::corners;
 use crate::model::{Content, Sequence, SequenceMode, SlotId, Surface, Text, TextAlign, TextStyle, Vertices};
 use crate::text::Template;
@@ -72,7 +73,7 @@ impl<'a> Loader<'a> {
         let frames = node.objects("frames").filter(|_| mode.is_some());
         let sequence = Sequence {
             frames: frames.map(|frame| self.read_frame(&rectangle, frame)).collect(),
-            color: read_tint(node),
+            tint: Tint::of_image(read_tint(node)),
             fps: node.number_or("fps", 24.0),
             mode: mode.unwrap_or(Loop),
             offset: node.number_or("offset", 0.0),

@@ -35,7 +35,7 @@ impl Player {
         let model = &*self.document.model;
         let script_host = self.scripts.host(model, id, &mut self.outlet);
         let stage = Stage { model, skeleton: &mut self.skeleton, outlet: &mut self.outlet };
-        self.machine = Some(Machine::new(id, script_host, self.seed, stage));
+        self.machine = Some(Box::new(Machine::new(id, script_host, self.seed, stage)));
     }
 
     /// The running state machine.
@@ -46,7 +46,7 @@ impl Player {
     /// Looks an input up once, so that setting it on every frame costs no search.
     #[inline]
     pub fn input_handle(&self, input: impl Find<InputHandle>) -> Result<InputHandle, Error> {
-        input.find_in(&self.document.model, self.machine.as_ref().map(Machine::id))
+        input.find_in(&self.document.model, self.machine.as_deref().map(Machine::id))
     }
 
     /// An input's value. A trigger always reads as false.

@@ -39,7 +39,7 @@ pub struct Player {
     document: Document,
     skeleton: Skeleton,
     tracks: Tracks,
-    machine: Option<Machine>,
+    machine: Option<Box<Machine>>,
     outlet: Outlet,
     speed: f64,
     seed: u32,

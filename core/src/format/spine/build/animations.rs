@@ -50,6 +50,7 @@ type Curved<'a> = (&'a [f64], &'a Curves);
 
 impl Builder<'_> {
     pub(super) fn add_animations(&mut self) -> Result<(), Finding> {
+        self.find_switched_iks();
         let mut first_cursor = 0;
         for source in &self.export.animations {
             let label = label(source.name);
@@ -61,16 +62,35 @@ impl Builder<'_> {
         Ok(())
     }
 
+    /// Every IK key has switches, but they mostly never leave their setup values, and then need no timelines.
+    fn find_switched_iks(&mut self) {
+        for timeline in self.export.animations.iter().flat_map(|animation| &animation.timelines) {
+            if let Source::Ik { constraint, ref switches, .. } = timeline.keys
+                && switches.iter().any(|key| *key != self.model.setup.live[ConstraintId::from_index(constraint)][2..5])
+            {
+                self.switched_iks.insert(constraint);
+            }
+        }
+    }
+
+    fn is_plain(&self, keys: &Source<'_>) -> bool {
+        match *keys {
+            Source::Bone { bone, .. } => !self.export.bones[bone].needs_skin,
+            Source::Color { slot, .. } => !self.export.bones[self.export.slots[slot].bone].needs_skin,
+            Source::Live { .. } => true,
+            Source::Ik { constraint, .. } => !self.switched_iks.contains(&constraint),
+            _ => false,
+        }
+    }
+
     fn animation(&mut self, name: SharedStr, timelines: &[export::Timeline<'_>]) -> Result<Animation, Finding> {
         let mut draft = Draft { name, groups: Vec::with_capacity(timelines.len()), ..Draft::default() };
         draft
             .lines
             .reserve(timelines.iter().filter_map(|timeline| timeline.keys.curves()).map(Curves::point_count).sum());
         // These depend on no other kind of timeline, so they can go first and be laid in a loop of their own.
-        let (of_plain_bones, others): (Vec<_>, Vec<_>) = timelines.iter().partition(
-            |timeline| matches!(timeline.keys, Source::Bone { bone, .. } if !self.export.bones[bone].needs_skin),
-        );
-        of_plain_bones.iter().chain(&others).try_for_each(|timeline| self.add_group(timeline, &mut draft))?;
+        let (plain, others): (Vec<_>, Vec<_>) = timelines.iter().partition(|timeline| self.is_plain(&timeline.keys));
+        plain.iter().chain(&others).try_for_each(|timeline| self.add_group(timeline, &mut draft))?;
 
         let mut channels = draft.channels.clone();
         channels.sort_unstable();
@@ -85,7 +105,7 @@ impl Builder<'_> {
             components: draft.components.into(),
             lines: draft.lines.finish(length),
             morph_progress: draft.morph_progress.finish(length),
-            bone_groups: of_plain_bones.len(),
+            plain_groups: plain.len(),
             groups: draft.groups.into(),
             group_channels: draft.channels.into(),
             channels: channels.into(),
@@ -148,7 +168,7 @@ impl Builder<'_> {
             Source::Ik { constraint, ref curves, ref switches } => {
                 let (id, channel) =
                     (ConstraintId::from_index(constraint), self.channel(Channel::Live(Some(constraint), 0)));
-                for switch in 0..3 {
+                for switch in (0..3).filter(|_| self.switched_iks.contains(&constraint)) {
                     let values = switches.iter().map(|key| key[switch]).collect();
                     draft.add_timeline(channel, Keys::Number(NumberTarget::LiveSwitch(id, 2 + switch as u8), values));
                 }

@@ -9,7 +9,7 @@ use super::Builder;
 use crate::format::spine::export::{self, AttachmentIndex, AttachmentKind as Kind, Export, Keys, Mesh};
 use crate::format::spine::links::geometry_of;
 use crate::geometry::Skinning;
-use crate::math::direction;
+use crate::math::{Tint, direction};
 use crate::model::{
     Attachment, AttachmentKind, Clip, Content, CounterId, DeformId, Edition, Handover, Id, Keeps, Sequence,
     SequenceMode, Slot, Surface, Vertices, Weights, corners,
@@ -118,7 +118,7 @@ impl Builder<'_> {
         };
         Content::Sequence(Box::new(Sequence {
             frames: frames.into_iter().map(Some).collect(),
-            color: image.color,
+            tint: Tint::of_image(image.color),
             fps: 0.0,
             mode: SequenceMode::HoldLast,
             offset: 0.0,

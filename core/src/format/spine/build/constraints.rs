@@ -91,7 +91,7 @@ impl Builder<'_> {
             }
             ConstraintKind::Physics { influences, thickness, limit, fps, ref live, .. } => {
                 let [x, y, rotate, stretch, shear] = influences;
-                let (translate, speed_limit, step_seconds) = (DVec2::new(x, y), limit, 1.0 / fps);
+                let (translate, speed_limit, step_seconds) = (DVec2::new(x, y).max(DVec2::ZERO), limit, 1.0 / fps);
                 let springs = Springs { translate, rotate, stretch, shear, thickness, speed_limit, step_seconds };
                 (Solver::Springs(Box::new(springs)), Physics::LIVE, live)
             }

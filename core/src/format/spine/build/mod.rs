@@ -9,7 +9,7 @@ mod images;
 mod rig;
 mod switches;
 
-use hashbrown::HashMap;
+use hashbrown::{HashMap, HashSet};
 
 use super::Source;
 use super::atlas::Atlas;
@@ -38,6 +38,8 @@ struct Builder<'a> {
     /// For each attachment that timelines name: its own slot, and then those of the meshes that follow it.
     audiences: HashMap<AttachmentIndex, Vec<usize>>,
     channels: HashMap<animations::Channel, ChannelId>,
+    /// The IK constraints whose bend, stretch or compress is keyed.
+    switched_iks: HashSet<usize>,
     /// Links, sequences and orders multiply, so a small file could otherwise ask for any amount of memory.
     bytes_left: usize,
 }
@@ -73,6 +75,7 @@ pub(super) fn model(
         first_attachments: Vec::new(),
         audiences: HashMap::new(),
         channels: HashMap::new(),
+        switched_iks: HashSet::new(),
         bytes_left: source.limits.file_bytes,
     };
     let built = builder.build();
@@ -93,7 +96,6 @@ impl Builder<'_> {
         self.add_events();
         self.add_animations()?;
         self.model.derive_bone_tree();
-        self.model.count_constrained_bones();
         Ok(())
     }
 
