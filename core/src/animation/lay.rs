@@ -97,7 +97,7 @@ impl Sampler {
         let first = if is_whole { animation.plain_components().len() } else { 0 };
         for (line, component) in animation.components.iter().enumerate().skip(first) {
             let weight = mix_out.filter(|_| !self.is_covered[component.channel]).map_or(weight, |out| out.weight);
-            let keyed = moment.value(line);
+            let keyed = component.keyed(&moment, moment.line(line));
             // As for a timeline that has not started.
             if weight > 0.0 && (keyed.is_some() || (mix_out.is_none() && weight < 1.0)) {
                 writer.blend_component(component, keyed, weight);

@@ -70,7 +70,12 @@ impl<'a> Mixer<'a> {
 
     /// Lays all of it over whatever the pose holds.
     pub(crate) fn lay_over(&mut self, weight: f64, additive: bool) {
-        for group in &self.writer.animation.groups {
+        let animation = self.writer.animation;
+        let is_whole = weight == 1.0 && !additive;
+        if is_whole {
+            self.writer.replace_plain_numbers(&self.moment, |_| None);
+        }
+        for group in &animation.groups[if is_whole { animation.plain_groups } else { 0 }..] {
             if self.is_active(group) {
                 self.lay(group, Part { role: Role::Layer, weight, additive, is_leaving: false });
             }
@@ -92,7 +97,8 @@ impl<'a> Mixer<'a> {
     pub(super) fn lay(&mut self, group: &Group, part: Part) {
         let animation = self.writer.animation;
         for line in group.components() {
-            self.lay_number(&animation.components[line], self.moment.value(line), part);
+            let component = &animation.components[line];
+            self.lay_number(component, component.keyed(&self.moment, self.moment.line(line)), part);
         }
         if !group.timelines.is_empty() {
             for timeline in group.timelines(animation) {
@@ -117,7 +123,8 @@ impl<'a> Mixer<'a> {
     #[inline(always)]
     pub(super) fn lay_turning(&mut self, group: &Group, part: Part, turning: &mut Turning) {
         let line = group.components().start;
-        let (component, keyed) = (&self.writer.animation.components[line], self.moment.value(line));
+        let component = &self.writer.animation.components[line];
+        let keyed = component.keyed(&self.moment, self.moment.line(line));
         let Target::Bone(bone, _) = component.target else { return };
         let rotation = &mut self.writer.pose.bones[bone].rotation;
         let under = if part.role == Role::Base { component.setup } else { *rotation };

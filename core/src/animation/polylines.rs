@@ -39,10 +39,14 @@ impl Stretches {
 pub(crate) struct Moment<'a> {
     points: &'a [Point],
     row: &'a [u32],
-    time: f64,
+    pub time: f64,
     /// Rounded down, so that it compares with the points' times exactly as the true time does.
     rounded_time: Vec4,
 }
+
+/// Where to start looking for a line's value at one [`Moment`].
+#[derive(Clone, Copy)]
+pub(crate) struct LineStart(u32);
 
 impl Polylines {
     #[inline]
@@ -59,20 +63,21 @@ impl Moment<'_> {
     /// A line's value, unless its first point is still to come.
     #[inline(always)]
     pub(crate) fn value(&self, line: usize) -> Option<f64> {
-        self.value_from(self.row[line])
-    }
-
-    /// The same for every line in turn.
-    #[inline(always)]
-    pub(crate) fn values(&self) -> impl Iterator<Item = Option<f64>> {
-        self.row.iter().map(
-            #[inline(always)]
-            |&start| self.value_from(start),
-        )
+        self.value_from(self.line(line))
     }
 
     #[inline(always)]
-    fn value_from(&self, start: u32) -> Option<f64> {
+    pub(crate) fn line(&self, line: usize) -> LineStart {
+        LineStart(self.row[line])
+    }
+
+    #[inline(always)]
+    pub(crate) fn lines(&self) -> impl Iterator<Item = LineStart> {
+        self.row.iter().copied().map(LineStart)
+    }
+
+    #[inline(always)]
+    pub(crate) fn value_from(&self, LineStart(start): LineStart) -> Option<f64> {
         let mut start = start as usize;
         loop {
             let window = self.points.get(start..)?.first_chunk::<{ WINDOW + 1 }>()?;
@@ -201,7 +206,12 @@ mod tests {
             let sampled = polylines(&lines, seconds);
             let times = (-2..32).map(|step| f64::from(step as f32 / 7.0));
             for time in times.flat_map(|time| [time.next_down(), time, time + 0.05]).chain([1e300, -1e300]) {
-                assert!(sampled.at(time).values().eq(lines.iter().map(|line| plain_value(line, time))), "at {time}");
+                assert!(
+                    (0..lines.len())
+                        .map(|line| sampled.at(time).value(line))
+                        .eq(lines.iter().map(|line| plain_value(line, time))),
+                    "at {time}"
+                );
             }
         }
     }

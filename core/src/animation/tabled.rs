@@ -1,15 +1,24 @@
 //! Sampling and writing the keys of [`crate::model::Component`] and its kin, whichever rules give the weights.
 
 use super::lay::Writer;
-use super::polylines::Moment;
+use super::polylines::{LineStart, Moment};
 use super::timing::Span;
-use crate::math::{mix, saturate, wrap_degrees};
+use crate::math::{floor, mix, remainder, saturate, wrap_degrees};
 use crate::model::{
-    Attachment, AttachmentId, Component, Content, Family, FlipBook, FlipKey, Folder, Id, Morph, SequenceMode, SlotId,
-    Target,
+    Attachment, AttachmentId, Component, Content, Family, FlipBook, FlipKey, Folder, Id, Morph, SequenceMode, Shortcut,
+    SlotId, Target,
 };
 
 impl Component {
+    /// Its keyed value, unless its first key is still to come.
+    #[inline(always)]
+    pub(super) fn keyed(&self, moment: &Moment<'_>, line: LineStart) -> Option<f64> {
+        match self.shortcut {
+            Shortcut::Fixed(value) if moment.time >= 0.0 => Some(value.into()),
+            _ => moment.value_from(line),
+        }
+    }
+
     /// What a keyed value of a bone stands for.
     #[inline(always)]
     fn of_bone(&self, value: f64) -> f64 {
@@ -35,15 +44,15 @@ impl Component {
 impl FlipKey {
     fn frame(&self, time: f64, frame_count: f64) -> f64 {
         let played =
-            if self.frame_seconds == 0.0 { 0.0 } else { ((time - self.time) / self.frame_seconds + 1e-5).floor() };
+            if self.frame_seconds == 0.0 { 0.0 } else { floor((time - self.time) / self.frame_seconds + 1e-5) };
         let (step, last) = (self.first_frame + played, frame_count - 1.0);
         let bounce = |step: f64| {
-            let phase = step % (2.0 * last).max(1.0);
+            let phase = remainder(step, (2.0 * last).max(1.0));
             phase.min(2.0 * last - phase)
         };
         match (self.mode, self.is_reversed) {
-            (SequenceMode::Loop, false) => step % frame_count,
-            (SequenceMode::Loop, true) => last - step % frame_count,
+            (SequenceMode::Loop, false) => remainder(step, frame_count),
+            (SequenceMode::Loop, true) => last - remainder(step, frame_count),
             (SequenceMode::PingPong, false) => bounce(step),
             (SequenceMode::PingPong, true) => bounce(step + last),
             (_, false) => step.min(last),
@@ -57,7 +66,12 @@ impl<'a> Writer<'a> {
     #[inline(never)]
     pub(super) fn replace_plain_numbers(&mut self, moment: &Moment<'_>, if_early: impl Fn(&Component) -> Option<f64>) {
         let (pose, moment) = (&mut *self.pose, *moment);
-        for (component, value) in self.animation.plain_components().iter().zip(moment.values()) {
+        let mut value = None;
+        for (component, line) in self.animation.plain_components().iter().zip(moment.lines()) {
+            value = match component.shortcut {
+                Shortcut::Repeat => value,
+                _ => component.keyed(&moment, line),
+            };
             match (component.target, value) {
                 (Target::Bone(bone, property), Some(value)) => pose.bones[bone][property] = component.of_bone(value),
                 (target, Some(value)) => pose.set_number(target, component.limited(component.absolute(value))),

@@ -55,9 +55,12 @@ impl Masks {
         known_indices: &[u16],
     ) -> u32 {
         let (first_corner, first_index) = (self.corners.len(), self.indices.len());
-        outline.for_each_point(|corner| {
-            self.corners.push(placement.map_or(corner, |by| by.point(corner)).as_vec2().into())
-        });
+        match placement {
+            None => outline.append_points(&mut self.corners, |corner| corner.as_vec2().into()),
+            Some(placement) => {
+                outline.append_points(&mut self.corners, |corner| placement.point(corner).as_vec2().into())
+            }
+        }
         // How many triangles there are changes with the pose, so room is made for the most there can be.
         self.indices.reserve((3 * self.corners.len()).saturating_sub(first_index));
         let corners = self.corners[first_corner..].iter().map(|&corner| Vec2::from(corner).as_dvec2());

@@ -6,7 +6,7 @@ use glam::DVec2;
 
 use super::Vertex;
 use super::reused::Reused;
-use crate::geometry::BoneMatrix;
+use crate::geometry::{BoneMatrix, Skinning};
 use crate::math::Tint;
 use crate::model::{Id, Surface};
 use crate::skeleton::Offsets;
@@ -58,17 +58,6 @@ impl Ink {
         positions.zip_low(uvs).bitcast::<f32x4<S>>().store_slice(&mut vertices[..4]);
         ink.zip_high(positions).bitcast::<f32x4<S>>().store_slice(&mut vertices[4..8]);
         uvs.zip_high(ink).bitcast::<f32x4<S>>().store_slice(&mut vertices[8..]);
-    }
-
-    #[inline(always)]
-    fn write_next<'a, S: Simd>(
-        self,
-        positions: f32x8<S>,
-        blocks: &mut impl Iterator<Item = (&'a mut [Vertex; 4], &'a [[f32; 2]; 4])>,
-    ) {
-        if let Some((vertices, uvs)) = blocks.next() {
-            self.write(positions, uvs, vertices);
-        }
     }
 }
 
@@ -132,25 +121,11 @@ impl SurfaceWriter<'_> {
             for (matrix, bone) in matrices.iter_mut().zip(&skinning.bones) {
                 *matrix = BoneMatrix::new(simd, &placed(&bones[bone.to_index()].world, self.placement));
             }
-            // Two calls, so that the common one has no test for a deform in its loop.
-            let mut blocks = vertices.iter_mut().zip(uvs);
-            let Some(offsets) = offsets else {
-                return skinning.skin(
-                    simd,
-                    matrices,
-                    None,
-                    #[inline(always)]
-                    |positions| ink.write_next(positions, &mut blocks),
-                );
-            };
-            let offsets = add_up(offsets, skinning.deform_pair_count, &mut self.scratch.deform_offsets);
-            return skinning.skin(
-                simd,
-                matrices,
-                Some(offsets),
+            let offsets = offsets.map(
                 #[inline(always)]
-                |positions| ink.write_next(positions, &mut blocks),
+                |offsets| add_up(offsets, skinning.deform_pair_count, &mut self.scratch.deform_offsets),
             );
+            return write_skinned(simd, skinning, (matrices, offsets), ink, uvs, vertices);
         }
 
         let (world, points) = (placed(world, self.placement), surface.points.blocks());
@@ -167,6 +142,41 @@ impl SurfaceWriter<'_> {
             ink.write(transformed(&world, (xs + x_moves, ys + y_moves)), uvs, block);
         }
     }
+}
+
+/// A function of its own has the registers to itself.
+#[inline(never)]
+fn write_skinned<S: Simd>(
+    simd: S,
+    skinning: &Skinning,
+    (matrices, offsets): (&[BoneMatrix], Option<&[[f32; 2]]>),
+    ink: Ink,
+    uvs: &[[[f32; 2]; 4]],
+    vertices: &mut [[Vertex; 4]],
+) {
+    let blocks = vertices.iter_mut().zip(uvs);
+    simd.vectorize(
+        #[inline(always)]
+        move || match offsets {
+            // Two calls, so that the common one has no test for a deform in its loop.
+            None => skinning.skin(
+                simd,
+                matrices,
+                None,
+                blocks,
+                #[inline(always)]
+                |positions, (block, uvs)| ink.write(positions, uvs, block),
+            ),
+            Some(_) => skinning.skin(
+                simd,
+                matrices,
+                offsets,
+                blocks,
+                #[inline(always)]
+                |positions, (block, uvs)| ink.write(positions, uvs, block),
+            ),
+        },
+    )
 }
 
 #[inline(always)]

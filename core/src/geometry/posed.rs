@@ -31,22 +31,22 @@ impl<'a> Posed<'a> {
         (0..self.vertices.points.len()).map(move |vertex| self.point(vertex))
     }
 
-    /// Hands over each of [`unrounded_points`](Self::unrounded_points) in a tighter loop.
+    /// Appends [`unrounded_points`](Self::unrounded_points) to a list, in a tighter loop.
     #[inline]
-    pub(crate) fn for_each_point(self, mut each: impl FnMut(DVec2)) {
+    pub(crate) fn append_points<T>(self, list: &mut Vec<T>, convert: impl Fn(DVec2) -> T) {
         match (&self.vertices.weights, self.offsets) {
             (None, None) => {
                 let world = self.bones[self.slot_bone].world;
-                self.vertices.points.iter().for_each(|&point| each(world.point(point)));
+                list.extend(self.vertices.points.iter().map(move |&point| convert(world.point(point))));
             }
             (Some(weights), None) => {
                 let bones = self.bones.states();
                 let pulled = |&Influence { bone, point, weight }| bones[bone.to_index()].world.point(point) * weight;
-                weights
-                    .by_vertex()
-                    .for_each(|influences| each(influences.iter().map(pulled).fold(DVec2::ZERO, DVec2::add)));
+                list.extend(
+                    weights.by_vertex().map(|each| convert(each.iter().map(pulled).fold(DVec2::ZERO, DVec2::add))),
+                );
             }
-            _ => self.unrounded_points().for_each(each),
+            _ => list.extend(self.unrounded_points().map(convert)),
         }
     }
 

@@ -107,29 +107,36 @@ impl Skinning {
     ///
     /// Each lane sums its own terms in the order of the pulls, so the bits are the same at every SIMD width.
     #[inline(always)]
-    pub(crate) fn skin<S: Simd>(
+    pub(crate) fn skin<S: Simd, Block>(
         &self,
         simd: S,
         matrices: &[BoneMatrix],
         offsets: Option<&[[f32; 2]]>,
-        mut each_block: impl FnMut(f32x8<S>),
+        blocks: impl Iterator<Item = Block>,
+        mut write: impl FnMut(f32x8<S>, Block),
     ) {
-        let mut sum = f32x8::splat(simd, 0.0);
-        for (pull, pairs) in self.pulls.iter().zip(&self.deform_pairs) {
-            let weights = f32x4::load_array_ref(simd, &pull.weights);
-            let (mut xs, mut ys) = (f32x4::load_array_ref(simd, &pull.xs), f32x4::load_array_ref(simd, &pull.ys));
-            if let Some(offsets) = offsets {
-                let pair = |lane: usize| bytemuck::cast::<_, u64>(offsets[pairs[lane] as usize]);
-                let first: f32x4<S> = u64x2::simd_from(simd, [pair(0), pair(1)]).bitcast();
-                let (x_moves, y_moves) =
-                    first.deinterleave(u64x2::simd_from(simd, [pair(2), pair(3)]).bitcast::<f32x4<S>>());
-                (xs, ys) = (xs + x_moves * weights, ys + y_moves * weights);
+        let (mut pulls, mut deform_pairs) = (self.pulls.iter(), self.deform_pairs.iter());
+        for block in blocks {
+            let mut sum = f32x8::splat(simd, 0.0);
+            for pull in &mut pulls {
+                let weights = f32x4::load_array_ref(simd, &pull.weights);
+                let (mut xs, mut ys) = (f32x4::load_array_ref(simd, &pull.xs), f32x4::load_array_ref(simd, &pull.ys));
+                if let Some(offsets) = offsets
+                    && let Some(pairs) = deform_pairs.next()
+                {
+                    let pair = |lane: usize| bytemuck::cast::<_, u64>(offsets[pairs[lane] as usize]);
+                    let first: f32x4<S> = u64x2::simd_from(simd, [pair(0), pair(1)]).bitcast();
+                    let (x_moves, y_moves) =
+                        first.deinterleave(u64x2::simd_from(simd, [pair(2), pair(3)]).bitcast::<f32x4<S>>());
+                    (xs, ys) = (xs + x_moves * weights, ys + y_moves * weights);
+                }
+                let BoneMatrix([x_axis, y_axis, origin]) = &matrices[pull.matrix as usize];
+                sum += times(xs, x_axis) + times(ys, y_axis) + times(weights, origin);
+                if pull.ends_block {
+                    break;
+                }
             }
-            let BoneMatrix([x_axis, y_axis, origin]) = &matrices[pull.matrix as usize];
-            sum += times(xs, x_axis) + times(ys, y_axis) + times(weights, origin);
-            if pull.ends_block {
-                each_block(std::mem::replace(&mut sum, f32x8::splat(simd, 0.0)));
-            }
+            write(sum, block);
         }
     }
 }
@@ -178,7 +185,7 @@ mod tests {
                 .collect();
             let [narrow, wide] = [Level::baseline(), Level::new()].map(|level| -> Vec<f32> {
                 let (mut positions, offsets) = (Vec::new(), is_deformed.then_some(&offsets[..]));
-                with_simd!(level, simd => skinning.skin(simd, &matrices, offsets, |block| positions.extend((0..4).flat_map(|lane| [block[lane], block[4 + lane]]))));
+                with_simd!(level, simd => skinning.skin(simd, &matrices, offsets, 0..16, |block, _| positions.extend((0..4).flat_map(|lane| [block[lane], block[4 + lane]]))));
                 positions
             });
             assert_eq!((narrow.len(), &narrow), (2 * 64, &wide));

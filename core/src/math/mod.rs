@@ -58,6 +58,12 @@ pub(crate) fn modulo(value: f64, period: f64) -> f64 {
     remainder(remainder(value, period) + period, period)
 }
 
+/// `value.floor()`, without the call that CPUs before SSE4.1 need for it.
+#[inline]
+pub(crate) fn floor(value: f64) -> f64 {
+    if value > 0.0 && value < 1e9 { f64::from(value as i32) } else { value.floor() }
+}
+
 /// Stands in for a divisor that may be exactly 0.
 #[inline]
 pub fn or_one(value: f64) -> f64 {

@@ -7,7 +7,7 @@ use glam::DVec2;
 
 use super::{AttachmentId, BlendMode, BoneId, CounterId, DeformId, InputName, Padded, SlotId, TextureId};
 use crate::geometry::{Skinning, triangulate};
-use crate::math::Tint;
+use crate::math::{Tint, floor};
 use crate::text::Template;
 use crate::{Color, SharedStr, Transform};
 
@@ -289,10 +289,12 @@ pub(crate) enum SequenceMode {
 
 impl Sequence {
     /// What is shown when the frame counter has this value.
+    #[inline]
     pub(crate) fn frame(&self, counter: f64) -> Option<&Surface> {
         let count = self.frames.len() as f64;
         // The margin absorbs the drift of a running sum of frame times.
-        let step = ((counter + 1e-6).floor() + self.offset).floor();
+        let step = floor(counter + 1e-6);
+        let step = if self.offset == 0.0 { step } else { floor(step + self.offset) };
         let index = match self.mode {
             _ if !step.is_finite() => 0.0,
             SequenceMode::Loop => step.rem_euclid(count),

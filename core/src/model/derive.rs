@@ -1,11 +1,12 @@
 //! What follows from a loaded document, whatever its format.
 
 use super::{Content, EmitterId, Id, Model, Solver, Solving};
-use crate::skeleton::{Bones, Placer, Working, local_directions};
+use crate::skeleton::{Bones, Placer, StackRoom, Working, local_axes};
 
 impl Model {
-    /// Lists the bones depth first. Parents come before their children, so two sweeps do it without recursion.
+    /// Lists the bones depth first, and their setup axes. Parents come before their children, so two sweeps do it without recursion.
     pub(crate) fn derive_bone_tree(&mut self) {
+        self.setup_axes = self.setup.bones.iter().map(|bone| local_axes(bone, self.rules.solving)).collect();
         let mut subtree_sizes = vec![1; self.bones.len()];
         for bone in self.bones.ids().rev() {
             if let Some(parent) = self.bones[bone].parent {
@@ -43,12 +44,9 @@ impl Model {
         if self.rules.solving != Solving::Refreshing {
             return;
         }
-        self.setup_directions =
-            self.setup.bones.iter().map(|bone| local_directions(bone, self.rules.solving)).collect();
-        let mut bones = Bones::new(self);
-        Working::with_room(self.bones.len(), &mut Vec::new(), &mut |working| {
-            Placer::exact(self, &self.setup, &mut bones, working).place_active(&self.bones_depth_first);
-        });
+        let (mut bones, mut stack, mut spare) = (Bones::new(self), StackRoom::new(), Vec::new());
+        let working = Working::copy_of(self, &self.setup, &mut stack, &mut spare);
+        Placer::exact(self, &self.setup, &mut bones, working).place_active(&self.bones_depth_first);
         for id in self.constraints.ids() {
             if let Some(Solver::Transform(copy)) = &mut self.constraints[id].solver {
                 copy.target_setup = bones[copy.target].world;

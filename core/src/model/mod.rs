@@ -94,8 +94,8 @@ pub struct Model {
     pub(crate) deform_count: usize,
     /// The offsets of all deform keys, end to end.
     pub(crate) deform_numbers: Vec<f32>,
-    /// By bone, for refreshing: the directions of its axes in the setup pose.
-    pub(crate) setup_directions: Vec<[glam::DVec2; 2]>,
+    /// By bone: its axes in its parent's space, in the setup pose.
+    pub(crate) setup_axes: Vec<[glam::DVec2; 2]>,
     /// What players share until they choose a skin.
     pub(crate) bare_wardrobe: OnceLock<Arc<Wardrobe>>,
     pub(crate) channel_count: usize,

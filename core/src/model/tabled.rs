@@ -13,6 +13,17 @@ pub(crate) struct Component {
     pub channel: ChannelId,
     /// The target's setup value.
     pub setup: f64,
+    pub shortcut: Shortcut,
+}
+
+/// A way to know a line's value without sampling it. The editor keys x with y, and red with green, moved or not.
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum Shortcut {
+    None,
+    /// It has this value from time 0 on.
+    Fixed(f32),
+    /// It is the same line as the one before.
+    Repeat,
 }
 
 /// A number of a pose.

@@ -9,23 +9,26 @@ use crate::LocalTransform;
 use crate::math::{MAX_QUICK_RADIANS, direction, quick_direction, quick_directions};
 use crate::model::Solving;
 
-/// The directions of a bone's x and y axes in its parent's space.
+/// A bone's x and y axes in its parent's space.
 ///
-/// Refreshing takes them from `libm`, whose very bits the reference has: with a true π, half turns are knife edges.
-#[inline]
-pub(crate) fn local_directions(local: &LocalTransform, solving: Solving) -> [DVec2; 2] {
-    let degrees = [local.rotation + local.shear_x, local.rotation + 90.0 + local.shear_y];
-    if solving == Solving::Refreshing {
-        return degrees.map(|degrees| direction(degrees.to_radians()));
-    }
-    let x = quick_direction(rescaled::radians(degrees[0]));
-    let is_square = local.shear_x == local.shear_y;
-    [x, if is_square { x.perp() + x * rescaled::RIGHT_COSINE } else { quick_direction(rescaled::radians(degrees[1])) }]
-}
-
+/// Refreshing takes its sines from `libm`, whose very bits the reference has: with a true π, half turns are knife edges.
 #[inline(never)]
-pub(super) fn local_axes(local: &LocalTransform, solving: Solving) -> [DVec2; 2] {
-    let [x, y] = local_directions(local, solving);
+pub(crate) fn local_axes(local: &LocalTransform, solving: Solving) -> [DVec2; 2] {
+    let (x_degrees, y_degrees) = (local.rotation + local.shear_x, local.rotation + 90.0 + local.shear_y);
+    let (x, y) = if solving == Solving::Refreshing {
+        (direction(x_degrees.to_radians()), direction(y_degrees.to_radians()))
+    } else {
+        let x = quick_direction(rescaled::radians(x_degrees));
+        let is_square = local.shear_x == local.shear_y;
+        (
+            x,
+            if is_square {
+                x.perp() + x * rescaled::RIGHT_COSINE
+            } else {
+                quick_direction(rescaled::radians(y_degrees))
+            },
+        )
+    };
     [x * local.scale_x, y * local.scale_y]
 }
 
@@ -33,30 +36,24 @@ pub(super) fn local_axes(local: &LocalTransform, solving: Solving) -> [DVec2; 2]
 #[inline(always)]
 pub(super) fn four_local_axes<S: Simd>(
     simd: S,
-    locals: &[LocalTransform; 4],
+    [a, b, c, d]: [&LocalTransform; 4],
     solving: Solving,
-    mut store: impl FnMut(usize, [DVec2; 2]),
-) {
-    let lanes = |value: fn(&LocalTransform) -> f64| {
-        f64x4::simd_from(simd, [value(&locals[0]), value(&locals[1]), value(&locals[2]), value(&locals[3])])
-    };
-    let (shear_x, shear_y) = (lanes(|local| local.shear_x), lanes(|local| local.shear_y));
+) -> [[DVec2; 2]; 4] {
+    let lanes = |value: fn(&LocalTransform) -> f64| f64x4::simd_from(simd, [value(a), value(b), value(c), value(d)]);
+    let shear_x = lanes(|local| local.shear_x);
     let radians = (lanes(|local| local.rotation) + shear_x) * rescaled::radians(1.0);
+    let is_simple = shear_x.simd_eq(lanes(|local| local.shear_y)) & radians.abs().simd_lt(MAX_QUICK_RADIANS);
+    if is_simple.any_false() {
+        return [a, b, c, d].map(|local| local_axes(local, solving));
+    }
     let [cosine, sine] = quick_directions(radians);
     let (scale_x, scale_y) = (lanes(|local| local.scale_x), lanes(|local| local.scale_y));
     let x_axis = [cosine * scale_x, sine * scale_x];
     let y_axis =
         [(cosine * rescaled::RIGHT_COSINE - sine) * scale_y, (sine * rescaled::RIGHT_COSINE + cosine) * scale_y];
-    for lane in 0..4 {
-        store(lane, [DVec2::new(x_axis[0][lane], x_axis[1][lane]), DVec2::new(y_axis[0][lane], y_axis[1][lane])]);
-    }
-    let is_right = shear_x.simd_eq(shear_y) & radians.abs().simd_lt(MAX_QUICK_RADIANS);
-    let mut wrong_lanes = !is_right.to_bitmask() & 0b1111;
-    while wrong_lanes != 0 {
-        let lane = wrong_lanes.trailing_zeros() as usize % 4;
-        store(lane, local_axes(&locals[lane], solving));
-        wrong_lanes &= wrong_lanes - 1;
-    }
+    let axes =
+        |lane: usize| [DVec2::new(x_axis[0][lane], x_axis[1][lane]), DVec2::new(y_axis[0][lane], y_axis[1][lane])];
+    [axes(0), axes(1), axes(2), axes(3)]
 }
 
 #[cfg(test)]
@@ -82,10 +79,15 @@ mod tests {
                 shear_y,
             },
         );
-        for level in [Level::baseline(), Level::new()] {
-            let mut found = [[DVec2::NAN; 2]; 4];
-            with_simd!(level, simd => four_local_axes(simd, &locals, solving, |lane, axes| found[lane] = axes));
-            assert_eq!(found, locals.map(|local| local_axes(&local, solving)));
+        for (level, chosen) in [Level::baseline(), Level::new()]
+            .into_iter()
+            .flat_map(|level| [[0, 1, 1, 0], [0, 1, 2, 3]].map(|chosen| (level, chosen)))
+        {
+            let four = chosen.map(|index| &locals[index]);
+            assert_eq!(
+                with_simd!(level, simd => four_local_axes(simd, four, solving)),
+                four.map(|local| local_axes(local, solving))
+            );
         }
         for local in &locals[..3] {
             let plain = |degrees, scale| direction(rescaled::radians(local.rotation + degrees)) * scale;

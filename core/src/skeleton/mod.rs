@@ -10,11 +10,11 @@ mod pose;
 pub(crate) mod rescaled;
 mod wardrobe;
 
-pub(crate) use axes::local_directions;
+pub(crate) use axes::local_axes;
 pub(crate) use bones::{Bones, Standing};
 pub(crate) use deforms::{Deforms, Offsets};
 pub use overrides::{Overrides, Shows, SlotOverride};
-pub(crate) use placer::{Placer, Working};
+pub(crate) use placer::{Placer, StackRoom, Working};
 pub use pose::Pose;
 pub(crate) use pose::{Shown, SlotPose};
 pub(crate) use wardrobe::Wardrobe;
@@ -113,12 +113,13 @@ impl Skeleton {
         self.clock_seconds += seconds;
         self.overrides.apply(&mut self.pose);
         self.apply_sliders();
-        let mut spare = std::mem::take(&mut self.spare_working);
-        Working::with_room(self.pose.bones.len(), &mut spare, &mut |working| {
-            with_simd!(self.simd_level, simd => match self.model.rules.solving {
+        let (mut stack, mut spare) = (StackRoom::new(), std::mem::take(&mut self.spare_working));
+        with_simd!(self.simd_level, simd => {
+            let working = Working::copy_of(&self.model, &self.pose, &mut stack, &mut spare);
+            match self.model.rules.solving {
                 Solving::Refreshing => self.solve_refreshing(working, seconds),
                 Solving::Scheduled(edition) => self.solve_scheduled(simd, working, edition),
-            })
+            }
         });
         self.spare_working = spare;
         if seconds > 0.0 && !self.model.emitter_slots.is_empty() {

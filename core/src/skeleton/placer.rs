@@ -2,6 +2,7 @@
 
 use std::ops::{Deref, DerefMut};
 
+use arrayvec::ArrayVec;
 use fearless_simd::prelude::*;
 use fearless_simd::{f64x2, f64x4};
 use glam::DVec2;
@@ -21,33 +22,32 @@ pub(crate) struct Working {
     axes: [DVec2; 2],
 }
 
-impl Working {
-    const BLANK: Self = Self {
-        local: LocalTransform { x: 0.0, y: 0.0, rotation: 0.0, scale_x: 0.0, scale_y: 0.0, shear_x: 0.0, shear_y: 0.0 },
-        axes: [DVec2::ZERO; 2],
-    };
+/// A larger rig is solved in memory of its own.
+const MAX_BONES_ON_STACK: usize = 160;
 
-    /// Lends room for `count` bones: on the stack, or for a large rig in `spare`.
+impl Working {
+    /// Lends a copy of a pose's values, with the axes of the setup pose: on the stack, or for a large rig in `spare`.
     ///
     /// Nothing in it outlives a solve. On the stack it is in the cache already, and each player of a crowd is smaller.
-    #[inline]
-    pub(crate) fn with_room(count: usize, spare: &mut Vec<Self>, work: &mut dyn FnMut(&mut [Self])) {
-        #[inline(never)]
-        fn on_stack<const N: usize>(count: usize, work: &mut dyn FnMut(&mut [Working])) {
-            work(&mut [Working::BLANK; N][..count]);
+    #[inline(always)]
+    pub(crate) fn copy_of<'a>(
+        model: &Model,
+        pose: &Pose,
+        stack: &'a mut StackRoom,
+        spare: &'a mut Vec<Self>,
+    ) -> &'a mut [Self] {
+        let copies = pose.bones.iter().zip(&model.setup_axes).map(|(&local, &axes)| Self { local, axes });
+        if copies.len() <= stack.capacity() {
+            stack.extend(copies);
+            return stack;
         }
-        match count {
-            ..=12 => on_stack::<12>(count, work),
-            13..=32 => on_stack::<32>(count, work),
-            33..=80 => on_stack::<80>(count, work),
-            81..=128 => on_stack::<128>(count, work),
-            _ => {
-                spare.resize(count, Self::BLANK);
-                work(spare);
-            }
-        }
+        spare.clear();
+        spare.extend(copies);
+        spare
     }
 }
+
+pub(crate) type StackRoom = ArrayVec<Working, MAX_BONES_ON_STACK>;
 
 pub(crate) struct Placer<'a> {
     bones: &'a mut Bones,
@@ -56,9 +56,13 @@ pub(crate) struct Placer<'a> {
 }
 
 impl<'a> Placer<'a> {
-    /// Takes the pose as the working values of every bone, and places none. Its sines are those of `libm`.
+    /// Works out the axes of every bone, with the sines of `libm`, and places none.
     pub(crate) fn exact(model: &Model, pose: &Pose, bones: &'a mut Bones, working: &'a mut [Working]) -> Self {
-        take_pose_exactly(model, pose, working);
+        for (working, setup) in working.iter_mut().zip(&model.setup.bones) {
+            if !have_same_axes(&working.local, setup) {
+                working.axes = local_axes(&working.local, Solving::Refreshing);
+            }
+        }
         Self::new(model, pose, bones, working)
     }
 
@@ -72,20 +76,22 @@ impl<'a> Placer<'a> {
         working: &'a mut [Working],
     ) -> Self {
         let solving = model.rules.solving;
-        let ((working_fours, last_working), (fours, last)) = (working.as_chunks_mut::<4>(), pose.bones.as_chunks());
-        for (working, locals) in working_fours.iter_mut().zip(fours) {
-            four_local_axes(
-                simd,
-                locals,
-                solving,
-                #[inline(always)]
-                |lane, axes| working[lane] = Working { local: locals[lane], axes },
-            );
+        // Most bones keep their setup axes. The others are taken four at a time.
+        let all = working.iter_mut().zip(&model.setup.bones);
+        let mut changed =
+            all.filter(|(working, setup)| !have_same_axes(&working.local, setup)).map(|pair| pair.0).fuse();
+        loop {
+            match [changed.next(), changed.next(), changed.next(), changed.next()] {
+                [Some(a), Some(b), Some(c), Some(d)] => {
+                    [a.axes, b.axes, c.axes, d.axes] =
+                        four_local_axes(simd, [&a.local, &b.local, &c.local, &d.local], solving)
+                }
+                last => {
+                    last.into_iter().flatten().for_each(|working| working.axes = local_axes(&working.local, solving));
+                    return Self::new(model, pose, bones, working);
+                }
+            }
         }
-        for (working, &local) in last_working.iter_mut().zip(last) {
-            *working = Working { local, axes: local_axes(&local, solving) };
-        }
-        Self::new(model, pose, bones, working)
     }
 
     #[inline(always)]
@@ -207,17 +213,12 @@ impl<'a> Placer<'a> {
     }
 }
 
-/// Exact sines cost more than all the rest of placing a bone, and many bones keep their setup angles.
-fn take_pose_exactly(model: &Model, pose: &Pose, working: &mut [Working]) {
-    let angles = |local: &LocalTransform| [local.rotation, local.shear_x, local.shear_y].map(f64::to_bits);
-    let setups = model.setup.bones.iter().zip(&model.setup_directions);
-    for ((working, &local), (setup, &[x, y])) in working.iter_mut().zip(&pose.bones).zip(setups) {
-        let axes = match angles(&local) == angles(setup) {
-            true => [x * local.scale_x, y * local.scale_y],
-            false => local_axes(&local, Solving::Refreshing),
-        };
-        *working = Working { local, axes };
-    }
+#[inline(always)]
+fn have_same_axes(one: &LocalTransform, other: &LocalTransform) -> bool {
+    let rest = |local: &LocalTransform| {
+        bytemuck::cast::<_, [u8; 32]>([local.scale_x, local.scale_y, local.shear_x, local.shear_y])
+    };
+    one.rotation.to_bits() == other.rotation.to_bits() && rest(one) == rest(other)
 }
 
 #[inline(always)]
@@ -230,11 +231,8 @@ fn split_parent(states: &mut [BoneState], bone: BoneId) -> (Option<&BoneState>, 
 fn compose<S: Simd>(simd: S, parent: &Transform, Working { local, axes: [x, y] }: &Working) -> Transform {
     let (across, up) =
         (f64x2::simd_from(simd, parent.x_axis.to_array()), f64x2::simd_from(simd, parent.y_axis.to_array()));
-    let own = f64x4::simd_from(simd, [x.x, x.y, y.x, y.y]);
-    let (xs, ys) = (
-        f64x4::simd_from(simd, [own[0], own[0], own[2], own[2]]),
-        f64x4::simd_from(simd, [own[1], own[1], own[3], own[3]]),
-    );
+    let xs = f64x2::splat(simd, x.x).combine(f64x2::splat(simd, y.x));
+    let ys = f64x2::splat(simd, x.y).combine(f64x2::splat(simd, y.y));
     let axes = f64x4::block_splat(across) * xs + f64x4::block_splat(up) * ys;
     let origin = across * local.x + up * local.y + f64x2::simd_from(simd, parent.origin.to_array());
     Transform {

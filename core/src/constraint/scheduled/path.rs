@@ -138,7 +138,7 @@ impl Memory {
     /// The path's length, unless it has no curve.
     fn measure(&mut self, points: Posed<'_>, closed: bool, fixed_lengths: Option<&[f64]>) -> Option<f64> {
         self.points.clear();
-        points.for_each_point(|point| self.points.push(point));
+        points.append_points(&mut self.points, |point| point);
         self.curves.clear();
         self.curves.extend(Cubic::chain(&self.points, closed));
         self.ends.clear();

@@ -226,7 +226,13 @@ impl Builder<'_> {
         (times, curves): Curved<'_>,
         draft: &mut Draft,
     ) {
-        draft.components.push(Component { target, family, channel, setup: self.model.setup.number(target) });
+        draft.components.push(Component {
+            target,
+            family,
+            channel,
+            setup: self.model.setup.number(target),
+            shortcut: curves.shortcut(index, times),
+        });
         curves.write_channel(index, times, &mut draft.lines);
     }
 

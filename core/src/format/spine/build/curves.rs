@@ -4,6 +4,7 @@ use glam::DVec2;
 
 use crate::animation::{Point, PolylineWriter};
 use crate::format::spine::export::{Curves, Span};
+use crate::model::Shortcut;
 
 /// Where a deform's progress ends, for the inner points of its Béziers.
 const NEARLY_ONE: f64 = 0.999_999_99;
@@ -35,6 +36,18 @@ impl Curves {
     /// At least as many points as the lines of all its channels have.
     pub(super) fn point_count(&self) -> usize {
         (2 * self.spans.len() + 3) * self.channels + BASIS.len() * self.handles.len()
+    }
+
+    pub(super) fn shortcut(&self, channel: usize, times: &[f64]) -> Shortcut {
+        let (mut keys, mut handles) = (self.values.chunks(self.channels), self.handles.chunks(self.channels));
+        let first = self.values[channel];
+        let is_flat = |handles: &[[f64; 4]]| handles[channel][1] == first && handles[channel][3] == first;
+        if times[0] <= 0.0 && keys.clone().all(|key| key[channel] == first) && handles.clone().all(is_flat) {
+            return Shortcut::Fixed(first as f32);
+        }
+        let Some(before) = channel.checked_sub(1) else { return Shortcut::None };
+        let repeats = keys.all(|key| key[channel] == key[before]) && handles.all(|each| each[channel] == each[before]);
+        if repeats { Shortcut::Repeat } else { Shortcut::None }
     }
 
     pub(super) fn write_channel(&self, channel: usize, times: &[f64], lines: &mut PolylineWriter) {
