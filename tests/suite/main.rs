@@ -6,6 +6,7 @@ mod audio;
 mod batches;
 mod bones;
 mod bounds;
+mod check;
 mod constraints;
 mod host;
 mod loading;

@@ -89,7 +89,12 @@ pub(crate) fn loads_and_survives(loader: &Loader<'_>, bytes: &[u8], random: &mut
     // Small limits keep the worst cases quick.
     let mut limits = untimed();
     (limits.particles_per_emitter, limits.step_seconds, limits.script_call_polls) = (32, 5.0, 5);
-    let Ok(document) = loader.clone().limits(limits).load(bytes) else { return false };
+    let loader = loader.clone().limits(limits);
+    let report = loader.check_bytes(bytes);
+    let Ok(document) = loader.load(bytes) else {
+        assert!(report.has_errors(), "a check passes a file that does not load");
+        return false;
+    };
     let mut player = Player::new(&document).unwrap();
     for _ in 0..8 {
         player.advance(random.pick(&STEPS));

@@ -1,6 +1,8 @@
 //! Loading a document in order to find its faults.
 
-use super::{Files, lines, read_file};
+use super::node::Node;
+use super::{Files, lines, openbone, read_file};
+use crate::model::Model;
 use crate::{Limits, Report};
 
 /// A JSON Schema of every field of an OpenBone document.
@@ -9,23 +11,13 @@ pub const SCHEMA: &str = include_str!("../../obone.schema.json");
 /// Compiles a script without running it, and says what is wrong with it.
 pub type Compile<'a> = &'a dyn Fn(&str) -> Result<(), String>;
 
-/// Why a document is being loaded.
-#[derive(Clone, Copy)]
-pub(super) enum Purpose<'a> {
-    Play,
-    /// The loader goes on to analyse what it has read.
-    Check(Compile<'a>),
-}
-
-impl Purpose<'_> {
-    pub(super) fn is_check(self) -> bool {
-        matches!(self, Self::Check(_))
-    }
-}
+/// Analyses an OpenBone document once it has been read. It is passed in, so that a program that never checks has none of it.
+pub(super) type Inspect<'a> = &'a dyn Fn(Node<'_>, &Model);
 
 /// Finds all the faults of a document.
 pub fn check(bytes: &[u8], files: &Files<'_>, limits: &Limits, compile: Compile<'_>) -> Report {
-    let loaded = super::load_for(Purpose::Check(compile), bytes, files, limits);
+    let inspect: Inspect<'_> = &|root, model| openbone::inspect(root, model, files, compile);
+    let loaded = super::load_with(Some(inspect), bytes, files, limits);
     let mut report = loaded.map_or_else(Report::from, |model| Report { path: None, findings: model.warnings });
     match &report.path {
         None => {

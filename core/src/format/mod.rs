@@ -17,7 +17,7 @@ pub use files::{Files, read_file};
 
 use crate::model::Model;
 use crate::{Limits, LoadError};
-use check::Purpose;
+use check::Inspect;
 use json::Json;
 
 /// The two ways to store an OpenBone document.
@@ -32,13 +32,18 @@ pub enum Encoding {
 
 /// Loads a document. Its format is told from its content.
 pub fn load(bytes: &[u8], files: &Files<'_>, limits: &Limits) -> Result<Model, LoadError> {
-    load_for(Purpose::Play, bytes, files, limits)
+    load_with(None, bytes, files, limits)
 }
 
-fn load_for(purpose: Purpose<'_>, bytes: &[u8], files: &Files<'_>, limits: &Limits) -> Result<Model, LoadError> {
-    let (atlas, is_checking) = (files.chosen_atlas(), purpose.is_check());
+fn load_with(
+    inspect: Option<Inspect<'_>>,
+    bytes: &[u8],
+    files: &Files<'_>,
+    limits: &Limits,
+) -> Result<Model, LoadError> {
+    let (atlas, is_checking) = (files.chosen_atlas(), inspect.is_some());
     let source = spine::Source { name: &files.document_name(), atlas, files, limits, is_checking };
-    source.load_or(bytes, |json| openbone::load(json, files, limits, purpose))
+    source.load_or(bytes, |json| openbone::load(json, files, limits, inspect))
 }
 
 /// Writes a document in the given encoding. Every field, known or not, and every number is kept exactly.

@@ -6,7 +6,6 @@ use std::fmt::Write;
 use glam::DVec2;
 use hashbrown::HashMap;
 
-use super::check::Purpose;
 use super::json::{Json, quoted};
 use super::spelling::nearest;
 use crate::model::{Id, Table};
@@ -35,8 +34,8 @@ struct Reports {
 }
 
 impl Collector {
-    pub(super) fn new(purpose: Purpose<'_>) -> Self {
-        Self { is_checking: purpose.is_check(), ..Self::default() }
+    pub(super) fn new(is_checking: bool) -> Self {
+        Self { is_checking, ..Self::default() }
     }
 
     /// What was read, with its warnings, unless an error was reported.

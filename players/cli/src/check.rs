@@ -8,7 +8,6 @@ use std::path::{Path, PathBuf};
 use ossein::{Document, Finding, Loader, Place, Report, Severity};
 use serde_json::json;
 
-use crate::terminal::inert;
 use crate::{Status, tell};
 
 /// Find faults in documents and Spine exports
@@ -134,7 +133,9 @@ fn findings(checked: &[Checked]) -> impl Iterator<Item = (&Path, &Finding)> {
 fn write_text(out: &mut impl Write, checked: &[Checked], counts: [(usize, &str); 3]) -> io::Result<()> {
     for (path, finding @ Finding { severity, code, .. }) in findings(checked) {
         let line = finding.line.map(|line| format!(":{line}")).unwrap_or_default();
-        writeln!(out, "{}", inert(&format!("{}{line}: {severity}[{code}]: {finding}", path.display())))?;
+        let text = format!("{}{line}: {severity}[{code}]: {finding}", path.display());
+        // A file's name may have a line end in it.
+        writeln!(out, "{}", text.replace('\n', "\\n"))?;
     }
     let [files, errors, warnings] =
         counts.map(|(count, noun)| format!("{count} {noun}{}", if count == 1 { "" } else { "s" }));

@@ -65,7 +65,7 @@ enum Status {
 
 fn main() -> ExitCode {
     let command = Arguments::parse().command;
-    let mut out = BufWriter::new(io::stdout().lock());
+    let mut out = terminal::Inert(BufWriter::new(io::stdout().lock()));
     let result = match command {
         Command::Play(arguments) => arguments.run(&mut out),
         Command::View(arguments) => arguments.run(&mut out),
@@ -90,8 +90,7 @@ fn main() -> ExitCode {
 
 /// Writes to standard error, where all but results goes. If that is closed, there is nowhere left to complain.
 fn tell(label: &str, message: impl Display) {
-    let lines: Vec<_> = message.to_string().split('\n').map(terminal::inert).collect();
-    let _ = writeln!(io::stderr(), "{label}: {}", lines.join("\n"));
+    let _ = writeln!(terminal::Inert(io::stderr().lock()), "{label}: {message}");
 }
 
 /// The document that a command works on.

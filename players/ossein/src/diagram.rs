@@ -71,7 +71,7 @@ impl Describer<'_> {
         let (mut boxes, mut arrows) = (Vec::new(), Vec::new());
         let arrow = |from, transition: &Transition| (from, Spot::State(transition.to), self.requirements(transition));
         if let Some(entry) = layer.entry {
-            boxes.push((Spot::Entry, Shape::Dot, Vec::new()));
+            boxes.push((Spot::Entry, Shape::Dot, vec!["entry".into()]));
             arrows.push((Spot::Entry, Spot::State(entry), Vec::new()));
         }
         for (id, state) in layer.states.entries() {
@@ -156,7 +156,8 @@ fn write_mermaid(out: &mut String, frames: &[Frame]) -> fmt::Result {
 /// Mermaid reads HTML, Markdown, icons, formulas and its own directives even inside quotes. So only what is known to be
 /// harmless stays as it is, and the rest becomes character codes.
 fn mermaid_text(text: &str) -> String {
-    let letters: Vec<char> = visible(text).chars().collect();
+    // Mermaid marks character codes with this ligature internally, and finds it even after decoding.
+    let letters: Vec<char> = visible(text).replace('ﬂ', "fl").chars().collect();
     let mut escaped = String::new();
     for (index, &letter) in letters.iter().enumerate() {
         let neighbours = [index.checked_sub(1).map(|before| &letters[before]), letters.get(index + 1)];
@@ -164,6 +165,7 @@ fn mermaid_text(text: &str) -> String {
         let is_harmless = match letter {
             '=' | '!' | ',' | '(' => true,
             ')' => letters[0] == '(',
+            '<' | '>' => matches!(neighbours, [Some(' '), Some(' ' | '=')]),
             ' ' => index > 0 && !escaped.ends_with("direction"),
             '.' => is_between(char::is_ascii_digit),
             '_' | '-' => is_between(|each| each.is_alphanumeric()),

@@ -16,10 +16,12 @@ mod rig;
 mod shapes;
 mod timelines;
 
+pub(super) use inspect::inspect;
+
 use hashbrown::HashMap;
 
 use super::Files;
-use super::check::Purpose;
+use super::check::Inspect;
 use super::json::{Json, quoted};
 use super::node::{Collector, Node};
 use crate::model::{ChannelId, CounterId, DeformId, Id, Label, Model, SlotId, Table};
@@ -31,9 +33,9 @@ pub(super) fn load(
     json: &Json<'_>,
     files: &Files<'_>,
     limits: &Limits,
-    purpose: Purpose<'_>,
+    inspect: Option<Inspect<'_>>,
 ) -> Result<Model, LoadError> {
-    let collector = Collector::new(purpose);
+    let collector = Collector::new(inspect.is_some());
     let root = Node::new(json, &collector);
     let rig = match root.field("rig") {
         _ if !is_supported(root) => None,
@@ -41,8 +43,8 @@ pub(super) fn load(
         None => Some(Model { limits: limits.clone(), ..Model::new() }),
     };
     let model = rig.map(|model| Loader::load(root, model));
-    if let (Some(model), Purpose::Check(compile)) = (&model, purpose) {
-        inspect::document(root, model, files, compile);
+    if let (Some(model), Some(inspect)) = (&model, inspect) {
+        inspect(root, model);
     }
     let (model, warnings) = collector.conclude(json, model)?;
     Ok(Model { warnings, ..model })

@@ -19,7 +19,7 @@ use crate::format::node::Node;
 use crate::format::{Compile, Files};
 use crate::model::Model;
 
-pub(super) fn document(root: Node<'_>, model: &Model, files: &Files<'_>, compile: Compile<'_>) {
+pub(in crate::format) fn inspect(root: Node<'_>, model: &Model, files: &Files<'_>, compile: Compile<'_>) {
     fields::check(root);
     assets::check(root, files);
     rig::check(root, model);
