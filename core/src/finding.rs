@@ -77,7 +77,7 @@ impl fmt::Display for Finding {
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Report {
-    /// The file that the findings are in: the document, unless that came as bytes, or a rig or atlas that fails to load.
+    /// The file that the findings are in: the document, or a rig or atlas that fails to load. Bytes have none.
     pub path: Option<PathBuf>,
     /// In the order of the file.
     pub findings: Vec<Finding>,

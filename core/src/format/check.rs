@@ -11,7 +11,7 @@ pub const SCHEMA: &str = include_str!("../../obone.schema.json");
 /// Compiles a script without running it, and says what is wrong with it.
 pub type Compile<'a> = &'a dyn Fn(&str) -> Result<(), String>;
 
-/// Analyses an OpenBone document once it has been read. It is passed in, so that a program that never checks has none of it.
+/// Analyses an OpenBone document once it is read. It is passed in, so that only a program that checks links it.
 pub(super) type Inspect<'a> = &'a dyn Fn(Node<'_>, &Model);
 
 /// Finds all the faults of a document.

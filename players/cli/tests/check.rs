@@ -8,7 +8,8 @@ use tempfile::TempDir;
 
 const SOUND: &str = r#"{"format": "openbone", "width": 9, "height": 9,
     "skeleton": {"bones": [{"name": "root"}, {"name": "arm", "parent": "root"}]},
-    "stateMachines": [{"name": "first"}, {"name": "second", "layers": [{"entry": "idle", "states": [{"name": "idle"}]}]}]
+    "stateMachines": [{"name": "first"},
+        {"name": "second", "layers": [{"entry": "idle", "states": [{"name": "idle"}]}]}]
 }"#;
 
 /// A folder with a sound document, one with a warning, and one with an error.
@@ -53,8 +54,8 @@ fn errors_fail_and_warnings_fail_only_when_denied() {
 
 #[test]
 fn a_finding_is_one_line_with_its_file_line_severity_code_place_and_advice() {
-    let expected = "broken.obone:2: error[unknown-reference]: skeleton.bones[1].parent: there is no bone (listed before \
-                    this one) \"rot\"; did you mean \"root\"?\n2 files checked: 1 error, 0 warnings\n";
+    let expected = "broken.obone:2: error[unknown-reference]: skeleton.bones[1].parent: there is no bone (listed \
+                    before this one) \"rot\"; did you mean \"root\"?\n2 files checked: 1 error, 0 warnings\n";
     assert_eq!(run(&folder(&[]), "check broken.obone sound.obone broken.obone").1, expected);
 }
 

@@ -16,7 +16,8 @@ fn finds_in_part(attachment: &Json, changes: Json, heading: &str, part: &str) {
 }
 
 fn mesh() -> Json {
-    json!({"type": "mesh", "image": "skin", "vertices": [0, 0, 9, 0, 0, 9], "uvs": [0, 0, 1, 0, 0, 1], "triangles": [0, 1, 2]})
+    let corners = [0, 0, 1, 0, 0, 1];
+    json!({"type": "mesh", "image": "skin", "vertices": corners, "uvs": corners, "triangles": [0, 1, 2]})
 }
 
 fn path() -> Json {

@@ -200,7 +200,9 @@ fn actions_blends_and_bindings_have_the_type_of_their_input() {
         "`blendInput`",
     );
 
-    let binding = json!({"input": "it", "target": "bone", "object": "root", "property": "x", "inMax": 1, "outMin": 0, "outMax": 9});
+    let binding = json!({
+        "input": "it", "target": "bone", "object": "root", "property": "x", "inMax": 1, "outMin": 0, "outMax": 9,
+    });
     let bound = |default: Json| draft().input("it", default).in_machine("bindings", binding.clone());
     finds(bound(json!("")), "warning wrong-input-type stateMachines[0].bindings[0].input", "a number or a bool");
     let rangeless = sound(bound(json!(0))).set("stateMachines.0.bindings.0.inMax", Json::Null);

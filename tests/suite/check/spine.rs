@@ -39,7 +39,8 @@ fn a_colour_has_eight_hex_digits_or_six_where_it_has_no_alpha() {
 #[test]
 fn vertices_that_disagree_with_their_uvs_are_read_as_weighted() {
     let with = |vertices| {
-        let mesh = json!({"type": "mesh", "path": "head", "uvs": [0, 0, 1, 0, 0, 1], "triangles": [0, 1, 2], "vertices": vertices});
+        let uvs = [0, 0, 1, 0, 0, 1];
+        let mesh = json!({"type": "mesh", "path": "head", "uvs": uvs, "triangles": [0, 1, 2], "vertices": vertices});
         check_with(&[(SCARF, mesh), ("/animations", json!({"hum": {}}))])
     };
     assert_eq!(with(json!([0, 0, 9, 0, 0, 9])), []);

@@ -46,7 +46,7 @@ impl Source<'_> {
         }
     }
 
-    /// A binary export cannot have the faults of spelling that JSON can. Its values have no paths, so messages say where.
+    /// Binary cannot have JSON's faults of spelling. Its values have no paths, so the messages say where.
     pub(super) fn inspect_binary(&self, export: &Export<'_>) -> Vec<Finding> {
         if !self.is_checking {
             return Vec::new();
@@ -125,8 +125,8 @@ fn stray_handle([start, end]: [f64; 2], mut handle_times: impl Iterator<Item = f
     let time = handle_times.find(|time| start <= end && !(start - ROUNDING..=end + ROUNDING).contains(time))?;
     let [start, end, time] = [start, end, time].map(|seconds| seconds as f32);
     Some(format!(
-        "the curve from {start} s to {end} s has a handle at {time} s, which can make the value jump; handles are times \
-         and values, not fractions, so move it between the keys"
+        "the curve from {start} s to {end} s has a handle at {time} s, which can make the value jump; handles are \
+         times and values, not fractions, so move it between the keys"
     ))
 }
 

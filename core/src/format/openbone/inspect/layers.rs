@@ -149,7 +149,7 @@ impl<'a> Graph<'a> {
     fn obstacle_in_state(&self, from: StateId, way: &Way<'_>) -> Option<String> {
         let state = &self.layer.states[from];
         match self.clocks[from] {
-            _ if matches!(state.plays, Plays::Exit) => Some("an exit state ends the layer for good; remove this".into()),
+            _ if matches!(state.plays, Plays::Exit) => Some("an exit state ends its layer; remove this".into()),
             Clock::Stalled if way.least_progress > 0.0 => Some(format!(
                 "it waits for the animation to play, which at a speed of {} it never does; give the state a positive \
                  `speed`, or leave it on a condition with no `exitTime`",
@@ -210,8 +210,8 @@ fn check_triggers(node: Node<'_>, machine: &Machine) {
                 let [trigger, first, own] =
                     [machine.inputs.name(trigger), taken.entry.get(), &layer.name].map(|name| quoted(name));
                 let message = format!(
-                    "layer {first} takes trigger {trigger} too and uses it up, so when both could move, layer {own} does \
-                     not; give each layer its own trigger"
+                    "layer {first} takes trigger {trigger} too and uses it up, so when both could move, layer {own} \
+                     does not; give each layer its own trigger"
                 );
                 node.at("input").warn("shared-trigger", message);
             }

@@ -83,7 +83,7 @@ fn check_mapping(mapping: Node<'_>) {
     }
 }
 
-/// The loader passes over a timeline with no keys. Editors leave such timelines behind, so only a wrong `id` is a fault.
+/// The loader passes over a timeline with no keys. An empty list is harmless, but the `id` must still be right.
 fn check_empty_timeline(timeline: Node<'_>, model: &Model) {
     timeline.needs_any(&["keys"], "this timeline does nothing");
     match timeline.text("target") {
