@@ -8,6 +8,12 @@ use crate::Sound;
 pub struct VoiceId(pub(crate) u64);
 
 impl VoiceId {
+    /// For replaying a recording.
+    #[doc(hidden)]
+    pub fn from_number(number: u64) -> Self {
+        Self(number)
+    }
+
     /// The voice's number.
     pub fn number(self) -> u64 {
         self.0

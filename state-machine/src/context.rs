@@ -3,7 +3,7 @@
 use ossein_core::model::{EmitterId, Model, machine};
 use ossein_core::{Event, Outlet, Overrides, Skeleton, StringPool, Value};
 
-use crate::PointerState;
+use crate::{PointerState, Probe};
 
 /// The most events that wait for delivery.
 const MAX_OUTBOX_EVENTS: usize = 8192;
@@ -40,6 +40,7 @@ pub(crate) struct Shared {
     /// What emitters have been switched to, for the life of the machine.
     pub emitter_switches: Vec<(EmitterId, bool)>,
     pub strings: StringPool,
+    pub probe: Option<Box<Probe>>,
 }
 
 impl Shared {

@@ -1,10 +1,10 @@
 //! Setting and testing inputs, and keeping those that are mute switches in step with the mixer.
 
 use ossein_core::Value;
-use ossein_core::model::InputId;
 use ossein_core::model::machine::{Condition, InputKind, Mute, Test};
+use ossein_core::model::{Id, InputId};
 
-use crate::context::{Context, Shared};
+use crate::context::Context;
 
 impl Context<'_> {
     /// Converts the value to the input's type. Returns false, and changes nothing, if that gives no finite number.
@@ -41,6 +41,7 @@ impl Context<'_> {
 
     pub(crate) fn fire(&mut self, id: InputId) {
         self.shared.armed[id] = true;
+        self.note_trigger(id);
         self.outlet.notices.input_fired(self.definition.inputs.name(id));
     }
 
@@ -76,20 +77,19 @@ impl Context<'_> {
     }
 }
 
-impl Shared {
-    #[inline]
-    pub(crate) fn holds(&self, Condition { input, test }: &Condition) -> bool {
-        let value = &self.values[*input];
-        match (test, value) {
-            (Test::Fired, _) => self.armed[*input],
-            (Test::Equal(Value::Number(wanted)), Value::Number(number)) => (number - wanted).abs() < 1e-9,
-            (Test::Equal(wanted), _) => value == wanted,
-            (Test::Unequal(unwanted), _) => value != unwanted,
-            (Test::Text { text, equal }, _) => value.with_text(|own| text == own) == *equal,
-            (Test::Less(bound), _) => value.to_number() < *bound,
-            (Test::AtMost(bound), _) => value.to_number() <= *bound,
-            (Test::Greater(bound), _) => value.to_number() > *bound,
-            (Test::AtLeast(bound), _) => value.to_number() >= *bound,
-        }
+/// `values` and `armed` are by input.
+#[inline]
+pub(crate) fn holds(Condition { input, test }: &Condition, values: &[Value], armed: &[bool]) -> bool {
+    let value = &values[input.to_index()];
+    match (test, value) {
+        (Test::Fired, _) => armed[input.to_index()],
+        (Test::Equal(Value::Number(wanted)), Value::Number(number)) => (number - wanted).abs() < 1e-9,
+        (Test::Equal(wanted), _) => value == wanted,
+        (Test::Unequal(unwanted), _) => value != unwanted,
+        (Test::Text { text, equal }, _) => value.with_text(|own| text == own) == *equal,
+        (Test::Less(bound), _) => value.to_number() < *bound,
+        (Test::AtMost(bound), _) => value.to_number() <= *bound,
+        (Test::Greater(bound), _) => value.to_number() > *bound,
+        (Test::AtLeast(bound), _) => value.to_number() >= *bound,
     }
 }

@@ -6,6 +6,7 @@ use ossein_core::{Lane, MixOut, Playhead, fade_progress};
 
 use crate::Call;
 use crate::context::Context;
+use crate::inputs::holds;
 use crate::run::{Pair, Run};
 use crate::scripts::{Instance, Scripts};
 
@@ -51,26 +52,38 @@ impl Layer {
         self.scripts.iter_mut().for_each(|instance| instance.call(call, context));
     }
 
+    /// Its state, and how many lengths of that state's animation it has played.
+    #[inline]
+    pub(crate) fn position(&self, layer: &machine::Layer, context: &Context<'_>) -> (Option<StateId>, f64) {
+        self.current
+            .map_or((None, f64::INFINITY), |run| (Some(run.state), run.progress(&layer.states[run.state], context)))
+    }
+
     /// Takes transitions until none passes.
     pub(crate) fn settle(&mut self, layer: &machine::Layer, context: &mut Context<'_>, scripts: &mut Scripts) {
         for _ in 0..MAX_TRANSITIONS_PER_FRAME {
             if self.has_exited {
                 return;
             }
-            let state = self.current.map(|run| &layer.states[run.state]);
-            let progress = self.current.zip(state).map_or(f64::INFINITY, |(run, state)| run.progress(state, context));
+            let (from, progress) = self.position(layer, context);
+            let state = from.map(|from| &layer.states[from]);
             let passes = |transition: &&Transition| {
                 progress >= transition.least_progress
-                    && transition.conditions.iter().all(|each| context.shared.holds(each))
+                    && transition
+                        .conditions
+                        .iter()
+                        .all(|each| holds(each, &context.shared.values, &context.shared.armed))
             };
-            let leads_elsewhere = |transition: &&Transition| Some(transition.to) != self.current.map(|run| run.state);
+            let leads_elsewhere = |transition: &&Transition| Some(transition.to) != from;
             let own = state.and_then(|state| state.transitions.iter().find(passes));
             let Some(transition) = own.or_else(|| layer.from_any.iter().filter(leads_elsewhere).find(passes)) else {
                 if let Some(next) = state.and_then(|state| state.on_complete).filter(|_| progress >= 1.0) {
+                    context.note_completed(layer, from);
                     self.enter(layer, next, ON_COMPLETE_FADE_SECONDS, context, scripts);
                 }
                 return;
             };
+            context.note_taken(layer, from, transition);
             self.enter(layer, transition.to, transition.fade_seconds, context, scripts);
             // A trigger is used up by the first transition that is taken on it.
             transition.conditions.iter().for_each(|condition| context.shared.armed[condition.input] = false);
@@ -94,6 +107,7 @@ impl Layer {
         (self.fade_clock, self.fade_seconds) = (0.0, fade_seconds);
         self.outgoing = left.filter(|_| fade_seconds > 0.0);
 
+        context.note_entered(layer, target);
         let state = &layer.states[target];
         self.has_exited = matches!(state.plays, Plays::Exit);
         if !self.has_exited {

@@ -9,6 +9,7 @@ mod inputs;
 mod layer;
 mod machine;
 mod pointer;
+mod probe;
 mod run;
 mod script_host;
 mod scripts;
@@ -18,6 +19,7 @@ pub use context::Stage;
 pub use layer::ActiveState;
 pub use machine::Machine;
 pub use pointer::POINTER_GONE;
+pub use probe::{Part, Probe};
 pub use script_host::{
     Argument, Call, NoSuchInput, Payload, PointerKind, PointerSample, PointerState, ScriptFault, ScriptHost,
     ScriptInstance, ScriptWorld,

@@ -4,14 +4,14 @@ use std::fmt;
 use std::sync::Arc;
 
 use ossein_core::model::machine::{Binding, Mute};
-use ossein_core::model::{EmitterId, InputId, MachineId};
+use ossein_core::model::{EmitterId, InputId, MachineId, Model};
 use ossein_core::{Event, Notice, Value};
 
 use crate::context::{Context, Shared};
 use crate::layer::Layer;
 use crate::pointer::Pointer;
 use crate::scripts::Scripts;
-use crate::{ActiveState, Call, PointerSample, ScriptHost, Stage};
+use crate::{ActiveState, Call, PointerSample, Probe, ScriptHost, Stage};
 
 /// One running state machine. Every call must be given the stage that it was made on.
 pub struct Machine {
@@ -64,7 +64,10 @@ impl Machine {
         call_all(Call::Update(seconds), layers, scripts, context);
 
         // Transitions see time as it was before this frame, and the states that they enter get all of it.
-        layers.iter_mut().zip(definitions).for_each(|(layer, definition)| layer.settle(definition, context, scripts));
+        for (layer, definition) in layers.iter_mut().zip(definitions) {
+            layer.settle(definition, context, scripts);
+            context.note_settled(definition, layer);
+        }
         context.shared.armed.fill(false);
         layers.iter_mut().zip(definitions).for_each(|(layer, definition)| layer.step(definition, seconds, context));
 
@@ -85,6 +88,16 @@ impl Machine {
     /// Which of the document's machines it is.
     pub fn id(&self) -> MachineId {
         self.id
+    }
+
+    /// Takes notes from now on.
+    pub fn attach_probe(&mut self, model: &Model) {
+        self.shared.probe = Some(Box::new(Probe::new(&model.machines[self.id])));
+    }
+
+    /// Its notes, if it takes any.
+    pub fn probe(&self) -> Option<&Probe> {
+        self.shared.probe.as_deref()
     }
 
     /// Where each layer is.

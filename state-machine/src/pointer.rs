@@ -77,6 +77,7 @@ impl Pointer {
                     last_test = (listener.area, is_hit);
                 }
                 if self.flags[listener.flags].fires(listener.event, kind, last_test.1) {
+                    context.note_listener(listener);
                     context.act(&listener.actions, None, scripts);
                 }
             }

@@ -16,6 +16,10 @@ mod mixer;
 mod mutation;
 mod particles;
 mod pointer;
+#[cfg(all(feature = "scripts", feature = "spine"))]
+mod recording;
+#[cfg(all(feature = "scripts", feature = "spine"))]
+mod scenarios;
 #[cfg(feature = "schema")]
 mod schema;
 #[cfg(feature = "scripts")]

@@ -4,11 +4,11 @@ use std::io::{self, Write};
 
 use ossein::draw::{Texture, TextureSource};
 use ossein::{Document, InputKind, MachineInfo};
+use ossein_headless::describe::{name_or_id, quoted};
 use ossein_headless::json::{self, number};
 use serde_json::{Value as Json, json};
 
 use crate::Status;
-use crate::timeline::{name_or_id, quoted};
 
 /// List what a host can use: machines, inputs, animations, events, skins, texts and sounds
 #[derive(clap::Args)]

@@ -4,11 +4,13 @@ mod check;
 mod convert;
 mod graph;
 mod info;
+mod junit;
 mod new;
 mod pictures;
 mod play;
 mod progress;
 mod terminal;
+mod test;
 mod timeline;
 mod trace;
 mod view;
@@ -37,6 +39,7 @@ Examples:
   ossein play examples/knight.obone --for 2 --at '0.2 set speed 0.8' --at '1 click body'
   ossein play examples/knight.obone --animation run --gif run.gif
   ossein check examples
+  ossein test examples --coverage
   ossein trace --check golden.trace.json
   ossein convert knight.obone knight.obonb
   ossein new ball.obone
@@ -50,6 +53,7 @@ enum Command {
     Info(info::Arguments),
     Check(check::Arguments),
     Graph(graph::Arguments),
+    Test(test::Arguments),
     Trace(trace::Arguments),
     Convert(convert::Arguments),
     New(new::Arguments),
@@ -72,11 +76,14 @@ fn main() -> ExitCode {
         Command::Info(arguments) => arguments.run(&mut out),
         Command::Check(arguments) => arguments.run(&mut out),
         Command::Graph(arguments) => arguments.run(&mut out),
+        Command::Test(arguments) => arguments.run(&mut out),
         Command::Trace(arguments) => arguments.run(&mut out),
         Command::Convert(arguments) => arguments.run(),
         Command::New(arguments) => arguments.run(&mut out),
     };
-    let flushed = out.flush();
+    // A reader that has gone must not turn a failure into a success.
+    let flushed =
+        out.flush().or_else(|error| if error.kind() == io::ErrorKind::BrokenPipe { Ok(()) } else { Err(error) });
     let status = result.and_then(|status| Ok(flushed.map(|()| status)?)).unwrap_or_else(|error| {
         // A reader such as `head` that has seen enough is no fault.
         if error.downcast_ref::<io::Error>().is_some_and(|error| error.kind() == io::ErrorKind::BrokenPipe) {

@@ -3,24 +3,14 @@
 use std::fmt::Display;
 use std::io::{self, Write};
 
-use ossein::audio::{AudioCommand, Play};
-use ossein::{Event, InputInfo, InputKind, Lane, Notice, Player, Value};
+use ossein::{InputInfo, InputKind, Notice, Player, Value};
+use ossein_headless::describe::{self, name_or_id, quoted};
 use ossein_headless::json::{self, number};
 use serde_json::json;
 
 pub(crate) trait Timeline {
     fn notice(&mut self, seconds: f64, notice: &Notice) -> io::Result<()>;
     fn end(&mut self, seconds: f64, player: &Player) -> io::Result<()>;
-}
-
-/// What to call an event, a sound or a bus.
-pub(crate) fn name_or_id<'a>(name: &'a str, id: &'a str) -> &'a str {
-    if name.is_empty() { id } else { name }
-}
-
-/// Text in quotes. Unlike Rust's own quoting, this leaves combining marks and joined emoji readable.
-pub(crate) fn quoted(text: &str) -> impl Display {
-    serde_json::Value::from(text)
 }
 
 fn inputs(player: &Player) -> impl Iterator<Item = (InputInfo<'_>, &Value)> {
@@ -92,22 +82,7 @@ impl<W: Write> Readable<W> {
 
 impl<W: Write> Timeline for Readable<W> {
     fn notice(&mut self, seconds: f64, notice: &Notice) -> io::Result<()> {
-        let (kind, text) = match notice {
-            Notice::StateChanged { layer, from: Some(from), to, .. } => ("state", format!("{layer}: {from} -> {to}")),
-            Notice::StateChanged { layer, to, .. } => ("state", format!("{layer}: starts in {to}")),
-            Notice::InputChanged { name, fired: true, .. } => ("input", format!("{name} fired")),
-            Notice::InputChanged { name, value, .. } => ("input", format!("{name} = {}", json::value(value))),
-            Notice::Event(event) => ("event", describe_event(event)),
-            Notice::Audio(command) => ("audio", describe_audio(command)),
-            Notice::AnimationStarted { animation, .. } => ("track", format!("{animation} starts")),
-            Notice::AnimationCompleted { animation, on: Lane::Track(_), .. } => {
-                ("track", format!("{animation} completes"))
-            }
-            Notice::Log { script, message, .. } => ("log", format!("{script}: {message}")),
-            Notice::ScriptError(error) => ("error", error.to_string()),
-            _ => return Ok(()),
-        };
-        self.line(seconds, kind, text)
+        describe::notice(notice).map_or(Ok(()), |(kind, text)| self.line(seconds, kind, text))
     }
 
     fn end(&mut self, seconds: f64, player: &Player) -> io::Result<()> {
@@ -123,36 +98,4 @@ impl<W: Write> Timeline for Readable<W> {
         self.summary("inputs", lasting.map(|(input, value)| format!("{} = {}", input.name, json::value(value))))?;
         self.summary("texts", texts(player).map(|(slot, text)| format!("{slot} = {}", quoted(&text))))
     }
-}
-
-/// The name, and whatever of the payload is not zero or empty.
-fn describe_event(event: &Event) -> String {
-    let numbers = [("int", event.int()), ("float", event.float())].into_iter().filter(|&(_, value)| value != 0.0);
-    let string = Some(event.string()).filter(|text| !text.is_empty()).map(|text| format!("string {}", quoted(text)));
-    with_details(
-        name_or_id(event.name(), event.id()),
-        numbers.map(|(name, value)| format!("{name} {value}")).chain(string),
-    )
-}
-
-fn describe_audio(command: &AudioCommand) -> String {
-    match command {
-        AudioCommand::Play(Play { voice, sound, volume, rate, pan, looping, .. }) => {
-            let numbers = [("volume", volume, 1.0), ("rate", rate, 1.0), ("pan", pan, 0.0)];
-            let numbers = numbers.into_iter().filter(|&(_, &value, usual)| value != usual);
-            let details =
-                numbers.map(|(name, value, _)| format!("{name} {value:.2}")).chain(looping.then(|| "looping".into()));
-            with_details(&format!("play {} as {voice}", name_or_id(&sound.name, &sound.id)), details)
-        }
-        AudioCommand::Stop { voice, fade, .. } => format!("stop {voice} over {fade} s"),
-        AudioCommand::Mix { bus, muted, .. } => {
-            format!("{} {}", if *muted { "mute" } else { "unmute" }, bus.as_deref().unwrap_or("master"))
-        }
-        other => json::audio_command(other).to_string(),
-    }
-}
-
-fn with_details(start: &str, details: impl Iterator<Item = String>) -> String {
-    let details: Vec<_> = details.collect();
-    if details.is_empty() { start.into() } else { format!("{start} ({})", details.join(", ")) }
 }

@@ -56,6 +56,7 @@ impl Arguments {
                 _ = Readable(&mut *out).notice(seconds, notice).and_then(|()| out.flush())
             }
             Report::Warning(warning) => crate::tell("warning", warning),
+            Report::Saved(path) => crate::tell("saved", path.display()),
             _ => {}
         })?;
         Ok(Status::Success)

@@ -296,7 +296,7 @@ fn what_cannot_be_used_ends_with_status_2_and_no_results() {
         ("convert lamp.obone lamp.png", &["lamp.png", ".obonb"]),
         ("play lamp.obone --at '1 set wats 1'", &["\"wats\"", "watts, light"]),
         ("play lamp.obone --at '1 set watts bright'", &["\"bright\"", "a number"]),
-        ("play lamp.obone --at '1 jump'", &["\"jump\"", "fire INPUT"]),
+        ("play lamp.obone --at '1 jump'", &["`jump`", "set, fire, down"]),
         ("play lamp.obone --animation walk", &["\"walk\"", "slide"]),
         ("play lamp.obone --machine torch", &["\"torch\"", "are lamp"]),
         ("play lamp.obone --skin gold", &["\"gold\"", "default"]),
@@ -344,8 +344,9 @@ fn the_examples_in_the_help_run() {
         folder.write(name, &document);
         folder.write(&format!("examples/{name}"), &document);
     }
+    folder.write("examples/button.scenario", "load button.obone");
     // The overview comes last, because it checks a trace like the one that the examples of `trace` record.
-    for command in ["play", "info", "convert", "trace", ""] {
+    for command in ["play", "info", "convert", "test", "trace", ""] {
         let help = folder.output(&format!("{command} --help"));
         let examples = help.split_once("Examples:").unwrap().1;
         if let Some((content, rest)) = examples.split_once("echo '").and_then(|(_, rest)| rest.split_once("' > ")) {

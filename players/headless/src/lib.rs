@@ -1,24 +1,39 @@
-//! Plays [Ossein](ossein) documents with no window, sound device or textures.
-//!
-//! A [`Step`] is something that a user does, written as a line of text. A [`Trace`] records what a document poses,
-//! draws and reports, or checks that against an earlier record.
+//! Plays and tests [Ossein](ossein) documents with no window, sound device or GPU.
 //!
 //! ```
-//! use ossein::{Document, Player};
-//! use ossein_headless::Step;
+//! use ossein_headless::Rehearsal;
 //! # std::env::set_current_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/../.."))?;
 //!
-//! let mut button = Player::new(&Document::open("examples/button.obone")?)?;
-//! "hover button".parse::<Step>()?.apply(&mut button)?;
-//! button.advance(1.0 / 60.0);
-//! assert!(button.states().any(|layer| layer.state == Some("hover")));
+//! Rehearsal::open("examples/button.obone")?.run(
+//!     r#"hover button
+//!        expect state hover
+//!        click button
+//!        expect event pressed
+//!        expect text label "1 click""#,
+//! )?;
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
+//!
+//! | To | Use |
+//! | --- | --- |
+//! | run folders of scenario files, and see their [`Coverage`] | [`Suite`] |
+//! | run one | [`Scenario`] |
+//! | mix its lines with calls from Rust | [`Rehearsal`] |
+//! | apply one line to any player | [`Step`] |
+//! | record what a document poses, draws and reports, or check that against an earlier record | [`Trace`] |
+//!
+//! # Features
+//!
+//! `scripts`, on by default, and `spine` are those of `ossein`. `pictures` adds `expect picture`, which draws on the CPU.
 
+pub mod describe;
 mod interior;
 pub mod json;
+mod scenario;
 mod step;
 mod trace;
+mod words;
 
+pub use scenario::{Coverage, Failure, Part, Rehearsal, Results, Run, Scenario, Suite};
 pub use step::{Step, StepError};
 pub use trace::{Difference, Report, Trace, TraceError};

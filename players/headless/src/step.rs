@@ -1,12 +1,17 @@
-//! What a user does to a player, as a line of text.
+//! What a user or a host does to a player, as a line of text.
 
+use std::fmt;
 use std::str::FromStr;
+use std::sync::Arc;
 
-use ossein::{InputKind, Player, Value};
+use ossein::audio::VoiceId;
+use ossein::{BoneProperty, Color, InputKind, PlayOptions, Player, Transform, Value};
 
 use crate::interior::interior_point;
+use crate::words::{Read, Words, finite_number};
 
-const FORMS: [&str; 10] = [
+/// With `step`, these cover every call that changes a player, which a recording relies on.
+pub(crate) const FORMS: &[&str] = &[
     "set INPUT VALUE",
     "fire INPUT",
     "down X Y",
@@ -16,47 +21,64 @@ const FORMS: [&str; 10] = [
     "click SLOT",
     "leave",
     "skin NAME",
+    "skins [NAME]...",
     "text SLOT TEXT",
+    "machine NAME",
+    "stop",
+    "speed FACTOR",
+    "play ANIMATION [OPTION]...",
+    "queue ANIMATION [OPTION]...",
+    "fade-out TRACK SECONDS",
+    "queue-fade-out TRACK SECONDS DELAY",
+    "clear-track TRACK",
+    "track-speed TRACK FACTOR",
+    "track-alpha TRACK WEIGHT",
+    "default-fade SECONDS",
+    "seek SECONDS",
+    "bone BONE PROPERTY VALUE",
+    "color SLOT R G B A",
+    "dark-color SLOT R G B A",
+    "attachment SLOT KEY",
+    "hide SLOT",
+    "release-bone BONE",
+    "release-slot SLOT",
+    "release-text SLOT",
+    "release-all",
+    "position X Y",
+    "teleport X Y",
+    "scale X Y",
+    "carry A B C D X Y",
+    "forces WIND_X WIND_Y GRAVITY_X GRAVITY_Y",
+    "reset-physics",
+    "emit SLOT COUNT",
+    "emitter SLOT on|off|restart",
+    "reset-particles",
+    "mute BUS",
+    "unmute BUS",
+    "fade-voice VOICE VOLUME SECONDS",
+    "stop-voice VOICE [SECONDS]",
 ];
 
-/// Something that a user does. It is parsed from a line such as `set speed 0.8` or `click "start button"`.
+pub(crate) const PLAY_OPTIONS: &[&str] = &["track", "fade", "delay", "speed", "alpha", "once", "additive", "reverse"];
+
+type Call = dyn Fn(&mut Player) -> Result<(), StepError> + Send + Sync;
+
+/// Something that a user or a host does, parsed from a line such as `set speed 0.8` or `click "start button"`.
 ///
-/// A name with spaces goes in quotes, unless it is the last thing on the line.
-#[derive(Clone, Debug, PartialEq)]
-#[non_exhaustive]
-pub enum Step {
-    /// `set INPUT VALUE`. The value is read by the input's type.
-    Set(String, String),
-    /// `fire INPUT`
-    Fire(String),
-    /// `down X Y`, in skeleton space.
-    Down([f64; 2]),
-    /// `up X Y`
-    Up([f64; 2]),
-    /// `move X Y`
-    Move([f64; 2]),
-    /// `hover SLOT`: a move to a point well inside the slot's hit area.
-    Hover(String),
-    /// `click SLOT`: a press and a release at such a point.
-    Click(String),
-    /// `leave`
-    Leave,
-    /// `skin NAME`
-    Skin(String),
-    /// `text SLOT TEXT`
-    Text(String, String),
+/// A name with spaces goes in quotes, unless it is the last thing on the line. `docs/testing.md` lists the steps.
+#[derive(Clone)]
+pub struct Step {
+    verb: &'static str,
+    call: Arc<Call>,
 }
 
 /// Why a step could not be read or carried out.
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
 #[non_exhaustive]
 pub enum StepError {
-    /// The first word is not that of any step.
-    #[error("{0:?} is not a step; write one of: {forms}", forms = FORMS.join(", "))]
-    Unknown(String),
-    /// The rest of the line does not fit the step, whose form this is.
-    #[error("write this step as `{0}`")]
-    Malformed(&'static str),
+    /// The line is not a step. This says why, and how to write it.
+    #[error("{0}")]
+    Malformed(String),
     /// The value does not suit the input.
     #[error("the input {input:?} takes {wanted}, not {value:?}")]
     #[non_exhaustive]
@@ -80,63 +102,190 @@ impl FromStr for Step {
     type Err = StepError;
 
     fn from_str(line: &str) -> Result<Self, StepError> {
-        let (verb, rest) = first_word(line);
-        let form = FORMS.into_iter().find(|form| first_word(form).0 == verb);
-        let form = form.ok_or_else(|| StepError::Unknown(verb.into()))?;
-        let name = || (!rest.is_empty()).then(|| unquoted(rest).to_owned());
-        let name_and_text = || {
-            let (name, text) = first_word(rest);
-            (!text.is_empty()).then(|| (name.to_owned(), unquoted(text).to_owned()))
-        };
-        let point = || {
-            let (x, y) = first_word(rest);
-            Some([finite_number(x)?, finite_number(y)?])
-        };
-        let step = match verb {
-            "set" => name_and_text().map(|(input, value)| Self::Set(input, value)),
-            "fire" => name().map(Self::Fire),
-            "down" => point().map(Self::Down),
-            "up" => point().map(Self::Up),
-            "move" => point().map(Self::Move),
-            "hover" => name().map(Self::Hover),
-            "click" => name().map(Self::Click),
-            "skin" => name().map(Self::Skin),
-            "text" => name_and_text().map(|(slot, text)| Self::Text(slot, text)),
-            _ => rest.is_empty().then_some(Self::Leave),
-        };
-        step.ok_or(StepError::Malformed(form))
+        let words = &mut Words::new(line, false);
+        let step = words.with_form("set INPUT VALUE").verb("a step", FORMS).and_then(|verb| Self::read(verb, words));
+        step.map_err(|typo| StepError::Malformed(typo.message))
     }
 }
 
 impl Step {
     /// Does it to a player. The pose shows the result after the next frame.
     pub fn apply(&self, player: &mut Player) -> Result<(), StepError> {
-        match self {
-            Self::Set(input, text) => player.set(input, typed_value(player, input, text)?)?,
-            Self::Fire(input) => player.fire(input)?,
-            &Self::Down([x, y]) => player.pointer_down(x, y),
-            &Self::Up([x, y]) => player.pointer_up(x, y),
-            &Self::Move([x, y]) => player.pointer_move(x, y),
-            Self::Hover(slot) | Self::Click(slot) => {
-                let [x, y] =
-                    interior_point(&player.slot(slot)?.hit_area()).ok_or_else(|| StepError::NoHitArea(slot.clone()))?;
-                if matches!(self, Self::Hover(_)) {
-                    player.pointer_move(x, y);
-                } else {
-                    player.pointer_down(x, y);
-                    player.pointer_up(x, y);
-                }
-            }
-            Self::Leave => player.pointer_leave(),
-            Self::Skin(name) => player.set_skins_next_frame([name.as_str()])?,
-            Self::Text(slot, text) => player.set_text(slot, Some(text))?,
+        (self.call)(player)
+    }
+
+    /// Whether its result shows only after a frame.
+    pub(crate) fn needs_a_frame(&self) -> bool {
+        self.verb != "seek"
+    }
+
+    /// Reads the rest of a line that starts with the verb of one of the [`FORMS`].
+    pub(crate) fn read(verb: &'static str, words: &mut Words<'_>) -> Read<Self> {
+        /// Reads the arguments now, in order, and makes the call later.
+        macro_rules! call {
+            ($($argument:pat = $read:expr),* => |$player:ident| $call:expr) => {{
+                $(let $argument = $read?;)*
+                Arc::new(move |$player: &mut Player| -> Result<(), StepError> {
+                    $call;
+                    Ok(())
+                })
+            }};
         }
-        Ok(())
+        let call: Arc<Call> = match verb {
+            "set" => call!(input = words.name(), text = words.rest() => |player| {
+                player.set(&input, typed_value(player, &input, &text)?)?
+            }),
+            "fire" => call!(input = words.rest() => |player| player.fire(&input)?),
+            "down" => call!([x, y] = words.numbers() => |player| player.pointer_down(x, y)),
+            "up" => call!([x, y] = words.numbers() => |player| player.pointer_up(x, y)),
+            "move" => call!([x, y] = words.numbers() => |player| player.pointer_move(x, y)),
+            "hover" => call!(slot = words.rest() => |player| {
+                let [x, y] = point_in(player, &slot)?;
+                player.pointer_move(x, y)
+            }),
+            "click" => call!(slot = words.rest() => |player| {
+                let [x, y] = point_in(player, &slot)?;
+                player.pointer_down(x, y);
+                player.pointer_up(x, y)
+            }),
+            "leave" => call!(=> |player| player.pointer_leave()),
+            "skin" => call!(skin = words.rest() => |player| player.set_skins_next_frame([skin.as_str()])?),
+            "skins" => call!(skins = names(words) => |player| {
+                player.set_skins_next_frame(skins.iter().map(String::as_str))?
+            }),
+            "text" => call!(slot = words.name(), text = words.rest() => |player| player.set_text(&slot, Some(&text))?),
+            "machine" => call!(machine = words.rest() => |player| player.use_machine(&machine)?),
+            "stop" => call!(=> |player| player.stop()),
+            "speed" => call!(speed = words.number() => |player| player.set_speed(speed)?),
+
+            "play" => call!((animation, options) = playing(words) => |player| player.play_with(&animation, options)?),
+            "queue" => call!((animation, options) = playing(words) => |player| player.queue(&animation, options)?),
+            "fade-out" => {
+                call!(track = words.whole(), fade = words.seconds() => |player| player.fade_out(track, fade)?)
+            }
+            "queue-fade-out" => {
+                call!(track = words.whole(), fade = words.seconds(), delay = words.seconds() => |player| {
+                    player.queue_fade_out(track, fade, delay)?
+                })
+            }
+            "clear-track" => call!(track = words.whole() => |player| player.clear_track(track)),
+            "track-speed" => call!(track = words.whole(), speed = words.number() => |player| {
+                player.set_track_speed(track, speed)?
+            }),
+            "track-alpha" => call!(track = words.whole(), alpha = words.number() => |player| {
+                player.set_track_alpha(track, alpha)?
+            }),
+            "default-fade" => call!(seconds = words.seconds() => |player| player.set_default_fade(seconds)?),
+            "seek" => call!(seconds = words.seconds() => |player| player.seek(seconds)?),
+
+            "bone" => call!(bone = words.name(), property = property(words), value = words.number() => |player| {
+                player.set_bone(&bone, property, value)?
+            }),
+            "color" => {
+                call!(slot = words.name(), color = color(words) => |player| player.set_slot_color(&slot, color)?)
+            }
+            "dark-color" => call!(slot = words.name(), color = color(words) => |player| {
+                player.set_slot_dark_color(&slot, color)?
+            }),
+            "attachment" => call!(slot = words.name(), key = words.rest() => |player| {
+                player.set_attachment(&slot, Some(&key))?
+            }),
+            "hide" => call!(slot = words.rest() => |player| player.set_attachment(&slot, None)?),
+            "release-bone" => call!(bone = words.rest() => |player| player.release_bone(&bone)?),
+            "release-slot" => call!(slot = words.rest() => |player| player.release_slot(&slot)?),
+            "release-text" => call!(slot = words.rest() => |player| player.set_text(&slot, None)?),
+            "release-all" => call!(=> |player| player.release_all()),
+
+            "position" => call!([x, y] = words.numbers() => |player| player.set_position(x, y)?),
+            "teleport" => call!([x, y] = words.numbers() => |player| player.teleport(x, y)?),
+            "scale" => call!([x, y] = words.numbers() => |player| player.set_scale(x, y)?),
+            "carry" => call!(motion = words.numbers() => |player| player.carry_physics(Transform::from_array(motion))?),
+            "forces" => call!(wind = words.numbers(), gravity = words.numbers() => |player| {
+                player.set_forces(wind, gravity)?
+            }),
+            "reset-physics" => call!(=> |player| player.reset_physics()),
+
+            "emit" => {
+                call!(slot = words.name(), count = words.whole() => |player| player.emit_particles(&slot, count)?)
+            }
+            "emitter" => {
+                call!(slot = words.name(), to = words.keyword("a switch", &["on", "off", "restart"]) => |player| {
+                    if to == "restart" { player.restart_emitter(&slot)? } else { player.set_emitting(&slot, to == "on")? }
+                })
+            }
+            "reset-particles" => call!(=> |player| player.reset_particles()),
+
+            "mute" | "unmute" => call!(bus = words.rest() => |player| player.set_muted(&bus, verb == "mute")?),
+            "fade-voice" => {
+                call!(voice = voice(words), volume = words.number(), seconds = words.seconds() => |player| {
+                    player.fade_voice(voice, volume, seconds)?
+                })
+            }
+            "stop-voice" => call!(voice = voice(words), fade = optional_seconds(words) => |player| {
+                player.stop_voice(voice, fade)?
+            }),
+            _ => return Err(words.typo(format!("`{verb}` is not a step"))),
+        };
+        words.finish().map(|()| Self { verb, call })
     }
 }
 
+impl fmt::Debug for Step {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Step").field("verb", &self.verb).finish_non_exhaustive()
+    }
+}
+
+fn names(words: &mut Words<'_>) -> Read<Vec<String>> {
+    std::iter::from_fn(|| (!words.is_done()).then(|| words.name())).collect()
+}
+
+fn optional_seconds(words: &mut Words<'_>) -> Read<Option<f64>> {
+    (!words.is_done()).then(|| words.seconds()).transpose()
+}
+
+fn playing(words: &mut Words<'_>) -> Read<(String, PlayOptions)> {
+    let (animation, mut options) = (words.name()?, PlayOptions::new());
+    while !words.is_done() {
+        options = play_option(words.keyword("an option", PLAY_OPTIONS)?, options, words)?;
+    }
+    Ok((animation, options))
+}
+
+/// Reads what follows one of the [`PLAY_OPTIONS`].
+pub(crate) fn play_option(option: &str, options: PlayOptions, words: &mut Words<'_>) -> Read<PlayOptions> {
+    Ok(match option {
+        "track" => options.track(words.whole()?),
+        "fade" => options.fade(words.seconds()?),
+        "delay" => options.delay(words.seconds()?),
+        "speed" => options.speed(words.number()?),
+        "alpha" => options.alpha(words.number()?),
+        "once" => options.looping(false),
+        "additive" => options.additive(true),
+        _ => options.reverse(true),
+    })
+}
+
+fn property(words: &mut Words<'_>) -> Read<BoneProperty> {
+    let name = words.keyword("a property of a bone", &BoneProperty::ALL.map(BoneProperty::name))?;
+    Ok(BoneProperty::ALL.into_iter().find(|property| property.name() == name).unwrap_or(BoneProperty::X))
+}
+
+fn color(words: &mut Words<'_>) -> Read<Color> {
+    let mut channel = || words.read("a number from 0 to 1", |word| finite_number(word).and(word.parse().ok()));
+    Ok(Color::new(channel()?, channel()?, channel()?, channel()?))
+}
+
+fn voice(words: &mut Words<'_>) -> Read<VoiceId> {
+    words.read("a voice, such as p1", |word| word.strip_prefix('p')?.parse().ok().map(VoiceId::from_number))
+}
+
+fn point_in(player: &Player, slot: &str) -> Result<[f64; 2], StepError> {
+    interior_point(&player.slot(slot)?.hit_area()).ok_or_else(|| StepError::NoHitArea(slot.into()))
+}
+
 /// Stricter than the player's own conversion, under which a mistyped `ture` would be false.
-fn typed_value(player: &Player, input: &str, text: &str) -> Result<Value, StepError> {
+pub(crate) fn typed_value(player: &Player, input: &str, text: &str) -> Result<Value, StepError> {
     let handle = player.input_handle(input)?;
     let kind =
         player.machine().and_then(|machine| machine.inputs().find(|each| each.handle == handle)).map(|each| each.kind);
@@ -149,41 +298,19 @@ fn typed_value(player: &Player, input: &str, text: &str) -> Result<Value, StepEr
     value.ok_or_else(|| StepError::BadValue { input: input.into(), value: text.into(), wanted })
 }
 
-fn finite_number(text: &str) -> Option<f64> {
-    text.parse().ok().filter(|number: &f64| number.is_finite())
-}
-
-/// The first word, which may be in quotes, and the rest of the line.
-fn first_word(line: &str) -> (&str, &str) {
-    let line = line.trim();
-    let quoted = ['"', '\''].into_iter().find_map(|quote| line.strip_prefix(quote)?.split_once(quote));
-    let (word, rest) = quoted.or_else(|| line.split_once(char::is_whitespace)).unwrap_or((line, ""));
-    (word, rest.trim_start())
-}
-
-fn unquoted(text: &str) -> &str {
-    ['"', '\''].into_iter().find_map(|quote| text.strip_prefix(quote)?.strip_suffix(quote)).unwrap_or(text)
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
 
     #[test]
-    fn names_may_have_spaces() {
-        assert_eq!("click start button".parse(), Ok(Step::Click("start button".into())));
-        assert_eq!(" set 'top speed'  1 ".parse(), Ok(Step::Set("top speed".into(), "1".into())));
-        assert_eq!("text label it's {n} now".parse(), Ok(Step::Text("label".into(), "it's {n} now".into())));
-        assert_eq!(r#"text label """#.parse(), Ok(Step::Text("label".into(), String::new())));
-    }
-
-    #[test]
     fn a_malformed_step_is_shown_its_form() {
+        let message = |line: &str| line.parse::<Step>().unwrap_err().to_string();
         for (line, form) in
             [("down 1", "down X Y"), ("up 1 2 3", "up X Y"), ("move nan 0", "move X Y"), ("leave now", "leave")]
         {
-            assert_eq!(line.parse::<Step>(), Err(StepError::Malformed(form)));
+            assert!(message(line).ends_with(&format!("write this step as `{form}`")), "{line}");
         }
-        assert_eq!("jump".parse::<Step>(), Err(StepError::Unknown("jump".into())));
+        assert_eq!(message("clik it"), "`clik` is not a step; did you mean `click`?");
+        assert!(message("xyzzy").starts_with("`xyzzy` is not a step; write one of: set, fire, "));
     }
 }

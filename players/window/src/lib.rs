@@ -75,6 +75,8 @@ pub enum Report<'a> {
     Notice(f64, &'a Notice),
     /// A fault in the document or an asset, a reload that failed, or the lack of a sound device.
     Warning(&'a str),
+    /// What has been played was saved as this scenario.
+    Saved(&'a std::path::Path),
 }
 
 /// Why there is no window, or why it closed by itself.

@@ -2,6 +2,7 @@
 
 use std::collections::VecDeque;
 use std::fmt::Display;
+use std::path::Path;
 
 use ossein::Notice;
 use ossein::audio::AudioCommand;
@@ -30,6 +31,11 @@ impl<'a> Log<'a> {
         let text = warning.to_string();
         (self.report)(Report::Warning(&text));
         self.add(&text, true);
+    }
+
+    pub(crate) fn saved(&mut self, scenario: &Path) {
+        (self.report)(Report::Saved(scenario));
+        self.add(&format!("saved {}", scenario.display()), false);
     }
 
     /// Inputs are left out, since the panel shows them.

@@ -61,7 +61,12 @@ fn transport(ui: &mut Ui, show: &mut Show<'_>, stage: &mut Stage) {
             stage.fit();
         }
     });
-    ui.weak(format!("{:.2} s", show.seconds));
+    ui.horizontal(|ui| {
+        if button(ui, "Save as scenario", Key::S) {
+            show.save_recording();
+        }
+        ui.weak(format!("{:.2} s", show.seconds));
+    });
 }
 
 /// Nothing, if it would be empty.

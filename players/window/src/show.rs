@@ -1,5 +1,9 @@
 //! The document as it plays, apart from any window.
 
+use std::fs::File;
+use std::io::{self, Write};
+use std::path::PathBuf;
+
 use ossein::audio::{Channel, Mixer, Sounds};
 use ossein::{Document, InputKind, Loader, Notice, Player, PlayerBuilder, Value};
 use ossein_assets::{Artwork, Files, load_sounds};
@@ -99,6 +103,35 @@ impl<'a> Show<'a> {
         }
     }
 
+    /// Writes all that happened since the player started as a scenario, beside the document.
+    pub(crate) fn save_recording(&mut self) {
+        match self.write_recording() {
+            Ok(path) => self.log.saved(&path),
+            Err(error) => self.log.warn(format_args!("the recording cannot be saved beside the document: {error}")),
+        }
+    }
+
+    /// Under the first of `NAME-1.scenario`, `NAME-2.scenario` and so on that is free.
+    fn write_recording(&self) -> io::Result<PathBuf> {
+        let document = &self.options.path;
+        let text = self.player.recording(document.file_name().unwrap_or_default()).unwrap_or_default();
+        let mut number = 0;
+        loop {
+            number += 1;
+            let mut name = document.file_stem().unwrap_or_default().to_owned();
+            name.push(format!("-{number}.scenario"));
+            let path = document.with_file_name(name);
+            match File::create_new(&path) {
+                Err(error) if error.kind() == io::ErrorKind::AlreadyExists => {}
+                file => {
+                    // Half a recording would still replay, and mislead.
+                    let written = file?.write_all(text.as_bytes()).inspect_err(|_| _ = std::fs::remove_file(&path));
+                    return written.map(|()| path);
+                }
+            }
+        }
+    }
+
     /// Call it a few times a second. If the new files do not load, the old ones play on.
     pub(crate) fn reload_if_changed(&mut self) {
         if self.watcher.has_settled_on_a_change() {
@@ -152,7 +185,8 @@ fn load(options: &Options) -> Result<Document, ossein::LoadError> {
 }
 
 fn builder(document: &Document, options: &Options) -> PlayerBuilder {
-    let builder = options.skins.iter().fold(Player::builder(document).scripts(options.scripts), PlayerBuilder::skin);
+    let builder =
+        options.skins.iter().fold(Player::builder(document).scripts(options.scripts).record(true), PlayerBuilder::skin);
     match &options.start {
         Start::First => builder,
         Start::Machine(name) => builder.machine(name),
@@ -212,6 +246,21 @@ mod tests {
         let inputs = ["untouched", "turned"].map(|name| show.player.input(name).unwrap().clone());
         assert_eq!(inputs, [Value::Number(2.0), Value::Number(7.0)]);
         assert_ne!(show.player.input("retyped").unwrap(), &Value::Number(8.0));
+    }
+
+    #[test]
+    fn recordings_are_saved_beside_the_document_and_overwrite_nothing() {
+        let folder = tempfile::tempdir().unwrap();
+        let path = folder.path().join("dials.obone");
+        std::fs::write(&path, dials("dials", 1, "number")).unwrap();
+        let mut ignore = |_: crate::Report<'_>| {};
+        let mut show = Show::open(Options::new(&path), Log::new(&mut ignore)).unwrap();
+        show.save_recording();
+        show.player.set("turned", 7.0).unwrap();
+        show.run_for(0.25);
+        show.save_recording();
+        let saved = [1, 2].map(|n| std::fs::read_to_string(folder.path().join(format!("dials-{n}.scenario"))).unwrap());
+        assert_eq!(saved, ["load dials.obone\n", "load dials.obone\nset turned 7\nstep 0.25\n"]);
     }
 
     #[test]

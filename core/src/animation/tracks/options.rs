@@ -75,6 +75,11 @@ impl PlayOptions {
     }
 
     #[doc(hidden)]
+    pub fn track_number(&self) -> usize {
+        self.track
+    }
+
+    #[doc(hidden)]
     pub fn numbers(&self) -> [(&'static str, f64); 4] {
         [("fade", self.fade.unwrap_or(0.0)), ("delay", self.delay), ("speed", self.speed), ("alpha", self.alpha)]
     }

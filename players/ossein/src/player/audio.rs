@@ -2,6 +2,7 @@
 
 use ossein_core::model::machine::Mute;
 
+use super::recording::Word;
 use crate::audio::VoiceId;
 use crate::error::finite;
 use crate::handle::the_document;
@@ -24,6 +25,7 @@ impl Player {
     /// Mutes or unmutes a bus. An input that is its mute switch follows.
     pub fn set_muted(&mut self, bus: &str, muted: bool) -> Result<(), Error> {
         let mute = self.mute_switch(bus)?;
+        self.record(|_| format!("{} {}", if muted { "mute" } else { "unmute" }, Word(bus)));
         match self.staged_machine() {
             Ok((machine, stage)) => machine.set_muted(&mute, muted, stage),
             Err(_) => self.outlet.ledger.set_muted(mute.bus.as_ref(), muted, self.outlet.notices.audio()),
@@ -51,6 +53,7 @@ impl Player {
     /// Moves a voice to another volume over some seconds. One that has ended is left alone.
     pub fn fade_voice(&mut self, voice: VoiceId, volume: f64, seconds: f64) -> Result<(), Error> {
         let (volume, seconds) = (finite("the volume", volume)?, finite("the fade", seconds)?);
+        self.record(|_| format!("fade-voice {voice} {volume} {seconds}"));
         self.outlet.ledger.fade_voice(voice, volume, seconds, self.outlet.notices.audio());
         Ok(())
     }
@@ -58,6 +61,10 @@ impl Player {
     /// Stops a voice, over some seconds or else its sound's own fade-out. One that has ended is left alone.
     pub fn stop_voice(&mut self, voice: VoiceId, fade_seconds: Option<f64>) -> Result<(), Error> {
         let fade_seconds = fade_seconds.map(|seconds| finite("the fade", seconds)).transpose()?;
+        self.record(|_| match fade_seconds {
+            Some(seconds) => format!("stop-voice {voice} {seconds}"),
+            None => format!("stop-voice {voice}"),
+        });
         self.outlet.ledger.stop_voice(voice, fade_seconds, self.outlet.notices.audio());
         Ok(())
     }

@@ -5,6 +5,7 @@ use ossein_core::model::{Id, MachineId, Model};
 use ossein_core::{Outlet, Skeleton, Tracks};
 use ossein_state_machine::ScriptHost;
 
+use super::recording::{Recording, Word, playing};
 use crate::{Document, Error, Notice, PlayOptions, Player, Value};
 
 /// How a [`Player`] starts. All of it already shows in the first pose.
@@ -27,6 +28,8 @@ pub struct PlayerBuilder {
     inputs: Vec<(String, Value)>,
     seed: Option<u64>,
     runs_scripts: bool,
+    records: bool,
+    pub(super) is_probed: bool,
 }
 
 #[derive(Clone, Debug)]
@@ -46,6 +49,8 @@ impl PlayerBuilder {
             inputs: Vec::new(),
             seed: None,
             runs_scripts: true,
+            records: false,
+            is_probed: false,
         }
     }
 
@@ -91,6 +96,13 @@ impl PlayerBuilder {
         Self { runs_scripts, ..self }
     }
 
+    /// Whether the player writes down every call, for [`Player::recording`]. It does not unless this turns it on.
+    ///
+    /// That allocates: about 25 bytes for each call, and for each frame that differs in length from the one before.
+    pub fn record(self, records: bool) -> Self {
+        Self { records, ..self }
+    }
+
     /// Makes the player, and advances it by 0.
     pub fn build(self) -> Result<Player, Error> {
         let model = &self.document.model;
@@ -105,24 +117,45 @@ impl PlayerBuilder {
             seed,
             scripts: if self.runs_scripts { Scripts::Wanted } else { Scripts::Skipped },
             is_pointer_inside: false,
+            recording: None,
+            reached: self.is_probed.then(Box::default),
         };
         if !self.skins.is_empty() {
             player.set_skins_next_frame(self.skins.iter().map(String::as_str))?;
         }
-        match self.start {
-            Start::Machine(name) => player.use_machine(&name)?,
-            Start::Animation(name, options) => player.play_with(&name, options)?,
+        match &self.start {
+            Start::Machine(name) => player.use_machine(name)?,
+            Start::Animation(name, options) => player.play_with(name, *options)?,
             Start::First if !model.machines.is_empty() => player.start_machine(MachineId::from_index(0)),
             Start::First if !model.animations.is_empty() => {
                 player.tracks.set(model, Some(Id::from_index(0)), PlayOptions::new(), &mut player.outlet);
             }
             Start::First | Start::Nothing => {}
         }
+        let mut start = self.records.then(|| self.written());
         for (name, value) in self.inputs {
             player.set(&name, value)?;
+            if let Some(start) = &mut start {
+                let (name, value) = player.written_input(player.input_handle(&name)?);
+                *start += &format!(" input {name} {}", value.as_deref().unwrap_or("true"));
+            }
         }
         player.refresh();
+        player.recording = start.map(|start| Box::new(Recording::new(start)));
         Ok(player)
+    }
+
+    /// All but the inputs, as the options of a scenario's `load`.
+    fn written(&self) -> String {
+        let start = match &self.start {
+            Start::First => None,
+            Start::Machine(name) => Some(format!(" machine {}", Word(name))),
+            Start::Animation(name, options) => Some(format!(" animation {}", playing(name, *options))),
+            Start::Nothing => Some(" stopped".into()),
+        };
+        let skins = self.skins.iter().map(|skin| format!(" skin {}", Word(skin)));
+        let seed = self.seed.map(|seed| format!(" seed {seed}"));
+        start.into_iter().chain(skins).chain(seed).chain((!self.runs_scripts).then(|| " no-scripts".into())).collect()
     }
 }
 

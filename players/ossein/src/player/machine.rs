@@ -5,6 +5,7 @@ use ossein_core::model::machine::Layer;
 use ossein_core::model::{Label, MachineId};
 use ossein_state_machine::{ActiveState, Machine, POINTER_GONE, PointerKind, PointerSample, Stage};
 
+use super::recording::Word;
 use crate::error::find;
 use crate::handle::the_document;
 use crate::{Error, Find, InputHandle, InputKind, MachineInfo, Player, Value};
@@ -26,16 +27,20 @@ impl Player {
     /// The skin, overrides, mutes, physics and living particles stay as they are.
     pub fn use_machine(&mut self, name: &str) -> Result<(), Error> {
         self.start_machine(find(&self.document.model.machines, "state machine", name, the_document)?);
+        self.record(|_| format!("machine {}", Word(name)));
         Ok(())
     }
 
     pub(super) fn start_machine(&mut self, id: MachineId) {
-        self.stop();
+        self.halt();
         self.outlet.ledger.rewind();
         let model = &*self.document.model;
         let script_host = self.scripts.host(model, id, &mut self.outlet);
         let stage = Stage { model, skeleton: &mut self.skeleton, outlet: &mut self.outlet };
-        self.machine = Some(Box::new(Machine::new(id, script_host, self.seed, stage)));
+        let machine = self.machine.insert(Box::new(Machine::new(id, script_host, self.seed, stage)));
+        if self.reached.is_some() {
+            machine.attach_probe(model);
+        }
     }
 
     /// The running state machine.
@@ -63,6 +68,9 @@ impl Player {
         let (handle, value) = (self.input_handle(input)?, value.into());
         let (machine, stage) = self.staged_machine()?;
         if machine.set_input(handle.input, &value, stage) {
+            if self.recording.is_some() {
+                self.record_input(handle);
+            }
             return Ok(());
         }
         let value = value.as_text().map_or_else(|| value.to_string(), |text| format!("{text:?}"));
@@ -135,30 +143,34 @@ impl Player {
 impl Player {
     /// The pointer was pressed.
     pub fn pointer_down(&mut self, x: f64, y: f64) {
-        self.push_pointer(PointerKind::Down, [x, y]);
+        self.push_pointer("down", PointerKind::Down, [x, y]);
     }
 
     /// The pointer was released.
     pub fn pointer_up(&mut self, x: f64, y: f64) {
-        self.push_pointer(PointerKind::Up, [x, y]);
+        self.push_pointer("up", PointerKind::Up, [x, y]);
     }
 
     /// The pointer moved.
     pub fn pointer_move(&mut self, x: f64, y: f64) {
-        self.push_pointer(PointerKind::Move, [x, y]);
+        self.push_pointer("move", PointerKind::Move, [x, y]);
     }
 
     /// The pointer left the surface, which ends every hover. Scripts see it as a move to (−10⁹, −10⁹).
     pub fn pointer_leave(&mut self) {
         if self.is_pointer_inside {
-            self.push_pointer(PointerKind::Move, POINTER_GONE);
+            self.record(|_| "leave".into());
+            self.machine.iter_mut().for_each(|machine| {
+                machine.push_pointer(PointerSample { kind: PointerKind::Move, position: POINTER_GONE })
+            });
             self.is_pointer_inside = false;
         }
     }
 
-    fn push_pointer(&mut self, kind: PointerKind, position: [f64; 2]) {
+    fn push_pointer(&mut self, step: &str, kind: PointerKind, position: [f64; 2]) {
         self.is_pointer_inside = true;
         let position = if position.iter().all(|number| number.is_finite()) { position } else { POINTER_GONE };
+        self.record(|_| format!("{step} {} {}", position[0], position[1]));
         if let Some(machine) = &mut self.machine {
             machine.push_pointer(PointerSample { kind, position });
         }

@@ -3,6 +3,8 @@ mod builder;
 mod machine;
 mod particles;
 mod physics;
+mod probe;
+mod recording;
 mod rig;
 mod tracks;
 
@@ -45,6 +47,8 @@ pub struct Player {
     seed: u32,
     scripts: builder::Scripts,
     is_pointer_inside: bool,
+    recording: Option<Box<recording::Recording>>,
+    reached: Option<Box<probe::Reached>>,
 }
 
 impl Player {
@@ -77,6 +81,9 @@ impl Player {
     ///   [`Limits::queued_notices`](crate::Limits::queued_notices). It still takes at most four transitions in a layer,
     ///   eight steps of physics and thirty of particles.
     pub fn advance(&mut self, seconds: f64) {
+        if let Some(recording) = &mut self.recording {
+            recording.add_frame(seconds);
+        }
         let model = &*self.document.model;
         let step = seconds * self.speed;
         let step = if step > 0.0 && seconds.is_finite() { step.min(model.limits.step_seconds).max(0.0) } else { 0.0 };
@@ -123,6 +130,7 @@ impl Player {
             return Err(Error::BadValue { what: "the speed".into(), value: speed.to_string(), wanted: "0 or more" });
         }
         self.speed = speed;
+        self.record(|_| format!("speed {speed}"));
         Ok(())
     }
 
@@ -130,10 +138,17 @@ impl Player {
     ///
     /// Call it and read the notices before dropping a player, if a mixer of your own outlives it.
     pub fn stop(&mut self) {
+        self.record(|_| "stop".into());
+        self.halt();
+    }
+
+    /// A stop that is part of another call, and so is not recorded.
+    fn halt(&mut self) {
         self.tracks.clear_all();
         self.skeleton.overrides.release_emitters();
         self.outlet.ledger.stop_all(self.outlet.notices.audio());
-        if self.machine.take().is_some() {
+        if let Some(machine) = self.machine.take() {
+            self.reached.iter_mut().for_each(|reached| reached.extend(probe::reached_by(&machine)));
             self.outlet.ledger.rewind();
         }
     }

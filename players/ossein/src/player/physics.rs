@@ -21,6 +21,12 @@ impl Player {
     /// Physics and particles feel that, and the pointer and bounding boxes follow. To move only the picture, use a
     /// [`Placement`](crate::Placement).
     pub fn set_position(&mut self, x: f64, y: f64) -> Result<(), Error> {
+        self.move_root(x, y)?;
+        self.record(|_| format!("position {x} {y}"));
+        Ok(())
+    }
+
+    fn move_root(&mut self, x: f64, y: f64) -> Result<(), Error> {
         let [a, b, c, d, ..] = self.skeleton.root().to_array();
         self.skeleton.set_root(Transform::from_array([a, b, c, d, finite("x", x)?, finite("y", y)?]));
         Ok(())
@@ -34,6 +40,7 @@ impl Player {
         let [position_x, position_y] = self.skeleton.root().position();
         let scale = [finite("the x scale", x)?, 0.0, 0.0, finite("the y scale", y)?, position_x, position_y];
         self.skeleton.set_root(Transform::from_array(scale));
+        self.record(|_| format!("scale {x} {y}"));
         Ok(())
     }
 
@@ -41,8 +48,9 @@ impl Player {
     /// goes on swinging as it was.
     pub fn teleport(&mut self, x: f64, y: f64) -> Result<(), Error> {
         let [from_x, from_y] = self.skeleton.root().position();
-        self.set_position(x, y)?;
+        self.move_root(x, y)?;
         self.skeleton.carry_physics(Transform::from_translation(from_x - x, from_y - y));
+        self.record(|_| format!("teleport {x} {y}"));
         Ok(())
     }
 
@@ -53,6 +61,7 @@ impl Player {
     pub fn carry_physics(&mut self, motion: Transform) -> Result<(), Error> {
         motion.to_array().into_iter().try_for_each(|number| finite("the motion", number).map(drop))?;
         self.skeleton.carry_physics(motion);
+        self.record(|_| motion.to_array().iter().fold("carry".into(), |line, number| format!("{line} {number}")));
         Ok(())
     }
 
@@ -62,11 +71,13 @@ impl Player {
     pub fn set_forces(&mut self, wind: [f64; 2], gravity: [f64; 2]) -> Result<(), Error> {
         wind.into_iter().chain(gravity).try_for_each(|number| finite("a force", number).map(drop))?;
         self.skeleton.set_forces(wind, gravity);
+        self.record(|_| format!("forces {} {} {} {}", wind[0], wind[1], gravity[0], gravity[1]));
         Ok(())
     }
 
     /// Makes the next frame start physics at rest.
     pub fn reset_physics(&mut self) {
         self.skeleton.reset_physics();
+        self.record(|_| "reset-physics".into());
     }
 }

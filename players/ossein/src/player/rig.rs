@@ -3,6 +3,7 @@
 use ossein_core::Shows;
 use ossein_core::model::Model;
 
+use super::recording::{Word, channels, name};
 use crate::error::{find, finite};
 use crate::handle::the_document;
 use crate::info::debug_as_name;
@@ -171,7 +172,9 @@ impl Player {
 
     /// Fixes one local value of a bone. Its other values stay animated.
     pub fn set_bone(&mut self, bone: impl Find<BoneId>, property: BoneProperty, value: f64) -> Result<(), Error> {
-        self.skeleton.overrides.set_bone(self.document.find(bone)?, property, finite(property.name(), value)?);
+        let bone = self.document.find(bone)?;
+        self.skeleton.overrides.set_bone(bone, property, finite(property.name(), value)?);
+        self.record(|model| format!("bone {} {} {value}", name(&model.bones, bone), property.name()));
         Ok(())
     }
 
@@ -179,6 +182,7 @@ impl Player {
     pub fn set_slot_color(&mut self, slot: impl Find<SlotId>, color: Color) -> Result<(), Error> {
         let (slot, color) = (self.document.find(slot)?, finite_color(color)?);
         self.skeleton.overrides.slot_mut(slot).color = Some(color);
+        self.record(|model| format!("color {} {}", name(&model.slots, slot), channels(color)));
         Ok(())
     }
 
@@ -186,6 +190,7 @@ impl Player {
     pub fn set_slot_dark_color(&mut self, slot: impl Find<SlotId>, color: Color) -> Result<(), Error> {
         let (slot, color) = (self.document.find(slot)?, finite_color(color)?);
         self.skeleton.overrides.slot_mut(slot).dark = Some(color);
+        self.record(|model| format!("dark-color {} {}", name(&model.slots, slot), channels(color)));
         Ok(())
     }
 
@@ -204,24 +209,34 @@ impl Player {
                 ));
             }
         };
-        self.skeleton.overrides.slot_mut(slot.id).shows = Some(shows);
+        let slot = slot.id;
+        self.skeleton.overrides.slot_mut(slot).shows = Some(shows);
+        self.record(|model| match key {
+            Some(key) => format!("attachment {} {}", name(&model.slots, slot), Word(key)),
+            None => format!("hide {}", name(&model.slots, slot)),
+        });
         Ok(())
     }
 
     /// Takes back all that the host has set on a bone.
     pub fn release_bone(&mut self, bone: impl Find<BoneId>) -> Result<(), Error> {
-        self.skeleton.overrides.release_bone(self.document.find(bone)?);
+        let bone = self.document.find(bone)?;
+        self.skeleton.overrides.release_bone(bone);
+        self.record(|model| format!("release-bone {}", name(&model.bones, bone)));
         Ok(())
     }
 
     /// Takes back the colours and the attachment that the host has set on a slot.
     pub fn release_slot(&mut self, slot: impl Find<SlotId>) -> Result<(), Error> {
-        self.skeleton.overrides.release_slot(self.document.find(slot)?);
+        let slot = self.document.find(slot)?;
+        self.skeleton.overrides.release_slot(slot);
+        self.record(|model| format!("release-slot {}", name(&model.slots, slot)));
         Ok(())
     }
 
     /// Gives every bone and slot back to the animations, from the host and from scripts alike.
     pub fn release_all(&mut self) {
+        self.record(|_| "release-all".into());
         self.skeleton.overrides.release_all();
         self.machine.iter_mut().for_each(|machine| machine.release_script_overrides());
     }
@@ -230,7 +245,12 @@ impl Player {
     ///
     /// `{name}` in it stands for an input, so double the braces of text that is not yours.
     pub fn set_text(&mut self, slot: impl Find<SlotId>, template: Option<&str>) -> Result<(), Error> {
-        self.skeleton.set_text(self.document.find(slot)?, template);
+        let slot = self.document.find(slot)?;
+        self.skeleton.set_text(slot, template);
+        self.record(|model| match template {
+            Some(template) => format!("text {} {}", name(&model.slots, slot), Word(template)),
+            None => format!("release-text {}", name(&model.slots, slot)),
+        });
         Ok(())
     }
 
@@ -249,7 +269,11 @@ impl Player {
     /// Wears these skins without the extra frame. The bones that they bring in are placed by the next one.
     pub fn set_skins_next_frame<'a>(&mut self, names: impl IntoIterator<Item = &'a str>) -> Result<(), Error> {
         let skins = names.into_iter().map(|name| find(&self.document.model.skins, "skin", name, the_document));
-        self.skeleton.set_skins(&skins.collect::<Result<Vec<_>, _>>()?);
+        let skins = skins.collect::<Result<Vec<_>, _>>()?;
+        self.skeleton.set_skins(&skins);
+        self.record(|model| {
+            skins.iter().fold("skins".into(), |line, &skin| format!("{line} {}", name(&model.skins, skin)))
+        });
         Ok(())
     }
 }

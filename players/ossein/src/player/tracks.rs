@@ -2,6 +2,7 @@
 
 use ossein_core::model::AnimationId;
 
+use super::recording::playing;
 use crate::error::{find, finite};
 use crate::handle::the_document;
 use crate::{Error, PlayOptions, Player};
@@ -48,8 +49,9 @@ impl Player {
 
     /// Plays an animation now, and drops what was queued for its track. A running state machine is stopped.
     pub fn play_with(&mut self, animation: &str, options: PlayOptions) -> Result<(), Error> {
-        let animation = self.prepare(Some(animation), options)?;
-        self.tracks.set(&self.document.model, animation, options, &mut self.outlet);
+        let id = self.prepare(Some(animation), options)?;
+        self.tracks.set(&self.document.model, id, options, &mut self.outlet);
+        self.record(|_| format!("play {}", playing(animation, options)));
         Ok(())
     }
 
@@ -57,8 +59,9 @@ impl Player {
     ///
     /// On an empty track it starts now. A running state machine is stopped.
     pub fn queue(&mut self, animation: &str, options: PlayOptions) -> Result<(), Error> {
-        let animation = self.prepare(Some(animation), options)?;
-        self.tracks.add(&self.document.model, animation, options, &mut self.outlet);
+        let id = self.prepare(Some(animation), options)?;
+        self.tracks.add(&self.document.model, id, options, &mut self.outlet);
+        self.record(|_| format!("queue {}", playing(animation, options)));
         Ok(())
     }
 
@@ -70,6 +73,7 @@ impl Player {
         let options = PlayOptions::new().track(track).fade(seconds);
         self.prepare(None, options)?;
         self.tracks.set(&self.document.model, None, options, &mut self.outlet);
+        self.record(|_| format!("fade-out {track} {seconds}"));
         Ok(())
     }
 
@@ -78,6 +82,7 @@ impl Player {
         let options = PlayOptions::new().track(track).fade(seconds).delay(delay);
         self.prepare(None, options)?;
         self.tracks.add(&self.document.model, None, options, &mut self.outlet);
+        self.record(|_| format!("queue-fade-out {track} {seconds} {delay}"));
         Ok(())
     }
 
@@ -88,7 +93,7 @@ impl Player {
             finite(what, number)?;
         }
         if self.machine.is_some() {
-            self.stop();
+            self.halt();
         }
         Ok(animation)
     }
@@ -109,12 +114,14 @@ impl Player {
     /// Changes the speed of what a track is playing.
     pub fn set_track_speed(&mut self, track: usize, speed: f64) -> Result<(), Error> {
         self.tracks.entry_mut(track).ok_or(Error::NotPlaying)?.speed = finite("speed", speed)?;
+        self.record(|_| format!("track-speed {track} {speed}"));
         Ok(())
     }
 
     /// Changes the weight of what a track is playing.
     pub fn set_track_alpha(&mut self, track: usize, alpha: f64) -> Result<(), Error> {
         self.tracks.entry_mut(track).ok_or(Error::NotPlaying)?.alpha = finite("alpha", alpha)?;
+        self.record(|_| format!("track-alpha {track} {alpha}"));
         Ok(())
     }
 
@@ -123,11 +130,13 @@ impl Player {
     /// On an OpenBone rig, what was queued for it resumes behind the next animation queued there.
     pub fn clear_track(&mut self, track: usize) {
         self.tracks.clear(track, &mut self.outlet);
+        self.record(|_| format!("clear-track {track}"));
     }
 
     /// Sets the fade of animations whose options give none. It is 0.2 seconds at first.
     pub fn set_default_fade(&mut self, seconds: f64) -> Result<(), Error> {
         self.tracks.default_fade = finite("the default fade", seconds)?;
+        self.record(|_| format!("default-fade {seconds}"));
         Ok(())
     }
 
@@ -143,6 +152,7 @@ impl Player {
         }
         let (model, tracks) = (&*self.document.model, &mut self.tracks);
         self.skeleton.seek(seconds, |skeleton, seconds| tracks.seek(model, seconds, skeleton));
+        self.record(|_| format!("seek {seconds}"));
         Ok(())
     }
 }
