@@ -12,6 +12,11 @@ impl SharedStr {
     pub fn as_str(&self) -> &str {
         &self.0
     }
+
+    /// Saves making a string that is often the same as this one.
+    pub(crate) fn shared_or_new(&self, text: &str) -> Self {
+        if self == text { self.clone() } else { text.into() }
+    }
 }
 
 impl Deref for SharedStr {

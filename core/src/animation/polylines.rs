@@ -1,8 +1,11 @@
 //! Many numbers over time, each as straight segments, and sampled with no search and no memory of the last frame.
 
+use fearless_simd::prelude::*;
+use fearless_simd::{Level, f32x4, i32x4};
 use glam::{Vec2, Vec4};
 
 use crate::math::mix;
+use crate::simd::with_simd;
 
 /// A time and a value.
 pub(crate) type Point = [f32; 2];
@@ -31,6 +34,14 @@ impl Stretches {
     #[inline]
     fn at(self, time: f32) -> usize {
         (time * self.per_second).min(self.last) as u32 as usize
+    }
+
+    /// The same for the times of four points.
+    #[inline(always)]
+    fn of_points<S: Simd>(self, simd: S, points: &[Point; 4]) -> [i32; 4] {
+        let pair = |first: usize| f32x4::from_slice(simd, points[first..first + 2].as_flattened());
+        let (scaled, last) = (pair(0).unzip_low(pair(2)) * self.per_second, f32x4::splat(simd, self.last));
+        *scaled.simd_lt(last).select(scaled, last).max(0.0).to_int::<i32x4<S>>()
     }
 }
 
@@ -107,17 +118,20 @@ impl PolylineWriter {
         self.starts.len()
     }
 
-    pub(crate) fn reserve(&mut self, points: usize) {
+    pub(crate) fn reserve(&mut self, lines: usize, points: usize) {
+        self.starts.reserve(lines);
         self.points.reserve(points + WINDOW);
     }
 
     /// Adds the line whose points `write` appends. Two points at one time make a jump.
+    #[inline(always)]
     pub(crate) fn add_line(&mut self, write: impl FnOnce(&mut Vec<Point>)) {
         let start = self.points.len();
         self.starts.push(start as u32);
         self.points.push([f32::MIN, f32::NAN]);
         write(&mut self.points);
-        if !self.points[start..].is_sorted_by_key(|point| point[0]) {
+        // Without an early way out, many points are compared at once.
+        if !self.points[start..].array_windows().fold(true, |sorted, [one, next]| sorted & (one[0] <= next[0])) {
             let line = self.points.split_off(start + 1);
             go_only_forwards(&line, &mut self.points);
         }
@@ -127,26 +141,37 @@ impl PolylineWriter {
     /// `seconds` is the time of the last key.
     pub(crate) fn finish(mut self, seconds: f64) -> Polylines {
         let line_count = self.starts.len();
+        if line_count == 0 {
+            return Polylines::default();
+        }
         // About three points in a stretch, so that one window usually does.
-        let row_count = (self.points.len() / line_count.max(1) / 3).clamp(1, 1 << 20);
+        let row_count = (self.points.len() / line_count / 3).clamp(1, 1 << 20);
         let per_second = if seconds > 1e-6 { (row_count as f64 / seconds) as f32 } else { 0.0 };
         let stretches = Stretches { per_second, last: (row_count - 1) as f32 };
 
+        let point_count = self.points.len() as u32;
+        self.points.extend([[f32::INFINITY, 0.0]; WINDOW]);
+        let mut point_stretches = vec![[0; 4]; self.points.len() / 4];
+        with_simd!(Level::baseline(), simd => {
+            for (four, points) in point_stretches.iter_mut().zip(self.points.as_chunks().0) {
+                *four = stretches.of_points(simd, points);
+            }
+        });
+
         // Each point is the last one before the next stretch, unless a later point is too.
         let mut rows = vec![0; (row_count + 1) * line_count];
-        let ends = self.starts.iter().skip(1).copied().chain([self.points.len() as u32]);
+        let ends = self.starts.iter().skip(1).copied().chain([point_count]);
         for (line, (&start, end)) in self.starts.iter().zip(ends).enumerate() {
             rows[line] = start;
-            for (point, &[time, _]) in (start + 1..).zip(&self.points[start as usize + 1..end as usize - 1]) {
-                rows[(stretches.at(time) + 1) * line_count + line] = point;
-            }
+            let later_rows = &mut rows[line_count + line..];
+            let own = &point_stretches.as_flattened()[start as usize + 1..end as usize - 1];
+            own.iter().zip(start + 1..).for_each(|(&stretch, point)| later_rows[stretch as usize * line_count] = point);
         }
         rows.truncate(row_count * line_count);
         for row in 1..row_count {
             let (earlier, this) = rows[(row - 1) * line_count..].split_at_mut(line_count);
             this.iter_mut().zip(earlier).for_each(|(point, earlier)| *point = (*point).max(*earlier));
         }
-        self.points.extend([[f32::INFINITY, 0.0]; WINDOW]);
         Polylines { points: self.points.into(), rows: rows.into(), line_count, stretches }
     }
 }

@@ -1,46 +1,34 @@
 //! A JSON value that borrows its strings and keeps the order of its keys, which hit testing depends on.
 
-use std::borrow::Cow;
-use std::fmt::{self, Write};
+use std::fmt::Write;
 
+use bumpalo::Bump;
 use hashbrown::HashMap;
-use serde::de::{self, Deserialize, Deserializer, MapAccess, SeqAccess};
 
+use super::{json_faults, json_parser};
 use crate::Finding;
 
-#[derive(Clone, Debug, PartialEq)]
+/// How many lists and objects a value may lie in.
+pub(super) const MAX_DEPTH: usize = 127;
+
+/// Its lists lie in an arena, so a tree is made with few allocations and dropped all at once.
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) enum Json<'a> {
     Null,
     Bool(bool),
     /// Always finite.
     Number(f64),
-    String(Cow<'a, str>),
-    Array(Vec<Json<'a>>),
+    String(&'a str),
+    Array(&'a [Json<'a>]),
     /// No key occurs twice.
-    Object(Vec<Member<'a>>),
+    Object(&'a [Member<'a>]),
 }
 
-pub(super) type Member<'a> = (Cow<'a, str>, Json<'a>);
+pub(super) type Member<'a> = (&'a str, Json<'a>);
 
 impl<'a> Json<'a> {
-    pub(super) fn parse(text: &'a str) -> Result<Self, Finding> {
-        serde_json::from_str(text).map_err(|error| super::json_faults::explain(&error, text))
-    }
-
-    /// An object in which a repeated key has its last value, at its first position.
-    pub(super) fn object(members: Vec<Member<'a>>) -> Self {
-        let repeats = |index: usize| members[..index].iter().any(|earlier| earlier.0 == members[index].0);
-        if members.len() <= 32 && !(1..members.len()).any(repeats) {
-            return Self::Object(members);
-        }
-        let (mut unique, mut positions) = (Vec::<Member<'a>>::new(), HashMap::new());
-        for (key, value) in members {
-            match *positions.entry(key.clone()).or_insert(unique.len()) {
-                position if position < unique.len() => unique[position].1 = value,
-                _ => unique.push((key, value)),
-            }
-        }
-        Self::Object(unique)
+    pub(super) fn parse(text: &'a str, arena: &'a Bump) -> Result<Self, Finding> {
+        json_parser::parse(text, arena).ok_or_else(|| json_faults::explain(text))
     }
 
     /// What it is, for messages.
@@ -56,7 +44,7 @@ impl<'a> Json<'a> {
     }
 
     /// Indented text, with each list of plain values on one line.
-    pub(super) fn to_text(&self) -> String {
+    pub(super) fn to_text(self) -> String {
         let mut text = String::new();
         self.write(&mut text, 0);
         text + "\n"
@@ -73,7 +61,7 @@ impl<'a> Json<'a> {
                 write_list(out, ['[', ']'], items.iter().map(|item| (None, item)), (!is_plain).then_some(depth));
             }
             Self::Object(members) => {
-                let entries = members.iter().map(|(key, value)| (Some(&**key), value));
+                let entries = members.iter().map(|(key, value)| (Some(*key), value));
                 write_list(out, ['{', '}'], entries, (!members.is_empty()).then_some(depth));
             }
         }
@@ -122,60 +110,52 @@ pub(super) fn quoted(text: &str) -> String {
     }
 }
 
-impl<'a> Deserialize<'a> for Json<'a> {
-    fn deserialize<D: Deserializer<'a>>(deserializer: D) -> Result<Self, D::Error> {
-        deserializer.deserialize_any(Builder)
+/// Makes a tree from the leaves up.
+pub(super) struct TreeBuilder<'a> {
+    pub arena: &'a Bump,
+    /// Of the lists that are still open, outermost first.
+    pub items: Vec<Json<'a>>,
+    /// The same for objects.
+    pub members: Vec<Member<'a>>,
+}
+
+impl<'a> TreeBuilder<'a> {
+    pub(super) fn new(arena: &'a Bump) -> Self {
+        Self { arena, items: Vec::with_capacity(256), members: Vec::with_capacity(64) }
+    }
+
+    /// Closes the list whose first item has this index.
+    #[inline]
+    pub(super) fn array_from(&mut self, first: usize) -> Json<'a> {
+        let items = self.arena.alloc_slice_copy(&self.items[first..]);
+        self.items.truncate(first);
+        Json::Array(items)
+    }
+
+    /// Closes an object. A repeated key has its last value, at its first position.
+    #[inline]
+    pub(super) fn object_from(&mut self, first: usize) -> Json<'a> {
+        let members = self.arena.alloc_slice_copy(&self.members[first..]);
+        self.members.truncate(first);
+        let repeats = |index: usize| members[..index].iter().any(|earlier| is_same_key(earlier.0, members[index].0));
+        let is_known_unique = members.len() <= 16 && !(1..members.len()).any(repeats);
+        Json::Object(if is_known_unique { members } else { merge_repeats(members) })
     }
 }
 
-struct Builder;
-
-impl<'a> de::Visitor<'a> for Builder {
-    type Value = Json<'a>;
-
-    fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str("a JSON value")
+fn merge_repeats<'m, 'a>(members: &'m mut [Member<'a>]) -> &'m [Member<'a>] {
+    let mut positions = HashMap::with_capacity(members.len());
+    for index in 0..members.len() {
+        let next_free = positions.len();
+        members[*positions.entry(members[index].0).or_insert(next_free)] = members[index];
     }
+    &members[..positions.len()]
+}
 
-    fn visit_unit<E>(self) -> Result<Json<'a>, E> {
-        Ok(Json::Null)
-    }
-
-    fn visit_bool<E>(self, flag: bool) -> Result<Json<'a>, E> {
-        Ok(Json::Bool(flag))
-    }
-
-    fn visit_i64<E>(self, number: i64) -> Result<Json<'a>, E> {
-        Ok(Json::Number(number as f64))
-    }
-
-    fn visit_u64<E>(self, number: u64) -> Result<Json<'a>, E> {
-        Ok(Json::Number(number as f64))
-    }
-
-    fn visit_f64<E>(self, number: f64) -> Result<Json<'a>, E> {
-        Ok(Json::Number(number))
-    }
-
-    fn visit_borrowed_str<E>(self, text: &'a str) -> Result<Json<'a>, E> {
-        Ok(Json::String(text.into()))
-    }
-
-    fn visit_str<E>(self, text: &str) -> Result<Json<'a>, E> {
-        Ok(Json::String(text.to_owned().into()))
-    }
-
-    fn visit_seq<A: SeqAccess<'a>>(self, mut access: A) -> Result<Json<'a>, A::Error> {
-        std::iter::from_fn(|| access.next_element().transpose()).collect::<Result<_, _>>().map(Json::Array)
-    }
-
-    fn visit_map<A: MapAccess<'a>>(self, mut access: A) -> Result<Json<'a>, A::Error> {
-        let mut members = Vec::new();
-        while let Some((Json::String(key), value)) = access.next_entry()? {
-            members.push((key, value));
-        }
-        Ok(Json::object(members))
-    }
+/// Keys of one length mostly differ in their last byte, which is far quicker to compare than the whole.
+#[inline]
+pub(super) fn is_same_key(one: &str, other: &str) -> bool {
+    one.len() == other.len() && one.as_bytes().last() == other.as_bytes().last() && one == other
 }
 
 #[cfg(test)]
@@ -184,12 +164,14 @@ mod tests {
 
     #[test]
     fn a_repeated_key_has_its_last_value_at_its_first_position() {
-        assert_eq!(Json::parse(r#"{"b": 1, "a": 2, "b": 3}"#), Json::parse(r#"{"b": 3, "a": 2}"#));
+        let members = [("b", 4.0), ("a", 2.0), ("c", 5.0)].map(|(key, number)| (key, Json::Number(number)));
+        let text = r#"{"b": 1, "a": 2, "b": 3, "b": 4, "c": 5}"#;
+        assert_eq!(Json::parse(text, &Bump::new()), Ok(Json::Object(&members)));
     }
 
     #[test]
     fn written_text_is_indented_and_reads_back() {
         let text = "{\n  \"a\\\"\": [1, 0.1, \"\\n\"],\n  \"b\": [\n    {},\n    []\n  ]\n}\n";
-        assert_eq!(Json::parse(text).unwrap().to_text(), text);
+        assert_eq!(Json::parse(text, &Bump::new()).unwrap().to_text(), text);
     }
 }

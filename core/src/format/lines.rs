@@ -5,7 +5,7 @@
 
 use super::json::{Json, quoted};
 use super::node::{Collector, Node, is_bare_key};
-use super::{json_faults, text_file};
+use super::text_file;
 use crate::{Finding, Place};
 
 pub(super) fn fill_in(findings: &mut [Finding], bytes: &[u8]) {
@@ -18,8 +18,8 @@ pub(super) fn fill_in(findings: &mut [Finding], bytes: &[u8]) {
         return;
     }
     let Ok(text) = text_file::decode(bytes) else { return };
-    let text = json_faults::mend_surrogates(text);
-    let Ok(json) = Json::parse(&text) else { return };
+    let arena = super::arena_for(bytes);
+    let Ok(json) = Json::parse(&text, &arena) else { return };
     let collector = Collector::default();
     let line_ends: Vec<_> = text.match_indices('\n').map(|(offset, _)| offset).collect();
     // A string with an escape in it is a copy, and lies elsewhere.

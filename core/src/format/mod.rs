@@ -5,6 +5,7 @@ mod check;
 mod files;
 mod json;
 mod json_faults;
+mod json_parser;
 mod lines;
 mod node;
 mod openbone;
@@ -14,6 +15,8 @@ mod text_file;
 
 pub use check::{Compile, SCHEMA, check};
 pub use files::{Files, read_file};
+
+use bumpalo::Bump;
 
 use crate::model::Model;
 use crate::{Limits, LoadError};
@@ -63,9 +66,15 @@ fn with_json<T>(
     read: impl FnOnce(&Json<'_>) -> Result<T, LoadError>,
 ) -> Result<T, LoadError> {
     files::check_size(bytes, limits)?;
+    let arena = arena_for(bytes);
     if bytes.starts_with(binary::SIGNATURE) {
-        read(&binary::decode(bytes, limits.file_bytes)?)
+        read(&binary::decode(bytes, limits.file_bytes, &arena)?)
     } else {
-        read(&Json::parse(&json_faults::mend_surrogates(text_file::decode(bytes)?))?)
+        read(&Json::parse(&text_file::decode(bytes)?, &arena)?)
     }
+}
+
+/// With room for what a file of this size usually turns into, so that it seldom has to grow.
+fn arena_for(bytes: &[u8]) -> Bump {
+    Bump::with_capacity(3 * bytes.len().min(4 << 20))
 }

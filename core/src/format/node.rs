@@ -6,7 +6,7 @@ use std::fmt::Write;
 use glam::DVec2;
 use hashbrown::HashMap;
 
-use super::json::{Json, quoted};
+use super::json::{Json, is_same_key, quoted};
 use super::spelling::nearest;
 use crate::model::{Id, Table};
 use crate::{Color, Finding, LoadError, Place, Severity, Value};
@@ -82,7 +82,7 @@ fn locate(json: &Json<'_>, path: &mut String, pending: &mut HashMap<usize, Vec<F
             items.iter().enumerate().for_each(|(index, item)| descend(item, format_args!("[{index}]")))
         }
         Json::Object(members) => {
-            for (key, value) in members {
+            for (key, value) in *members {
                 match is_bare_key(key) {
                     true => descend(value, format_args!("{}{key}", if length == 0 { "" } else { "." })),
                     false => descend(value, format_args!("[{}]", quoted(key))),
@@ -154,11 +154,17 @@ impl<'a> Node<'a> {
         }
     }
 
+    #[inline]
     fn expect<T>(self, wanted: &str, value: Option<T>) -> Option<T> {
-        if value.is_none() && *self.json != Json::Null {
-            self.warn("wrong-type", format!("{} is ignored; write {wanted} here", self.json.describe()));
+        if value.is_none() && !matches!(self.json, Json::Null) {
+            self.warn_wrong_type(wanted);
         }
         value
+    }
+
+    #[cold]
+    fn warn_wrong_type(self, wanted: &str) {
+        self.warn("wrong-type", format!("{} is ignored; write {wanted} here", self.json.describe()));
     }
 
     pub(super) fn as_number(self) -> Option<f64> {
@@ -170,7 +176,7 @@ impl<'a> Node<'a> {
     }
 
     pub(super) fn as_text(self) -> Option<&'a str> {
-        self.expect("a string", if let Json::String(text) = self.json { Some(&**text) } else { None })
+        self.expect("a string", if let Json::String(text) = self.json { Some(*text) } else { None })
     }
 
     pub(super) fn as_color(self) -> Option<Color> {
@@ -187,7 +193,7 @@ impl<'a> Node<'a> {
             Json::Null => Some(Value::Null),
             Json::Bool(flag) => Some((*flag).into()),
             Json::Number(number) => Some((*number).into()),
-            Json::String(text) => Some((**text).into()),
+            Json::String(text) => Some((*text).into()),
             Json::Array(_) | Json::Object(_) => None,
         };
         self.expect("a number, a string, true or false", value).unwrap_or_default()
@@ -246,12 +252,13 @@ impl<'a> Node<'a> {
     /// The members of an object, in file order.
     pub(super) fn members(self) -> impl Iterator<Item = (&'a str, Self)> + use<'a> {
         let members = if let Json::Object(members) = self.json { &members[..] } else { &[] };
-        members.iter().map(move |(key, json)| (&**key, Self { json, ..self }))
+        members.iter().map(move |(key, json)| (*key, Self { json, ..self }))
     }
 
     /// A field, even if it is null.
+    #[inline]
     pub(super) fn field(self, key: &str) -> Option<Self> {
-        self.members().find_map(|(name, value)| (name == key).then_some(value))
+        self.members().find_map(|(name, value)| is_same_key(name, key).then_some(value))
     }
 
     /// Where to report a fault of a field: at the field, or at this object if it is absent.
@@ -314,7 +321,7 @@ impl<'a> Node<'a> {
 
     /// A field that the object is of no use without.
     pub(super) fn required(self, key: &str) -> Option<Self> {
-        let field = self.field(key).filter(|field| *field.json != Json::Null && *field.json != Json::String("".into()));
+        let field = self.field(key).filter(|field| *field.json != Json::Null && *field.json != Json::String(""));
         if field.is_none() {
             self.breach("missing-field", format!("this has no effect without `{key}`; add it"));
         }

@@ -11,7 +11,7 @@ impl Model {
     pub(crate) fn intern_key(&mut self, slot: SlotId, name: &str) -> KeyId {
         self.slots[slot].keys.get(name).copied().unwrap_or_else(|| {
             let key = KeyId::from_index(self.keys.len());
-            self.keys.push(Key { slot, name: name.into() });
+            self.keys.push(Key { slot, name: self.slots.name(slot).shared_or_new(name) });
             self.slots[slot].keys.insert(self.keys[key].name.clone(), key);
             key
         })

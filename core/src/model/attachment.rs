@@ -107,14 +107,12 @@ pub(crate) enum Content {
 
 impl Content {
     pub(crate) fn image(surface: Surface, color: Color) -> Self {
-        let tint = Tint::of_image(color);
         let is_rigid = surface.skinning.is_none() && surface.deforms == [None; 2];
         match (surface.points.as_array(), surface.uvs.as_array()) {
             (Some::<&[_; 4]>(corners), Some(&uvs)) if is_rigid && *surface.indices == Quad::INDICES => {
-                let (xs, ys) = (corners.map(|corner| corner.x), corners.map(|corner| corner.y));
-                Self::Quad(Quad { xs, ys, uvs, tint, texture: surface.texture })
+                Self::Quad(Quad::new(*corners, uvs, color, surface.texture))
             }
-            _ => Self::Image { surface, tint },
+            _ => Self::Image { surface, tint: Tint::of_image(color) },
         }
     }
 }
@@ -131,6 +129,11 @@ pub(crate) struct Quad {
 
 impl Quad {
     pub(crate) const INDICES: [u16; 6] = [0, 1, 2, 0, 2, 3];
+
+    pub(crate) fn new(corners: [DVec2; 4], uvs: [[f32; 2]; 4], color: Color, texture: Option<TextureId>) -> Self {
+        let (xs, ys) = (corners.map(|corner| corner.x), corners.map(|corner| corner.y));
+        Self { xs, ys, uvs, tint: Tint::of_image(color), texture }
+    }
 }
 
 /// A mask over the slots that follow. Its polygon is the attachment's outline.
@@ -188,13 +191,14 @@ pub(crate) struct Vertices {
 }
 
 impl Vertices {
-    pub(crate) fn rigid(points: impl IntoIterator<Item = DVec2>) -> Self {
-        Self { points: points.into_iter().collect(), ..Self::default() }
+    pub(crate) fn rigid(points: impl IntoIterator<Item = DVec2, IntoIter: ExactSizeIterator>) -> Self {
+        Self { points: Padded::new(points.into_iter()), weights: None, deforms: [None; 2] }
     }
 
     /// The first `count` of them, or all if there are fewer.
     pub(crate) fn leading(&self, count: usize) -> Self {
-        Self { points: self.points[..count.min(self.points.len())].into(), ..self.clone() }
+        let points = self.points[..count.min(self.points.len())].into();
+        Self { points, weights: self.weights.clone(), deforms: self.deforms }
     }
 }
 
@@ -210,9 +214,10 @@ pub(crate) struct Weights {
 impl Weights {
     /// `counts` says how many of the influences belong to each vertex.
     pub(crate) fn new(counts: &[u32], influences: Box<[Influence]>, deforms_each_influence: bool) -> Self {
-        let ends = counts.iter().scan(0, |end, count| {
-            *end += count;
-            Some(*end)
+        let mut end = 0;
+        let ends = counts.iter().map(|count| {
+            end += count;
+            end
         });
         Self { influences, bounds: std::iter::once(0).chain(ends).collect(), deforms_each_influence }
     }

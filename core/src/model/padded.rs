@@ -21,10 +21,20 @@ impl<T, const N: usize> Padded<T, N> {
     }
 }
 
+impl<T: Copy + Default, const N: usize> Padded<T, N> {
+    /// Unlike collecting, this allocates only once.
+    #[inline]
+    pub(crate) fn new(values: impl ExactSizeIterator<Item = T>) -> Self {
+        let len = values.len();
+        let mut items: Arc<[T]> = std::iter::repeat_n(T::default(), len.next_multiple_of(N)).collect();
+        Arc::make_mut(&mut items).iter_mut().zip(values).for_each(|(item, value)| *item = value);
+        Self { items, len }
+    }
+}
+
 impl<T: Copy + Default, const N: usize> From<&[T]> for Padded<T, N> {
     fn from(items: &[T]) -> Self {
-        let padding = std::iter::repeat_n(T::default(), items.len().next_multiple_of(N) - items.len());
-        Self { items: items.iter().copied().chain(padding).collect(), len: items.len() }
+        Self::new(items.iter().copied())
     }
 }
 

@@ -36,24 +36,34 @@ pub struct Table<I, T> {
     items: Vec<T>,
     labels: Vec<Label>,
     by_id: HashMap<SharedStr, I>,
-    by_id_or_name: HashMap<SharedStr, I>,
+    /// Only the names that find another object than the same string does as an id.
+    by_name: HashMap<SharedStr, I>,
     precedence: Precedence,
 }
 
 impl<I: Id, T> Table<I, T> {
     pub(crate) fn new(precedence: Precedence) -> Self {
-        Self { items: Vec::new(), labels: Vec::new(), by_id: HashMap::new(), by_id_or_name: HashMap::new(), precedence }
+        Self { items: Vec::new(), labels: Vec::new(), by_id: HashMap::new(), by_name: HashMap::new(), precedence }
+    }
+
+    pub(crate) fn reserve(&mut self, count: usize) {
+        self.items.reserve(count);
+        self.labels.reserve(count);
+        self.by_id.reserve(count);
     }
 
     pub(crate) fn push(&mut self, label: Label, item: T) -> I {
         let id = I::from_index(self.items.len());
-        for map in [&mut self.by_id, &mut self.by_id_or_name] {
-            let entry = map.entry(label.id.clone()).or_insert(id);
-            if self.precedence == Precedence::IdsFirst {
-                *entry = id;
+        let entry = self.by_id.entry(label.id.clone()).or_insert(id);
+        if self.precedence == Precedence::IdsFirst {
+            *entry = id;
+            if !self.by_name.is_empty() {
+                self.by_name.remove(&label.id);
             }
         }
-        self.by_id_or_name.entry(label.name.clone()).or_insert(id);
+        if label.name != label.id && !self.by_id.contains_key(&label.name) {
+            self.by_name.entry(label.name.clone()).or_insert(id);
+        }
         self.items.push(item);
         self.labels.push(label);
         id
@@ -67,7 +77,7 @@ impl<I: Id, T> Table<I, T> {
     /// The object with this id or name, as hosts and scripts refer to it.
     #[inline]
     pub fn find(&self, id_or_name: &str) -> Option<I> {
-        self.by_id_or_name.get(id_or_name).copied()
+        self.by_name.get(id_or_name).or_else(|| self.by_id.get(id_or_name)).copied()
     }
 
     /// What the object is called.

@@ -1,16 +1,16 @@
 use base64::Engine;
 use base64::prelude::BASE64_STANDARD;
+use bumpalo::Bump;
 
 use super::{SIGNATURE, VERSION, tag, widen};
-use crate::format::json::Json;
+use crate::format::json::{Json, MAX_DEPTH, TreeBuilder};
 use crate::{Finding, Place};
 
-/// The same as the JSON parser's.
-const MAX_DEPTH: usize = 127;
-
 /// Decodes a file that starts with the signature. Its strings, counted at each use, may take `text_bytes` in all.
-pub(in crate::format) fn decode(bytes: &[u8], text_bytes: usize) -> Result<Json<'_>, Finding> {
-    let mut decoder = Decoder { bytes, offset: SIGNATURE.len(), strings: Vec::new(), text_bytes_left: text_bytes };
+pub(in crate::format) fn decode<'a>(bytes: &'a [u8], text_bytes: usize, arena: &'a Bump) -> Result<Json<'a>, Finding> {
+    let tree = TreeBuilder::new(arena);
+    let mut decoder =
+        Decoder { bytes, offset: SIGNATURE.len(), strings: Vec::new(), text_bytes_left: text_bytes, tree };
     let [version] = decoder.array()?;
     if version > VERSION {
         let message = format!("this is version {version} of the binary encoding, and only {VERSION} is supported");
@@ -37,6 +37,7 @@ struct Decoder<'a> {
     offset: usize,
     strings: Vec<&'a str>,
     text_bytes_left: usize,
+    tree: TreeBuilder<'a>,
 }
 
 impl<'a> Decoder<'a> {
@@ -51,19 +52,30 @@ impl<'a> Decoder<'a> {
             tag::NEGATIVE_WHOLE => Json::Number(-(self.varint()? as f64 + 1.0)),
             tag::SINGLE => number(widen(f32::from_le_bytes(self.array()?))),
             tag::DOUBLE => number(f64::from_le_bytes(self.array()?)),
-            tag::STRING => Json::String(self.string()?.into()),
+            tag::STRING => Json::String(self.string()?),
             tag::ARRAY | tag::OBJECT if depth == MAX_DEPTH => {
                 return Err(corrupt(start, "values are nested too deeply"));
             }
-            tag::ARRAY => Json::Array((0..self.count()?).map(|_| self.value(depth + 1)).collect::<Result<_, _>>()?),
+            tag::ARRAY => {
+                let first = self.tree.items.len();
+                for _ in 0..self.count()? {
+                    let item = self.value(depth + 1)?;
+                    self.tree.items.push(item);
+                }
+                self.tree.array_from(first)
+            }
             tag::OBJECT => {
-                let members = (0..self.count()?).map(|_| Ok((self.string()?.into(), self.value(depth + 1)?)));
-                Json::object(members.collect::<Result<_, Finding>>()?)
+                let first = self.tree.members.len();
+                for _ in 0..self.count()? {
+                    let member = (self.string()?, self.value(depth + 1)?);
+                    self.tree.members.push(member);
+                }
+                self.tree.object_from(first)
             }
             tag::DATA_URI => {
                 let mut uri = format!("data:{};base64,", self.string()?);
                 BASE64_STANDARD.encode_string(self.counted_bytes()?, &mut uri);
-                Json::String(uri.into())
+                Json::String(self.tree.arena.alloc_str(&uri))
             }
             other => return Err(corrupt(start, &format!("{other} is not the tag of any value"))),
         })

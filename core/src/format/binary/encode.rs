@@ -45,7 +45,7 @@ impl<'a> Encoder<'a> {
             }
             Json::Object(members) => {
                 self.tagged(tag::OBJECT, members.len() as u64);
-                for (key, value) in members {
+                for (key, value) in *members {
                     self.string(key);
                     self.value(value);
                 }

@@ -34,6 +34,8 @@ fn widen(single: f32) -> f64 {
 
 #[cfg(test)]
 mod tests {
+    use bumpalo::Bump;
+
     use super::*;
     use crate::format::json::Json;
     use crate::{Finding, Place};
@@ -43,14 +45,15 @@ mod tests {
         \x09\x04\x00\x07\x01\x02\x03\xAC\x02\x03\x04\x01\x04\x05\x00\x00\x00\x3F";
 
     fn refusal(bytes: &[u8]) -> Finding {
-        decode(bytes, 1000).unwrap_err()
+        decode(bytes, 1000, &Bump::new()).unwrap_err()
     }
 
     #[test]
     fn the_formats_example_matches_byte_for_byte() {
-        let json = Json::parse(EXAMPLE_TEXT).unwrap();
+        let arena = Bump::new();
+        let json = Json::parse(EXAMPLE_TEXT, &arena).unwrap();
         assert_eq!(encode(&json), EXAMPLE);
-        assert_eq!(decode(EXAMPLE, 1000), Ok(json));
+        assert_eq!(decode(EXAMPLE, 1000, &arena), Ok(json));
     }
 
     #[test]
@@ -63,8 +66,9 @@ mod tests {
     fn nothing_is_lost_on_the_way_there_and_back() {
         let text = r#"[0.1234567890123, 1e300, -9007199254740991, 9007199254740992, 1e-320, null, true,
             "data:image/png;base64,AAEC", "data:image/png;base64,AAF=", "data:;base64,AAEC", "data:a,b;base64,AAEC"]"#;
-        let json = Json::parse(text).unwrap();
-        assert_eq!(decode(&encode(&json), 1000), Ok(json));
+        let arena = Bump::new();
+        let json = Json::parse(text, &arena).unwrap();
+        assert_eq!(decode(&encode(&json), 1000, &arena), Ok(json));
     }
 
     #[test]
@@ -93,7 +97,7 @@ mod tests {
     fn depth_and_expansion_are_bounded() {
         let nested = [&b"OBNB\x01\x00"[..], &b"\x08\x01".repeat(100_000)].concat();
         assert!(refusal(&nested).message.contains("deep"));
-        let repeated = encode(&Json::Array(vec![Json::String("x".repeat(100).into()); 11]));
+        let repeated = encode(&Json::Array(&[Json::String(&"x".repeat(100)); 11]));
         assert!(refusal(&repeated).message.contains("Limits::file_bytes"));
     }
 }

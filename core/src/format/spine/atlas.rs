@@ -71,20 +71,20 @@ impl Region {
 
     fn set(&mut self, field: Field<'_>) -> Result<(), Finding> {
         match field.name {
-            "bounds" => [self.corner, self.kept_size] = [field.point(0)?, field.size(2)?],
-            "offsets" => [self.trimmed, self.untrimmed_size] = [field.point(0)?, field.size(2)?],
+            "bounds" => [self.corner, self.kept_size] = field.point_and_size()?,
+            "offsets" => [self.trimmed, self.untrimmed_size] = field.point_and_size()?,
             "rotate" => {
                 self.degrees = match field.value(0) {
                     "true" => 90,
                     "false" => 0,
-                    _ => field.integer(0)?,
+                    _ => field.integers::<1>(1)?[0],
                 }
             }
             // The spellings of Spine 3.8.
-            "xy" => self.corner = field.point(0)?,
-            "size" => self.kept_size = field.size(0)?,
-            "offset" => self.trimmed = field.point(0)?,
-            "orig" => self.untrimmed_size = field.size(0)?,
+            "xy" => self.corner = field.point()?,
+            "size" => self.kept_size = field.size()?,
+            "offset" => self.trimmed = field.point()?,
+            "orig" => self.untrimmed_size = field.size()?,
             _ => {}
         }
         Ok(())
@@ -99,7 +99,7 @@ impl<'a> Page<'a> {
 
     fn set(&mut self, field: Field<'_>) -> Result<(), Finding> {
         match field.name {
-            "size" => self.size = Some(field.size(0)?).filter(|size| size.min_element() > 0.0),
+            "size" => self.size = Some(field.size()?).filter(|size| size.min_element() > 0.0),
             "pma" => self.premultiplied = field.value(0) == "true",
             "filter" => {
                 (self.sampling.min, self.sampling.mipmap) = field.filter(0)?;
@@ -116,9 +116,10 @@ impl<'a> Page<'a> {
 }
 
 pub(super) fn read(text: &str) -> Result<Atlas<'_>, Finding> {
-    let mut atlas = Atlas::default();
+    // A region seldom takes fewer bytes than this.
+    let mut atlas = Atlas { pages: Vec::new(), regions: HashMap::with_capacity((text.len() / 40).min(4096)) };
     let mut lines = (1..).zip(split_lines(text.trim_start_matches('\u{FEFF}'))).peekable();
-    let is_blank = |line: &str| line.trim().is_empty();
+    let is_blank = |line: &str| trim(line).is_empty();
 
     // Fields ahead of the first page belong to nothing.
     while lines.next_if(|(_, line)| is_blank(line) || line.contains(':')).is_some() {}
@@ -141,7 +142,7 @@ pub(super) fn read(text: &str) -> Result<Atlas<'_>, Finding> {
                 region.set(field)?;
             }
             atlas.regions.entry(name).or_insert(region);
-            padded.extend((name != name.trim()).then_some((name.trim(), region)));
+            padded.extend((name.len() != trim(name).len()).then(|| (trim(name), region)));
         }
         atlas.pages.push(page);
     }
@@ -154,7 +155,27 @@ pub(super) fn read(text: &str) -> Result<Atlas<'_>, Finding> {
 
 /// Unlike [`str::lines`], this takes a lone CR for a line end too.
 fn split_lines(text: &str) -> impl Iterator<Item = &str> {
-    text.split('\n').flat_map(|line| line.strip_suffix('\r').unwrap_or(line).split('\r'))
+    let mut rest = Some(text);
+    std::iter::from_fn(move || {
+        let text = rest.take()?;
+        let Some(end) = text.bytes().position(|byte| matches!(byte, b'\n' | b'\r')) else { return Some(text) };
+        let (line, line_end) = text.split_at(end);
+        rest = line_end.strip_prefix("\r\n").or(line_end.get(1..));
+        Some(line)
+    })
+}
+
+/// For texts as short as these, [`str::split_once`] takes longer to start than this takes to end.
+fn split_at_first(separator: u8, text: &str) -> Option<(&str, &str)> {
+    let position = text.bytes().position(|byte| byte == separator)?;
+    Some((&text[..position], &text[position + 1..]))
+}
+
+/// The same as [`str::trim`], but quick if there is nothing to trim.
+#[inline]
+fn trim(text: &str) -> &str {
+    let is_plain = |end: Option<&u8>| end.is_some_and(u8::is_ascii_graphic);
+    if is_plain(text.as_bytes().first()) && is_plain(text.as_bytes().last()) { text } else { text.trim() }
 }
 
 /// A line of the form `name: value, value`.
@@ -169,8 +190,8 @@ struct Field<'a> {
 impl<'a> Field<'a> {
     /// Gives the line back if it is no field.
     fn parse((line_number, line): (usize, &'a str)) -> Result<Self, (usize, &'a str)> {
-        let (name, values) = line.split_once(':').ok_or((line_number, line))?;
-        Ok(Self { name: name.trim(), values, line_number, line })
+        let (name, values) = split_at_first(b':', line).ok_or((line_number, line))?;
+        Ok(Self { name: trim(name.trim_ascii_start()), values, line_number, line })
     }
 
     /// Empty if there are not that many.
@@ -178,20 +199,31 @@ impl<'a> Field<'a> {
         self.values.split(',').nth(index).unwrap_or_default().trim()
     }
 
-    fn integer(self, index: usize) -> Result<i32, Finding> {
-        self.value(index).parse().map_err(|_| self.fault(index, "a whole number"))
-    }
-
-    fn point(self, first: usize) -> Result<DVec2, Finding> {
-        Ok(DVec2::new(self.integer(first)?.into(), self.integer(first + 1)?.into()))
-    }
-
-    fn size(self, first: usize) -> Result<DVec2, Finding> {
-        let size = self.point(first)?;
-        match size.min_element() < 0.0 {
-            true => Err(self.fault(first + size.min_position(), "a size that is not negative")),
-            false => Ok(size),
+    /// The first `N` values. Those from `first_size` on may not be negative.
+    fn integers<const N: usize>(self, first_size: usize) -> Result<[i32; N], Finding> {
+        let (mut integers, mut rest) = ([0; N], self.values);
+        for (index, integer) in integers.iter_mut().enumerate() {
+            let value;
+            (value, rest) = split_at_first(b',', rest).unwrap_or((rest, ""));
+            *integer = trim(value.trim_ascii_start()).parse().map_err(|_| self.fault(index, "a whole number"))?;
         }
+        match (first_size..N).find(|&index| integers[index] < 0) {
+            Some(index) => Err(self.fault(index, "a size that is not negative")),
+            None => Ok(integers),
+        }
+    }
+
+    fn point(self) -> Result<DVec2, Finding> {
+        Ok(self.integers(2)?.map(f64::from).into())
+    }
+
+    fn size(self) -> Result<DVec2, Finding> {
+        Ok(self.integers(0)?.map(f64::from).into())
+    }
+
+    fn point_and_size(self) -> Result<[DVec2; 2], Finding> {
+        let [x, y, width, height] = self.integers(2)?.map(f64::from);
+        Ok([DVec2::new(x, y), DVec2::new(width, height)])
     }
 
     /// The filter within a mip level, and that between levels.
@@ -208,6 +240,7 @@ impl<'a> Field<'a> {
         })
     }
 
+    #[cold]
     fn fault(self, index: usize, wanted: &str) -> Finding {
         let later_values = self.values.splitn(index + 1, ',').nth(index).unwrap_or_default().trim_start();
         let column = self.line.chars().count() - later_values.chars().count() + 1;

@@ -39,6 +39,7 @@ pub(super) fn knot_count(vertex_count: usize) -> Result<usize, Fault> {
     Ok(vertex_count / 3)
 }
 
+#[inline]
 pub(super) fn corner(index: usize, vertex_count: usize) -> Result<u16, Fault> {
     u16::try_from(index).ok().filter(|_| index < vertex_count).ok_or_else(|| {
         Fault::damage("bad-index", format!("a triangle uses vertex {index}, but there are {vertex_count}"))
@@ -106,7 +107,7 @@ pub(super) fn deform_length(attachment: &AttachmentKind<'_>) -> Result<usize, Fa
     }
 }
 
-pub(super) fn deform_run(offset: usize, run: Vec<f32>, deform_length: usize) -> Result<(usize, Vec<f32>), Fault> {
+pub(super) fn deform_run(offset: usize, run: &[f32], deform_length: usize) -> Result<(usize, &[f32]), Fault> {
     match offset.saturating_add(run.len()) {
         _ if run.is_empty() => Ok((0, run)),
         end if end <= deform_length => Ok((offset, run)),
@@ -173,10 +174,10 @@ mod tests {
 
     #[test]
     fn a_deform_run_may_reach_the_end_but_not_pass_it() {
-        assert!(deform_run(3, vec![1.0; 3], 6).is_ok());
-        assert!(deform_run(4, vec![1.0; 3], 6).is_err());
-        assert!(deform_run(usize::MAX, vec![1.0], 6).is_err());
-        assert_eq!(deform_run(99, Vec::new(), 6).unwrap(), (0, Vec::new()));
+        assert!(deform_run(3, &[1.0; 3], 6).is_ok());
+        assert!(deform_run(4, &[1.0; 3], 6).is_err());
+        assert!(deform_run(usize::MAX, &[1.0], 6).is_err());
+        assert_eq!(deform_run(99, &[], 6).unwrap(), (0, &[][..]));
     }
 
     #[test]

@@ -190,7 +190,7 @@ impl ColorParts {
         3 * usize::from(self.rgb) + usize::from(self.alpha) + 3 * usize::from(self.dark)
     }
 
-    pub(super) fn keys(self, slot: usize, curves: Curves) -> Keys<'static> {
+    pub(super) fn keys(self, slot: usize, curves: Curves<'_>) -> Keys<'_> {
         Keys::Color { slot, has_rgb: self.rgb, has_alpha: self.alpha, has_dark: self.dark, curves }
     }
 }

@@ -2,6 +2,8 @@
 //!
 //! The readers fill in every default, turn names into indices, and refuse what would not be sound. So in an [`Export`]
 //! every index is in range, every number is finite, and what the comments here promise holds.
+//!
+//! The lists that every timeline has are short and many, so they lie in an arena.
 
 use glam::DVec2;
 
@@ -274,7 +276,7 @@ pub(super) struct Animation<'a> {
 #[derive(Debug)]
 pub(super) struct Timeline<'a> {
     /// Never empty. Each list in `keys` has an entry, or a row, for each.
-    pub times: Vec<f64>,
+    pub times: &'a [f64],
     pub keys: Keys<'a>,
 }
 
@@ -284,7 +286,7 @@ pub(super) enum Keys<'a> {
     Bone {
         bone: usize,
         properties: &'static [crate::BoneProperty],
-        curves: Curves,
+        curves: Curves<'a>,
     },
     Inherit {
         bone: usize,
@@ -296,7 +298,7 @@ pub(super) enum Keys<'a> {
         has_rgb: bool,
         has_alpha: bool,
         has_dark: bool,
-        curves: Curves,
+        curves: Curves<'a>,
     },
     Attachment {
         slot: usize,
@@ -305,7 +307,7 @@ pub(super) enum Keys<'a> {
     /// The channels are the mix and the softness. `switches` are as the last three of [`ConstraintKind::Ik`]'s `live`.
     Ik {
         constraint: usize,
-        curves: Curves,
+        curves: Curves<'a>,
         switches: Vec<[f64; 3]>,
     },
     /// The channels are the constraint's `mixes`, or its `live` values from the index `first` on.
@@ -314,7 +316,7 @@ pub(super) enum Keys<'a> {
     Live {
         constraint: Option<usize>,
         first: usize,
-        curves: Curves,
+        curves: Curves<'a>,
     },
     /// The constraint is a physics one. `None` resets them all.
     PhysicsReset {
@@ -325,8 +327,8 @@ pub(super) enum Keys<'a> {
     /// `curves` has one channel and no values.
     Deform {
         attachment: AttachmentIndex,
-        runs: Vec<(usize, Vec<f32>)>,
-        curves: Curves,
+        runs: Vec<(usize, &'a [f32])>,
+        curves: Curves<'a>,
     },
     /// The attachment is a region or a mesh, linked or not.
     Sequence {
@@ -344,18 +346,19 @@ pub(super) enum Keys<'a> {
 }
 
 #[derive(Debug)]
-pub(super) struct Curves {
+pub(super) struct Curves<'a> {
     pub channels: usize,
     /// A row of `channels` numbers for each key.
-    pub values: Vec<f64>,
+    pub values: &'a [f64],
     /// For each key but the last: how it gets to the next.
-    pub spans: Vec<Span>,
+    pub spans: &'a [Span],
     /// For each Bézier span in turn, and each channel: t₁, v₁, t₂, v₂.
-    pub handles: Vec<[f64; 4]>,
+    pub handles: &'a [[f64; 4]],
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(super) enum Span {
+    #[default]
     Linear,
     Stepped,
     Bezier,
@@ -400,7 +403,7 @@ impl<'a> AttachmentKind<'a> {
 }
 
 impl Keys<'_> {
-    pub(super) fn curves(&self) -> Option<&Curves> {
+    pub(super) fn curves(&self) -> Option<&Curves<'_>> {
         match self {
             Self::Bone { curves, .. }
             | Self::Color { curves, .. }

@@ -114,7 +114,7 @@ fn check_timelines(node: Node<'_>) {
 
 fn first_stray_handle(timeline: &Timeline<'_>) -> Option<String> {
     let curves = timeline.keys.curves()?;
-    let spans = timeline.times.array_windows().zip(&curves.spans).filter(|(_, span)| **span == Span::Bezier);
+    let spans = timeline.times.array_windows().zip(curves.spans).filter(|(_, span)| **span == Span::Bezier);
     let mut with_handles = spans.zip(curves.handles.chunks(curves.channels));
     with_handles.find_map(|((&span, _), handles)| {
         stray_handle(span, handles.iter().flat_map(|&[first, _, second, _]| [first, second]))

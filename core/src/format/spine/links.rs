@@ -31,6 +31,10 @@ impl<'a, P> Directory<'a, P> {
         Self { indices: HashMap::new(), links: Vec::new() }
     }
 
+    pub(super) fn reserve(&mut self, attachments: usize) {
+        self.indices.reserve(attachments);
+    }
+
     pub(super) fn add(&mut self, index: AttachmentIndex, slot: usize, key: &'a str) -> Result<(), Fault> {
         match self.indices.insert(Address { skin: index.skin, slot, key }, index) {
             Some(_) => Err(Fault::damage("duplicate", format!("a skin has {} twice in one slot", quoted(key)))),

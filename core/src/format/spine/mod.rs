@@ -46,7 +46,8 @@ impl Source<'_> {
         // Binary comes first, because its hash may start with a brace.
         if let Some(version) = version::binary_version(bytes) {
             check_size(bytes, self.limits)?;
-            let export = binary::read(bytes, supported(version, Place::File)?)?;
+            let arena = super::arena_for(bytes);
+            let export = binary::read(bytes, supported(version, Place::File)?, &arena)?;
             return self.build(&export, self.inspect_binary(&export));
         }
         super::with_json(bytes, self.limits, |json| {
@@ -60,7 +61,8 @@ impl Source<'_> {
                 let message = "this is missing, so the version of Spine is not known; only 4.2 and 4.3 are supported";
                 return Err(Finding::error("unsupported-version", place, message).into());
             };
-            let export = json::read(root, supported(version, place)?);
+            let arena = bumpalo::Bump::new();
+            let export = json::read(root, supported(version, place)?, &arena);
             self.inspect_json(root);
             let (export, warnings) = collector.conclude(json, export)?;
             self.build(&export, warnings)

@@ -8,7 +8,8 @@ use crate::format::node::{Collector, Node};
 const COMMENT_STARTS: [&str; 3] = ["_", "$", "//"];
 
 pub(super) fn check(root: Node<'_>) {
-    let Ok(json) = Json::parse(SCHEMA) else { return };
+    let arena = bumpalo::Bump::new();
+    let Ok(json) = Json::parse(SCHEMA, &arena) else { return };
     let collector = Collector::default();
     let schema = Node::new(&json, &collector);
     Walk { definitions: schema.section("definitions") }.value(root, schema);

@@ -71,7 +71,7 @@ impl<'a> Reader<'a> {
         read_one: impl FnOnce(&mut Self) -> Read<Timeline<'a>>,
     ) -> Read<()> {
         let (start, timeline) = (self.offset(), read_one(self)?);
-        at(start, checks::key_times(&timeline.times))?;
+        at(start, checks::key_times(timeline.times))?;
         if !timeline.times.is_empty() {
             timelines.push(timeline);
         }
@@ -140,7 +140,8 @@ impl<'a> Reader<'a> {
                 Ok(Timeline { times, keys: Keys::Live { constraint, first, curves } })
             }
             PhysicsTimeline::Reset => {
-                Ok(Timeline { times: self.list(Self::float)?, keys: Keys::PhysicsReset { constraint } })
+                let (times, _) = self.plain_keys(|_| Ok(()))?;
+                Ok(Timeline { times, keys: Keys::PhysicsReset { constraint } })
             }
         }
     }

@@ -9,6 +9,8 @@ mod skins;
 #[cfg(test)]
 mod tests;
 
+use bumpalo::Bump;
+
 use super::export::Export;
 use super::links::Directory;
 
@@ -27,6 +29,7 @@ const MAX_TABLE_STRING_BYTES: usize = 1024;
 struct Reader<'a> {
     length: usize,
     rest: &'a [u8],
+    arena: &'a Bump,
     strings: Vec<&'a str>,
     /// Whether the file has the data that only the editor needs.
     has_nonessential: bool,
@@ -37,7 +40,7 @@ struct Reader<'a> {
     directory: Directory<'a, usize>,
 }
 
-pub(super) fn read(bytes: &[u8], edition: Edition) -> Result<Export<'_>, Finding> {
+pub(super) fn read<'a>(bytes: &'a [u8], edition: Edition, arena: &'a Bump) -> Result<Export<'a>, Finding> {
     let export = Export {
         edition,
         bounds: [0.0; 4],
@@ -52,6 +55,7 @@ pub(super) fn read(bytes: &[u8], edition: Edition) -> Result<Export<'_>, Finding
     let mut reader = Reader {
         length: bytes.len(),
         rest: bytes,
+        arena,
         strings: Vec::new(),
         has_nonessential: false,
         export,

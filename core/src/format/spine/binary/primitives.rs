@@ -2,6 +2,7 @@
 
 use std::fmt::Display;
 
+use bumpalo::collections::Vec as ArenaVec;
 use glam::DVec2;
 
 use super::{Read, Reader};
@@ -16,6 +17,7 @@ pub(super) fn corrupt(offset: usize, what: impl Display) -> Box<Finding> {
 }
 
 /// Gives a check's fault the offset of what was checked.
+#[inline(always)]
 pub(super) fn at<T>(offset: usize, checked: Result<T, Fault>) -> Read<T> {
     checked.map_err(|fault| Finding::error(fault.code, Place::Byte(offset), fault.message).into())
 }
@@ -90,19 +92,53 @@ impl<'a> Reader<'a> {
         self.several(Self::color_channel).map(Color::from_f64)
     }
 
-    pub(super) fn single(&mut self) -> Read<f32> {
-        let (start, number) = (self.offset(), f32::from_be_bytes(self.array()?));
-        if number.is_finite() { Ok(number) } else { Err(corrupt(start, "a number is not finite")) }
+    #[inline(always)]
+    fn singles<const N: usize>(&mut self) -> Read<[f32; N]> {
+        let Some(words) = self.rest.as_chunks().0.first_chunk() else { return Err(self.first_bad_number()) };
+        let numbers = words.map(f32::from_be_bytes);
+        self.pass(&numbers)?;
+        Ok(numbers)
     }
 
+    /// Numbers that stay in 32 bits.
+    pub(super) fn single_run(&mut self, count: usize) -> Read<&'a [f32]> {
+        let words = self.rest.as_chunks().0.get(..count).ok_or_else(|| self.first_bad_number())?;
+        let numbers = self.arena.alloc_slice_fill_iter(words.iter().copied().map(f32::from_be_bytes));
+        self.pass(numbers)?;
+        Ok(numbers)
+    }
+
+    /// Goes past the numbers that start here, if they are all finite.
+    #[inline(always)]
+    fn pass(&mut self, numbers: &[f32]) -> Read<()> {
+        if !numbers.iter().fold(true, |all, number| all & number.is_finite()) {
+            return Err(self.first_bad_number());
+        }
+        self.rest = &self.rest[size_of_val(numbers)..];
+        Ok(())
+    }
+
+    /// Among numbers that start here, one is not finite or is cut off.
+    #[cold]
+    fn first_bad_number(&self) -> Box<Finding> {
+        let (words, _) = self.rest.as_chunks();
+        match words.iter().position(|&word| !f32::from_be_bytes(word).is_finite()) {
+            Some(index) => corrupt(self.offset() + 4 * index, "a number is not finite"),
+            None => corrupt(self.offset() + 4 * words.len(), "the data ends early"),
+        }
+    }
+
+    #[inline(always)]
     pub(super) fn float(&mut self) -> Read<f64> {
-        self.single().map(f64::from)
+        self.floats().map(|[number]| number)
     }
 
+    #[inline(always)]
     pub(super) fn floats<const N: usize>(&mut self) -> Read<[f64; N]> {
-        self.several(Self::float)
+        self.singles().map(|numbers| numbers.map(f64::from))
     }
 
+    #[inline(always)]
     pub(super) fn point(&mut self) -> Read<DVec2> {
         self.floats().map(DVec2::from_array)
     }
@@ -125,7 +161,14 @@ impl<'a> Reader<'a> {
         if flags.has(first_bit) { self.float_if(flags.has(first_bit + 1), 1.0) } else { Ok(0.0) }
     }
 
+    #[inline(always)]
     pub(super) fn varint(&mut self) -> Read<i32> {
+        let [only @ ..0x80, rest @ ..] = self.rest else { return self.long_varint() };
+        self.rest = rest;
+        Ok((*only).into())
+    }
+
+    fn long_varint(&mut self) -> Read<i32> {
         let (start, mut number) = (self.offset(), 0);
         for group in 0..5 {
             let byte = self.byte()?;
@@ -142,12 +185,14 @@ impl<'a> Reader<'a> {
         Ok((coded.cast_unsigned() >> 1).cast_signed() ^ -(coded & 1))
     }
 
+    #[inline(always)]
     pub(super) fn unsigned(&mut self) -> Read<usize> {
         let (start, number) = (self.offset(), self.varint()?);
         usize::try_from(number).map_err(|_| corrupt(start, format_args!("a count or an index is {number}")))
     }
 
     /// An index of one of `count` things.
+    #[inline(always)]
     pub(super) fn index(&mut self, noun: &str, count: usize) -> Read<usize> {
         match (self.offset(), self.unsigned()?) {
             (_, index) if index < count => Ok(index),
@@ -156,6 +201,7 @@ impl<'a> Reader<'a> {
     }
 
     /// A number of things to come, each of which takes at least a byte.
+    #[inline(always)]
     pub(super) fn count(&mut self) -> Read<usize> {
         match (self.offset(), self.unsigned()?, self.rest.len()) {
             (_, count, left) if count <= left => Ok(count),
@@ -195,7 +241,17 @@ impl<'a> Reader<'a> {
 
     /// Room for `count` items, but never more memory than there are bytes left, since the count may be a lie.
     pub(super) fn room_for<T>(&self, count: usize) -> Vec<T> {
-        Vec::with_capacity(count.min(self.rest.len() / size_of::<T>().max(1)))
+        Vec::with_capacity(self.believable::<T>(count))
+    }
+
+    /// The same, in the arena.
+    #[inline(always)]
+    pub(super) fn arena_room_for<T>(&self, count: usize) -> ArenaVec<'a, T> {
+        ArenaVec::with_capacity_in(self.believable::<T>(count), self.arena)
+    }
+
+    fn believable<T>(&self, count: usize) -> usize {
+        count.min(self.rest.len() / size_of::<T>().max(1))
     }
 
     pub(super) fn several<T: Copy + Default, const N: usize>(

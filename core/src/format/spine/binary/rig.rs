@@ -6,6 +6,7 @@ use crate::format::spine::export::{Bone, Event, Payload, Slot};
 use crate::{Color, LocalTransform};
 
 impl<'a> Reader<'a> {
+    #[inline(always)]
     pub(super) fn bone_index(&mut self) -> Read<usize> {
         self.index("bone", self.export.bones.len())
     }

@@ -1,5 +1,7 @@
 //! Skins and their attachments.
 
+use glam::DVec2;
+
 use super::primitives::{Flags, at};
 use super::{Read, Reader};
 use crate::Color;
@@ -44,6 +46,7 @@ impl<'a> Reader<'a> {
     /// Those of the next skin.
     fn attachments(&mut self, slots: usize) -> Read<Vec<Attachment<'a>>> {
         let mut attachments = self.room_for(slots);
+        self.directory.reserve(attachments.capacity());
         for _ in 0..slots {
             let slot = self.slot_index()?;
             for _ in 0..self.count()? {
@@ -152,7 +155,8 @@ impl<'a> Reader<'a> {
             let influence_count = reader.count()?;
             for _ in 0..influence_count {
                 let bone = BoneId::from_index(reader.bone_index()?);
-                influences.push(Influence { bone, point: reader.point()?, weight: reader.float()? });
+                let [x, y, weight] = reader.floats()?;
+                influences.push(Influence { bone, point: DVec2::new(x, y), weight });
             }
             Ok(influence_count as u32)
         })?;

@@ -1,3 +1,5 @@
+use bumpalo::Bump;
+
 use super::read;
 use crate::Place;
 use crate::format::spine::export::{AttachmentIndex, AttachmentKind, ConstraintKind, Inherit, Keys, Span};
@@ -94,7 +96,8 @@ fn samples() -> [(Edition, Vec<u8>); 2] {
 #[test]
 fn both_layouts_give_the_same_rig() {
     for (edition, bytes) in samples() {
-        let export = read(&bytes, edition).unwrap();
+        let arena = Bump::new();
+        let export = read(&bytes, edition, &arena).unwrap();
         let (arm, slot) = (&export.bones[1], &export.slots[0]);
         assert_eq!((arm.parent, arm.length, arm.inherit, arm.setup.rotation), (Some(0), 40.0, Inherit::NoScale, 90.0));
         assert_eq!((slot.bone, slot.dark, slot.attachment), (1, None, Some("mesh")));
@@ -112,7 +115,8 @@ fn both_layouts_give_the_same_rig() {
 #[test]
 fn a_skin_may_have_bones_but_no_attachments() {
     for (edition, bytes) in samples() {
-        let skin = &read(&bytes, edition).unwrap().skins[1];
+        let arena = Bump::new();
+        let skin = &read(&bytes, edition, &arena).unwrap().skins[1];
         assert_eq!((skin.name, &skin.bones[..], &skin.constraints[..]), ("tall", &[1][..], &[1][..]));
         assert!(skin.attachments.is_empty());
     }
@@ -121,7 +125,8 @@ fn a_skin_may_have_bones_but_no_attachments() {
 #[test]
 fn a_link_may_come_before_its_mesh() {
     for (edition, bytes) in samples() {
-        let link = &read(&bytes, edition).unwrap().skins[0].attachments[0];
+        let arena = Bump::new();
+        let link = &read(&bytes, edition, &arena).unwrap().skins[0].attachments[0];
         let AttachmentKind::LinkedMesh { geometry, follows_timelines: true, .. } = link.kind else { panic!() };
         assert_eq!(geometry, AttachmentIndex { skin: 0, attachment: 1 });
     }
@@ -130,16 +135,17 @@ fn a_link_may_come_before_its_mesh() {
 #[test]
 fn both_layouts_give_the_same_timelines() {
     for (edition, bytes) in samples() {
-        let export = read(&bytes, edition).unwrap();
+        let arena = Bump::new();
+        let export = read(&bytes, edition, &arena).unwrap();
         let keys: Vec<_> = export.animations[0].timelines.iter().map(|timeline| &timeline.keys).collect();
         let [Keys::Bone { curves, .. }, Keys::Deform { runs, .. }, Keys::DrawOrder { keys, .. }, Keys::Events(events)] =
             keys[..]
         else {
             panic!()
         };
-        assert_eq!((&curves.values[..], &curves.spans[..]), (&[10.0, 20.0][..], &[Span::Bezier][..]));
+        assert_eq!((curves.values, curves.spans), (&[10.0, 20.0][..], &[Span::Bezier][..]));
         assert_eq!(curves.handles, [[0.25, 10.0, 0.75, 20.0]]);
-        assert_eq!(*runs, [(5, vec![7.0])]);
+        assert_eq!(*runs, [(5, &[7.0][..])]);
         assert_eq!(*keys, [[(1, 0)]]);
         assert_eq!((export.events[0].payload.int, events[0].1.int, events[0].1.string), (-3.0, 2.0, "left"));
     }
@@ -149,7 +155,7 @@ fn both_layouts_give_the_same_timelines() {
 fn every_prefix_is_refused_with_an_offset() {
     for (edition, bytes) in samples() {
         for length in 0..bytes.len() {
-            let finding = read(&bytes[..length], edition).unwrap_err();
+            let finding = read(&bytes[..length], edition, &Bump::new()).unwrap_err();
             assert!(matches!(finding.place, Place::Byte(offset) if offset <= length), "{finding}");
         }
     }
@@ -158,7 +164,10 @@ fn every_prefix_is_refused_with_an_offset() {
 #[test]
 fn bytes_after_the_end_are_refused() {
     for (edition, bytes) in samples() {
-        assert_eq!(read(&[&bytes[..], &[0]].concat(), edition).unwrap_err().place, Place::Byte(bytes.len()));
+        assert_eq!(
+            read(&[&bytes[..], &[0]].concat(), edition, &Bump::new()).unwrap_err().place,
+            Place::Byte(bytes.len())
+        );
     }
 }
 
@@ -168,7 +177,11 @@ fn a_changed_byte_is_read_or_refused_with_an_offset() {
         for (offset, byte) in (0..bytes.len()).flat_map(|offset| [0, 1, 2, 7, 0x7F, 0xFF].map(|byte| (offset, byte))) {
             let mut changed = bytes.clone();
             changed[offset] = byte;
-            assert!(read(&changed, edition).err().is_none_or(|finding| matches!(finding.place, Place::Byte(_))));
+            assert!(
+                read(&changed, edition, &Bump::new())
+                    .err()
+                    .is_none_or(|finding| matches!(finding.place, Place::Byte(_)))
+            );
         }
     }
 }
@@ -176,7 +189,7 @@ fn a_changed_byte_is_read_or_refused_with_an_offset() {
 #[test]
 fn numbers_must_be_finite_and_counts_must_fit() {
     let complaint = |write: fn(&mut Writer) -> &mut Writer| {
-        read(&write(&mut Writer { edition: V43, bytes: Vec::new() }).bytes, V43).unwrap_err().message
+        read(&write(&mut Writer { edition: V43, bytes: Vec::new() }).bytes, V43, &Bump::new()).unwrap_err().message
     };
     assert!(complaint(|file| file.bytes(&[0; 9]).floats(&[f32::NAN])).contains("not finite"));
     assert!(complaint(|file| file.header().bytes(&[0xFF, 0xFF, 0xFF, 0xFF, 0x07])).contains("count of 2147483647"));

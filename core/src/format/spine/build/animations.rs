@@ -1,36 +1,17 @@
 //! Animations. A timeline of the file becomes a group, with a component for each number that it keys.
 
+use super::channels::Channel;
 use super::curves::narrowed;
 use super::{Builder, label};
 use crate::animation::{Point, PolylineWriter, Timing};
-use crate::format::spine::export::{self, AttachmentIndex, ConstraintKind, Curves, Keys as Source};
+use crate::format::spine::export::{self, ConstraintKind, Curves, Keys as Source};
 use crate::model::{
     Animation, BoneId, ChannelId, Component, ConstraintId, Edition, EventKey, Family, Group, GroupKind, Id, Keys,
     Morph, NumberTarget, ResetKey, Target, Timeline,
 };
 use crate::{BoneProperty, Finding, SharedStr};
 
-/// What a timeline keys, as far as roles and fades are concerned. The numbers are indices in the export.
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub(super) enum Channel {
-    Bone(usize, BoneProperty),
-    Inherit(usize),
-    Rgb(usize),
-    Alpha(usize),
-    Dark(usize),
-    Attachment(usize),
-    /// A constraint, or all that are global, and the first live value of the kind of timeline.
-    Live(Option<usize>, usize),
-    Deform(AttachmentIndex),
-    Sequence(AttachmentIndex),
-    FolderMember(usize),
-    DrawOrder,
-    Events,
-    PhysicsReset,
-}
-
 /// An animation so far.
-#[derive(Default)]
 struct Draft {
     name: SharedStr,
     components: Vec<Component>,
@@ -46,11 +27,12 @@ struct Draft {
 }
 
 /// The times of a timeline's keys, and their values and curves.
-type Curved<'a> = (&'a [f64], &'a Curves);
+type Curved<'a> = (&'a [f64], &'a Curves<'a>);
 
 impl Builder<'_> {
     pub(super) fn add_animations(&mut self) -> Result<(), Finding> {
         self.find_switched_iks();
+        self.model.animations.reserve(self.export.animations.len());
         let mut first_cursor = 0;
         for source in &self.export.animations {
             let label = label(source.name);
@@ -58,7 +40,7 @@ impl Builder<'_> {
             first_cursor += animation.timings.len();
             self.model.animations.push(label, animation);
         }
-        self.model.channel_count = self.channels.len();
+        self.model.channel_count = self.channels.count();
         Ok(())
     }
 
@@ -84,13 +66,17 @@ impl Builder<'_> {
     }
 
     fn animation(&mut self, name: SharedStr, timelines: &[export::Timeline<'_>]) -> Result<Animation, Finding> {
-        let mut draft = Draft { name, groups: Vec::with_capacity(timelines.len()), ..Draft::default() };
-        draft
-            .lines
-            .reserve(timelines.iter().filter_map(|timeline| timeline.keys.curves()).map(Curves::point_count).sum());
+        let mut draft = Draft::with_room_for(name, timelines);
         // These depend on no other kind of timeline, so they can go first and be laid in a loop of their own.
-        let (plain, others): (Vec<_>, Vec<_>) = timelines.iter().partition(|timeline| self.is_plain(&timeline.keys));
-        plain.iter().chain(&others).try_for_each(|timeline| self.add_group(timeline, &mut draft))?;
+        let mut others = Vec::with_capacity(timelines.len());
+        for timeline in timelines {
+            match self.is_plain(&timeline.keys) {
+                true => self.add_group(timeline, &mut draft)?,
+                false => others.push(timeline),
+            }
+        }
+        let plain_groups = draft.groups.len();
+        others.iter().try_for_each(|timeline| self.add_group(timeline, &mut draft))?;
 
         let mut channels = draft.channels.clone();
         channels.sort_unstable();
@@ -105,7 +91,7 @@ impl Builder<'_> {
             components: draft.components.into(),
             lines: draft.lines.finish(length),
             morph_progress: draft.morph_progress.finish(length),
-            plain_groups: plain.len(),
+            plain_groups,
             groups: draft.groups.into(),
             group_channels: draft.channels.into(),
             channels: channels.into(),
@@ -137,24 +123,20 @@ impl Builder<'_> {
             components,
             timelines,
             channels,
-            defers_to: is_folder.then(|| self.channel(Channel::DrawOrder)),
+            defers_to: is_folder.then(|| self.channels.id(Channel::DrawOrder)),
             bone: bone.filter(|&bone| self.export.bones[bone].needs_skin).map(BoneId::from_index),
         });
         Ok(())
     }
 
-    fn channel(&mut self, channel: Channel) -> ChannelId {
-        let new = ChannelId::from_index(self.channels.len());
-        *self.channels.entry(channel).or_insert(new)
-    }
-
     /// Notes that the group being added keys a channel.
+    #[inline]
     fn claim(&mut self, channel: Channel, draft: &mut Draft) -> ChannelId {
-        *draft.channels.push_mut(self.channel(channel))
+        *draft.channels.push_mut(self.channels.id(channel))
     }
 
     fn add_keys(&mut self, source: &export::Timeline<'_>, draft: &mut Draft) -> Result<GroupKind, Finding> {
-        let times = &source.times[..];
+        let times = source.times;
         let (kind, channel, keys) = match source.keys {
             Source::Bone { bone, properties, ref curves } => {
                 return Ok(self.add_bone_keys(bone, properties, (times, curves), draft));
@@ -167,7 +149,7 @@ impl Builder<'_> {
             }
             Source::Ik { constraint, ref curves, ref switches } => {
                 let (id, channel) =
-                    (ConstraintId::from_index(constraint), self.channel(Channel::Live(Some(constraint), 0)));
+                    (ConstraintId::from_index(constraint), self.channels.id(Channel::Live(Some(constraint), 0)));
                 for switch in (0..3).filter(|_| self.switched_iks.contains(&constraint)) {
                     let values = switches.iter().map(|key| key[switch]).collect();
                     draft.add_timeline(channel, Keys::Number(NumberTarget::LiveSwitch(id, 2 + switch as u8), values));
@@ -199,7 +181,7 @@ impl Builder<'_> {
             }
             Source::DrawOrder { folder: Some(ref members), ref keys } => {
                 members.iter().for_each(|&slot| _ = self.claim(Channel::FolderMember(slot), draft));
-                draft.add_timeline(self.channel(Channel::DrawOrder), self.folder(members, keys)?);
+                draft.add_timeline(self.channels.id(Channel::DrawOrder), self.folder(members, keys)?);
                 return Ok(GroupKind::Switch);
             }
             Source::PhysicsReset { constraint } => {
@@ -233,7 +215,7 @@ impl Builder<'_> {
             setup: self.model.setup.number(target),
             shortcut: curves.shortcut(index, times),
         });
-        curves.write_channel(index, times, &mut draft.lines);
+        curves.write_channel(self.level, index, times, &mut draft.lines);
     }
 
     fn add_bone_keys(
@@ -304,7 +286,7 @@ impl Builder<'_> {
                     continue;
                 }
             }
-            let channel = self.channel(Channel::Live(Some(constraint), first));
+            let channel = self.channels.id(Channel::Live(Some(constraint), first));
             for index in 0..keys.1.channels {
                 let target = Target::Live(Id::from_index(constraint), (first + index) as u8);
                 self.add_component((target, family, channel), index, keys, draft);
@@ -315,6 +297,30 @@ impl Builder<'_> {
 }
 
 impl Draft {
+    fn with_room_for(name: SharedStr, timelines: &[export::Timeline<'_>]) -> Self {
+        let (mut components, mut points, mut others) = (0, 0, 0);
+        for timeline in timelines {
+            match timeline.keys.curves().filter(|_| !matches!(timeline.keys, Source::Deform { .. })) {
+                Some(curves) => (components, points) = (components + curves.channels, points + curves.point_count()),
+                None => others += 1,
+            }
+        }
+        let mut lines = PolylineWriter::default();
+        lines.reserve(components, points);
+        Self {
+            name,
+            components: Vec::with_capacity(components),
+            lines,
+            morph_progress: PolylineWriter::default(),
+            timelines: Vec::with_capacity(others),
+            timings: Vec::with_capacity(others),
+            groups: Vec::with_capacity(timelines.len()),
+            channels: Vec::with_capacity(components + others),
+            event_keys: Vec::new(),
+            reset_keys: Vec::new(),
+        }
+    }
+
     /// Its timing is added when its group is.
     fn add_timeline(&mut self, channel: ChannelId, keys: Keys) {
         self.timelines.push(Timeline { timing: self.timings.len() as u32, channel, keys });

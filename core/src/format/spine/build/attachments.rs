@@ -6,12 +6,13 @@ use glam::DVec2;
 use hashbrown::{HashMap, HashSet};
 
 use super::Builder;
+use crate::format::spine::atlas::Region;
 use crate::format::spine::export::{self, AttachmentIndex, AttachmentKind as Kind, Export, Keys, Mesh};
 use crate::format::spine::links::geometry_of;
 use crate::geometry::Skinning;
 use crate::math::{Tint, direction};
 use crate::model::{
-    Attachment, AttachmentKind, Clip, Content, CounterId, DeformId, Edition, Handover, Id, Keeps, Sequence,
+    Attachment, AttachmentKind, Clip, Content, CounterId, DeformId, Edition, Handover, Id, Keeps, KeyId, Sequence,
     SequenceMode, Slot, Surface, Vertices, Weights, corners,
 };
 use crate::skeleton::rescaled::radians;
@@ -19,8 +20,8 @@ use crate::{Finding, Transform};
 
 #[derive(Default)]
 pub(super) struct Shared {
-    /// The outline and the bare surface of each mesh.
-    meshes: HashMap<AttachmentIndex, (Vertices, Surface)>,
+    /// The outline and the bare surface of each mesh that others link to, once they are made.
+    meshes: HashMap<AttachmentIndex, Option<(Vertices, Surface)>>,
     /// The attachments that deform timelines name.
     deformed: HashSet<AttachmentIndex>,
     /// By slot and timeline owner.
@@ -36,7 +37,12 @@ impl Shared {
             Keys::Deform { attachment, .. } => Some(attachment),
             _ => None,
         });
-        Self { deformed: deformed.collect(), ..Self::default() }
+        let attachments = export.skins.iter().flat_map(|skin| &skin.attachments);
+        let meshes = attachments.filter_map(|attachment| match attachment.kind {
+            Kind::LinkedMesh { geometry, .. } => Some((geometry, None)),
+            _ => None,
+        });
+        Self { meshes: meshes.collect(), deformed: deformed.collect(), ..Self::default() }
     }
 }
 
@@ -53,7 +59,12 @@ pub(super) fn audiences(export: &Export<'_>) -> HashMap<AttachmentIndex, Vec<usi
 }
 
 impl Builder<'_> {
-    pub(super) fn attachment(&mut self, index: AttachmentIndex, shared: &mut Shared) -> Result<Attachment, Finding> {
+    pub(super) fn attachment(
+        &mut self,
+        index: AttachmentIndex,
+        key: KeyId,
+        shared: &mut Shared,
+    ) -> Result<Attachment, Finding> {
         let source = self.export.attachment(index);
         let owner = match source.kind {
             Kind::LinkedMesh { source, follows_timelines: true, .. } => source,
@@ -68,19 +79,26 @@ impl Builder<'_> {
             Kind::Region { ref image, position, rotation, scale, size } => {
                 let placement = placement(position, rotation);
                 let place = |uv: DVec2| placement.point(DVec2::new(uv.x - 0.5, 0.5 - uv.y) * size * scale);
-                let frames = self.frames(source, image, |builder, region| builder.quad(region, place))?;
+                let content = match image.sequence {
+                    None => self.quad(source, image, place)?,
+                    Some(_) => {
+                        self.picture(source, image, shared, |builder, region| builder.rectangle(region, place))?
+                    }
+                };
                 let outline = Vertices::rigid(corners([DVec2::ZERO, DVec2::ONE]).map(place));
-                (AttachmentKind::Region, outline, self.picture(source.slot, image, frames, shared))
+                (AttachmentKind::Region, outline, content)
             }
             Kind::Mesh { ref image, .. } | Kind::LinkedMesh { ref image, .. } => {
                 let (geometry, Kind::Mesh { mesh, .. }) = geometry_of(index, &self.export.skins) else {
                     unreachable!("the readers resolve every link to a mesh")
                 };
-                let (outline, bare) = shared.meshes.entry(geometry).or_insert_with(|| bare_mesh(mesh)).clone();
+                let (outline, bare) = match shared.meshes.get_mut(&geometry) {
+                    Some(linked) => linked.get_or_insert_with(|| bare_mesh(mesh)).clone(),
+                    None => bare_mesh(mesh),
+                };
                 let bare = Surface { deforms, ..bare };
-                let frames =
-                    self.frames(source, image, |builder, region| builder.textured(&bare, region, &mesh.uvs))?;
-                let content = self.picture(source.slot, image, frames, shared);
+                let content =
+                    self.picture(source, image, shared, |builder, region| builder.textured(&bare, region, &mesh.uvs))?;
                 (AttachmentKind::Mesh, Vertices { deforms, ..outline }, content)
             }
             Kind::BoundingBox(ref vertices) => {
@@ -103,29 +121,37 @@ impl Builder<'_> {
         };
         let (slot, timeline_owner) = (Id::from_index(source.slot), (owner != index).then(|| self.attachment_id(owner)));
         let Slot { bone, blend, .. } = self.model.slots[slot];
-        Ok(Attachment { name: source.name.into(), kind, slot, bone, blend, timeline_owner, outline, content })
+        let name = self.model.key_name(key).shared_or_new(source.name);
+        Ok(Attachment { name, kind, slot, bone, blend, timeline_owner, outline, content })
     }
 
+    /// `make` gives the surface of each frame.
     fn picture(
         &mut self,
-        slot: usize,
+        source: &export::Attachment<'_>,
         image: &export::Image<'_>,
-        mut frames: Vec<Surface>,
         shared: &mut Shared,
-    ) -> Content {
+        make: impl Fn(&mut Self, Region) -> Surface,
+    ) -> Result<Content, Finding> {
         let Some(sequence) = image.sequence else {
-            return Content::image(frames.pop().unwrap_or_default(), image.color);
+            return Ok(Content::image(self.frame(source, image.path, &make)?.unwrap_or_default(), image.color));
         };
-        Content::Sequence(Box::new(Sequence {
+        let mut frames = Vec::new();
+        for frame in 0..sequence.count {
+            let name = format!("{}{:02$}", image.path, sequence.start + frame, sequence.digits);
+            let Some(surface) = self.frame(source, &name, &make)? else { break };
+            frames.push(surface);
+        }
+        Ok(Content::Sequence(Box::new(Sequence {
             frames: frames.into_iter().map(Some).collect(),
             tint: Tint::of_image(image.color),
             fps: 0.0,
             mode: SequenceMode::HoldLast,
             offset: 0.0,
-            keyed_counter: *shared.counters.entry(slot).or_insert_with(|| self.model.add_sequence_counter()),
+            keyed_counter: *shared.counters.entry(source.slot).or_insert_with(|| self.model.add_sequence_counter()),
             input: None,
             resting_counter: Some(sequence.setup as f64),
-        }))
+        })))
     }
 }
 

@@ -12,6 +12,7 @@ use crate::model::{
 
 impl Builder<'_> {
     pub(super) fn add_constraints(&mut self) -> Result<(), Finding> {
+        self.model.constraints.reserve(self.export.constraints.len());
         let mut by_order = vec![None; self.export.constraints.len()];
         for source in &self.export.constraints {
             let (bones, needs) = self.bones_of(&source.kind)?;

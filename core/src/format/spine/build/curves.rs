@@ -1,10 +1,13 @@
 //! Keys and their curves as straight segments, ten for each Bézier. All are held in 32 bits, as in the reference.
 
+use fearless_simd::prelude::*;
+use fearless_simd::{Level, f64x4};
 use glam::DVec2;
 
 use crate::animation::{Point, PolylineWriter};
 use crate::format::spine::export::{Curves, Span};
 use crate::model::Shortcut;
+use crate::simd::with_simd;
 
 /// Where a deform's progress ends, for the inner points of its Béziers.
 const NEARLY_ONE: f64 = 0.999_999_99;
@@ -32,7 +35,7 @@ pub(super) fn narrowed(number: f64) -> f64 {
     f64::from(number as f32)
 }
 
-impl Curves {
+impl Curves<'_> {
     /// At least as many points as the lines of all its channels have.
     pub(super) fn point_count(&self) -> usize {
         (2 * self.spans.len() + 3) * self.channels + BASIS.len() * self.handles.len()
@@ -50,33 +53,37 @@ impl Curves {
         if repeats { Shortcut::Repeat } else { Shortcut::None }
     }
 
-    pub(super) fn write_channel(&self, channel: usize, times: &[f64], lines: &mut PolylineWriter) {
+    pub(super) fn write_channel(&self, level: Level, channel: usize, times: &[f64], lines: &mut PolylineWriter) {
         let key = |key: usize| DVec2::new(times[key], self.values[key * self.channels + channel]);
         let mut handles = self.handles.iter().skip(channel).step_by(self.channels);
-        lines.add_line(|points| {
+        with_simd!(level, simd => lines.add_line(#[inline(always)] |points| {
+            let mut from = key(0);
             for (index, &span) in self.spans.iter().enumerate() {
-                write_span(span, [key(index), key(index + 1)], &mut handles, points);
+                let to = key(index + 1);
+                write_span(simd, span, [from, to], &mut handles, points);
+                from = to;
             }
-            points.push(key(self.spans.len()).as_vec2().into());
-        });
+            points.push(from.as_vec2().into());
+        }));
     }
 
     /// A deform's progress, which runs from 0 to 1 between each key and the next.
     pub(super) fn write_progress(&self, times: &[f64], lines: &mut PolylineWriter) {
         let mut handles = self.handles.iter();
-        lines.add_line(|points| {
+        with_simd!(Level::baseline(), simd => lines.add_line(#[inline(always)] |points| {
             for (&span, &[from, to]) in self.spans.iter().zip(times.array_windows()) {
-                write_span(span, [DVec2::new(from, 0.0), DVec2::new(to, NEARLY_ONE)], &mut handles, points);
+                write_span(simd, span, [DVec2::new(from, 0.0), DVec2::new(to, NEARLY_ONE)], &mut handles, points);
                 points.push([to as f32, 1.0]);
             }
             points.push([times[self.spans.len()] as f32, 0.0]);
-        });
+        }));
     }
 }
 
 /// All the points of a span but the key that ends it.
-#[inline]
-fn write_span<'a>(
+#[inline(always)]
+fn write_span<'a, S: Simd>(
+    simd: S,
     span: Span,
     [from, to]: [DVec2; 2],
     handles: &mut impl Iterator<Item = &'a [f64; 4]>,
@@ -88,12 +95,34 @@ fn write_span<'a>(
         Span::Stepped => points.push([to.x as f32, from.y as f32]),
         Span::Bezier => {
             let Some(&[first_time, first, second_time, second]) = handles.next() else { return };
-            let (first, second) = (DVec2::new(first_time, first), DVec2::new(second_time, second));
-            points.extend(
-                BASIS.iter().map(|[a, b, c, d]| (from * a + first * b + second * c + to * d).as_vec2().to_array()),
-            );
+            let controls = [from, DVec2::new(first_time, first), DVec2::new(second_time, second), to];
+            points.extend_from_slice(&inner_points(simd, controls));
         }
     }
+}
+
+#[inline(always)]
+fn inner_points<S: Simd>(simd: S, controls: [DVec2; 4]) -> [Point; BASIS.len()] {
+    let early = two_points(simd, controls, [0, 1]).narrow(two_points(simd, controls, [2, 3]));
+    let late = two_points(simd, controls, [4, 5]).narrow(two_points(simd, controls, [6, 7]));
+    let last = two_points(simd, controls, [8, 8]);
+    let mut points = [[last[0] as f32, last[1] as f32]; BASIS.len()];
+    points[..4].as_flattened_mut().copy_from_slice(&*early);
+    points[4..8].as_flattened_mut().copy_from_slice(&*late);
+    points
+}
+
+/// The time and the value of one inner point, and those of another.
+#[inline(always)]
+fn two_points<S: Simd>(simd: S, controls: [DVec2; 4], [one, other]: [usize; 2]) -> f64x4<S> {
+    let share = {
+        #[inline(always)]
+        |index: usize| {
+            let (DVec2 { x, y }, one, other) = (controls[index], BASIS[one][index], BASIS[other][index]);
+            f64x4::simd_from(simd, [x, y, x, y]) * f64x4::simd_from(simd, [one, one, other, other])
+        }
+    };
+    share(0) + share(1) + share(2) + share(3)
 }
 
 #[cfg(test)]
@@ -102,13 +131,10 @@ mod tests {
 
     #[test]
     fn a_bezier_has_the_formats_check_values() {
-        let handles = vec![[0.75, 10.0, 1.25, 70.0]];
+        let handles = &[[0.75, 10.0, 1.25, 70.0]];
+        let curves = Curves { channels: 1, values: &[10.0, 50.0], spans: &[Span::Bezier], handles };
         let mut lines = PolylineWriter::default();
-        Curves { channels: 1, values: vec![10.0, 50.0], spans: vec![Span::Bezier], handles }.write_channel(
-            0,
-            &[0.5, 1.5],
-            &mut lines,
-        );
+        curves.write_channel(Level::new(), 0, &[0.5, 1.5], &mut lines);
         let lines = lines.finish(1.5);
         let checks =
             [(0.582, 11.66), (1.0, 37.5), (1.418, 53.74), (0.55, 11.012195), (0.8, 23.849542), (1.2, 49.09725)];

@@ -7,35 +7,51 @@ use crate::format::files::beside;
 use crate::format::json::quoted;
 use crate::format::spine::atlas::Region;
 use crate::format::spine::export::{Attachment, Image};
-use crate::model::{Quad, Surface, Texture, TextureId, TextureSource, corners};
+use crate::model::{Content, Padded, Quad, Surface, Texture, TextureId, TextureSource, corners};
 use crate::{Finding, Place, Severity};
 
 impl Builder<'_> {
-    /// The surface that `make` gives for each frame of an image. A frame that is missing is reported, and is the last.
-    pub(super) fn frames(
+    /// The surface that `make` gives for the region of this name. If there is none, that is reported.
+    pub(super) fn frame(
+        &mut self,
+        attachment: &Attachment<'_>,
+        name: &str,
+        make: impl Fn(&mut Self, Region) -> Surface,
+    ) -> Result<Option<Surface>, Finding> {
+        let Some(region) = self.region(attachment, name) else { return Ok(None) };
+        let surface = make(self, region);
+        self.spend_on_frame(surface.uvs.len())?;
+        Ok(Some(surface))
+    }
+
+    /// A single image on a rectangle, made without the lists of a surface. It is as [`Self::rectangle`] gives it.
+    pub(super) fn quad(
         &mut self,
         attachment: &Attachment<'_>,
         image: &Image<'_>,
-        make: impl Fn(&mut Self, Region) -> Surface,
-    ) -> Result<Vec<Surface>, Finding> {
-        let mut frames = Vec::new();
-        for frame in 0..image.sequence.map_or(1, |sequence| sequence.count) {
-            let name = match image.sequence {
-                Some(sequence) => format!("{}{:02$}", image.path, sequence.start + frame, sequence.digits),
-                None => image.path.into(),
-            };
-            // An atlas keeps the spaces around a name, but a text editor may not have.
-            let regions = &self.atlas.regions;
-            let Some(&region) = regions.get(&*name).or_else(|| regions.get(name.trim())) else {
-                self.report_missing_region(attachment, &name);
-                break;
-            };
-            let surface = make(self, region);
-            self.spend::<Surface>(1)?;
-            self.spend::<[f32; 2]>(surface.uvs.len())?;
-            frames.push(surface);
+        place: impl Fn(DVec2) -> DVec2,
+    ) -> Result<Content, Finding> {
+        let Some(region) = self.region(attachment, image.path) else {
+            return Ok(Content::image(Surface::default(), image.color));
+        };
+        let (uvs, (texture, page_uv)) = (corners(region.kept_box()), self.on_page(region));
+        self.spend_on_frame(uvs.len())?;
+        Ok(Content::Quad(Quad::new(uvs.map(place), uvs.map(page_uv), image.color, Some(texture))))
+    }
+
+    fn spend_on_frame(&mut self, uv_count: usize) -> Result<(), Finding> {
+        self.spend::<Surface>(1)?;
+        self.spend::<[f32; 2]>(uv_count)
+    }
+
+    fn region(&mut self, attachment: &Attachment<'_>, name: &str) -> Option<Region> {
+        // An atlas keeps the spaces around a name, but a text editor may not have.
+        let regions = &self.atlas.regions;
+        let region = regions.get(name).or_else(|| regions.get(name.trim()));
+        if region.is_none() {
+            self.report_missing_region(attachment, name);
         }
-        Ok(frames)
+        region.copied()
     }
 
     fn report_missing_region(&mut self, attachment: &Attachment<'_>, region: &str) {
@@ -49,7 +65,7 @@ impl Builder<'_> {
     }
 
     /// The part of a rectangle that trimming left. `place` takes a uv of the whole image to the bone's space.
-    pub(super) fn quad(&mut self, region: Region, place: impl Fn(DVec2) -> DVec2) -> Surface {
+    pub(super) fn rectangle(&mut self, region: Region, place: impl Fn(DVec2) -> DVec2) -> Surface {
         let uvs = corners(region.kept_box());
         let bare =
             Surface { points: uvs.map(place)[..].into(), indices: Quad::INDICES[..].into(), ..Surface::default() };
@@ -57,10 +73,15 @@ impl Builder<'_> {
     }
 
     pub(super) fn textured(&mut self, bare: &Surface, region: Region, image_uvs: &[DVec2]) -> Surface {
+        let (texture, page_uv) = self.on_page(region);
+        Surface { uvs: Padded::new(image_uvs.iter().copied().map(page_uv)), texture: Some(texture), ..bare.clone() }
+    }
+
+    /// A region's texture, and what takes a uv of its image to one of that texture.
+    fn on_page(&mut self, region: Region) -> (TextureId, impl Fn(DVec2) -> [f32; 2] + use<>) {
         let texture = self.textures[region.page].unwrap_or_else(|| self.add_page(region.page));
         let page_size = DVec2::from(self.model.textures[texture.index()].size);
-        let uvs = image_uvs.iter().map(|&uv| (region.page_pixel(uv) / page_size).as_vec2().to_array());
-        Surface { uvs: uvs.collect(), texture: Some(texture), ..bare.clone() }
+        (texture, move |uv| (region.page_pixel(uv) / page_size).as_vec2().to_array())
     }
 
     /// Pages become textures on first use, so that a host loads only what can be drawn.

@@ -2,6 +2,7 @@
 
 mod animations;
 mod attachments;
+mod channels;
 mod constraints;
 mod curves;
 mod events;
@@ -9,6 +10,7 @@ mod images;
 mod rig;
 mod switches;
 
+use fearless_simd::Level;
 use hashbrown::{HashMap, HashSet};
 
 use super::Source;
@@ -16,8 +18,9 @@ use super::atlas::Atlas;
 use super::atlas_choice::stem_of;
 use super::export::{AttachmentIndex, Export};
 use crate::format::files::folder_of;
-use crate::model::{Activation, AttachmentId, ChannelId, Id, Label, Mixing, Model, Rules, Solving, TextureId};
+use crate::model::{Activation, AttachmentId, Id, Label, Mixing, Model, Rules, Solving, TextureId};
 use crate::{Artboard, Finding, LoadError, Place, SharedStr};
+use channels::Channels;
 
 /// Beyond this many, more would help nobody.
 const MAX_FINDINGS: usize = 100;
@@ -37,7 +40,8 @@ struct Builder<'a> {
     first_attachments: Vec<usize>,
     /// For each attachment that timelines name: its own slot, and then those of the meshes that follow it.
     audiences: HashMap<AttachmentIndex, Vec<usize>>,
-    channels: HashMap<animations::Channel, ChannelId>,
+    channels: Channels,
+    level: Level,
     /// The IK constraints whose bend, stretch or compress is keyed.
     switched_iks: HashSet<usize>,
     /// Links, sequences and orders multiply, so a small file could otherwise ask for any amount of memory.
@@ -74,7 +78,8 @@ pub(super) fn model(
         textures: vec![None; atlas.pages.len()],
         first_attachments: Vec::new(),
         audiences: HashMap::new(),
-        channels: HashMap::new(),
+        channels: Channels::new(export.bones.len()),
+        level: Level::new(),
         switched_iks: HashSet::new(),
         bytes_left: source.limits.file_bytes,
     };

@@ -11,13 +11,15 @@ use crate::skeleton::{Shown, SlotPose};
 
 impl Builder<'_> {
     pub(super) fn add_bones(&mut self) {
-        for (index, bone) in self.export.bones.iter().enumerate() {
+        let bones = &self.export.bones;
+        self.model.bones.reserve(bones.len());
+        for (index, bone) in bones.iter().enumerate() {
             let (parent, length, needs_skin) = (bone.parent.map(BoneId::from_index), bone.length, bone.needs_skin);
             let item = Bone { parent, length, needs_skin, is_orphan: false, descendants: 0..0 };
             self.model.bones.push(label(bone.name), item);
-            self.model.setup.bones.push(bone.setup);
             self.model.setup.inherit.push(self.inherit(index, bone.inherit));
         }
+        self.model.setup.bones = bones.iter().map(|bone| bone.setup).collect();
     }
 
     pub(super) fn inherit(&self, bone: usize, mode: export::Inherit) -> Inherit {
@@ -33,7 +35,9 @@ impl Builder<'_> {
     }
 
     pub(super) fn add_slots(&mut self) {
-        for slot in &self.export.slots {
+        let slots = &self.export.slots;
+        self.model.slots.reserve(slots.len());
+        for slot in slots {
             let item = Slot { bone: Id::from_index(slot.bone), blend: slot.blend, keys: HashMap::new(), emitter: None };
             let id = self.model.slots.push(label(slot.name), item);
             self.model.setup.slots.push(SlotPose { tint: Tint::new(slot.color, slot.dark), shown: Shown::Nothing });
@@ -47,6 +51,9 @@ impl Builder<'_> {
             self.first_attachments.push(count);
             count += skin.attachments.len();
         }
+        self.model.skins.reserve(self.export.skins.len());
+        self.model.attachments.reserve(count);
+        self.model.keys.reserve(self.export.slots.len());
         let mut shared = attachments::Shared::new(self.export);
         self.audiences = attachments::audiences(self.export);
 
@@ -54,8 +61,9 @@ impl Builder<'_> {
             let mut entries = Vec::with_capacity(skin.attachments.len());
             for (place, entry) in skin.attachments.iter().enumerate() {
                 let index = AttachmentIndex { skin: skin_index, attachment: place };
-                let attachment = self.attachment(index, &mut shared)?;
-                entries.push((self.model.intern_key(attachment.slot, entry.key), self.attachment_id(index)));
+                let key = self.model.intern_key(Id::from_index(entry.slot), entry.key);
+                let attachment = self.attachment(index, key, &mut shared)?;
+                entries.push((key, self.attachment_id(index)));
                 self.model.attachments.push(attachment);
             }
             let item = Skin { entries, bones: ids(&skin.bones), constraints: ids(&skin.constraints) };

@@ -63,9 +63,11 @@ impl Builder<'_> {
 
 /// The setup position of the item at each place. Those that are not moved fill the free places in order.
 fn reorder(count: usize, moves: &[(usize, usize)]) -> Vec<usize> {
-    let mut places = vec![None; count];
-    moves.iter().for_each(|&(position, place)| places[place] = Some(position));
-    let mut rest = (0..count).filter(|position| moves.binary_search_by_key(position, |moved| moved.0).is_err());
+    let (mut places, mut is_moved) = (vec![None; count], vec![false; count]);
+    for &(position, place) in moves {
+        (places[place], is_moved[position]) = (Some(position), true);
+    }
+    let mut rest = (0..count).filter(|&position| !is_moved[position]);
     places.into_iter().filter_map(|moved| moved.or_else(|| rest.next())).collect()
 }
 

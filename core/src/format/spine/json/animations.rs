@@ -1,5 +1,6 @@
 //! Animations: which timelines they have, and what each is for.
 
+use bumpalo::Bump;
 use hashbrown::HashMap;
 
 use super::constraints::{ik_channels, ik_switches_of, path_mixes};
@@ -24,17 +25,21 @@ pub(super) struct Targets<'r, 'a> {
     pub directory: &'r Directory<'a>,
     pub skins: &'r [Skin<'a>],
     pub events: &'r [Event<'a>],
+    pub arena: &'a Bump,
 }
 
 /// Those of one animation, in the order in which they are applied.
-#[derive(Default)]
-struct Timelines<'a>(Vec<Timeline<'a>>);
+struct Timelines<'a> {
+    all: Vec<Timeline<'a>>,
+    arena: &'a Bump,
+}
 
 impl<'a> Timelines<'a> {
     /// Adds the timeline that a list of keys makes, unless the list is empty or has a fault.
     fn add(&mut self, list: Node<'a>, read: impl FnOnce(KeyList<'a>) -> Option<Keys<'a>>) {
-        let timeline = KeyList::new(list).and_then(|list| Some(Timeline { times: list.times()?, keys: read(list)? }));
-        self.0.extend(timeline);
+        let timeline =
+            KeyList::new(list, self.arena).and_then(|list| Some(Timeline { times: list.times()?, keys: read(list)? }));
+        self.all.extend(timeline);
     }
 
     /// Adds those of a map from timeline names to lists of keys.
@@ -54,7 +59,7 @@ impl<'a> Timelines<'a> {
 
 impl<'a> Targets<'_, 'a> {
     pub(super) fn animation(&self, name: &'a str, node: Node<'a>) -> Option<Animation<'a>> {
-        let mut timelines = Timelines::default();
+        let mut timelines = Timelines { all: Vec::new(), arena: self.arena };
         for (slot, map) in self.names.slots.in_keys(node.section("slots")) {
             timelines.add_named(map, &SLOT_TIMELINES, |of_type, list| slot_keys(slot, of_type, list));
         }
@@ -74,7 +79,7 @@ impl<'a> Targets<'_, 'a> {
         if let Some(list) = node.given("events") {
             timelines.add(list, |list| self.event_keys(list));
         }
-        Some(Animation { name: node.named(name)?, timelines: timelines.0 })
+        Some(Animation { name: node.named(name)?, timelines: timelines.all })
     }
 
     fn add_constraint_timelines(&self, animation: Node<'a>, timelines: &mut Timelines<'a>) {
@@ -115,7 +120,7 @@ impl<'a> Targets<'_, 'a> {
         let PhysicsTimeline::Live(first) = of_type else { return Some(Keys::PhysicsReset { constraint }) };
         let curves = list.values(if first == PHYSICS_MIX { self.names.by_edition(0.0, 1.0) } else { 0.0 })?;
         if first == PHYSICS_MASS {
-            for (key, &mass) in list.keys().zip(&curves.values) {
+            for (key, &mass) in list.keys().zip(curves.values) {
                 key.at("value").check(checks::positive("mass", mass))?;
             }
         }
@@ -145,7 +150,7 @@ impl<'a> Targets<'_, 'a> {
         Some(match of_type {
             AttachmentTimeline::Deform => {
                 let length = list.node.check(checks::deform_length(geometry))?;
-                let runs = every(list.keys().map(|key| keys::deform_run(key, length)))?;
+                let runs = every(list.keys().map(|key| keys::deform_run(key, length, self.arena)))?;
                 Keys::Deform { attachment, runs, curves: list.curves_without_values(1)? }
             }
             AttachmentTimeline::Sequence => {

@@ -1,5 +1,6 @@
 //! Fields as Spine writes them. Unlike in OpenBone, one that is missing or refers to nothing is an error.
 
+use bumpalo::Bump;
 use glam::DVec2;
 use hashbrown::HashMap;
 
@@ -21,6 +22,14 @@ pub(super) fn every<T>(items: impl Iterator<Item = Option<T>>) -> Option<Vec<T>>
     all
 }
 
+/// The same, in an arena.
+pub(super) fn every_in<T: Default>(arena: &Bump, items: impl ExactSizeIterator<Item = Option<T>>) -> Option<&[T]> {
+    let mut are_all_there = true;
+    let all = arena
+        .alloc_slice_fill_iter(items.inspect(|item| are_all_there &= item.is_some()).map(Option::unwrap_or_default));
+    are_all_there.then_some(all)
+}
+
 /// The indices of the things of one kind. Of two with one name, the first is found.
 pub(super) struct Names<'a> {
     noun: &'static str,
@@ -30,8 +39,9 @@ pub(super) struct Names<'a> {
 
 impl<'a> Names<'a> {
     pub(super) fn new(noun: &'static str, in_order: impl IntoIterator<Item = &'a str>) -> Self {
-        let mut names = Self { noun, indices: HashMap::new(), count: 0 };
-        in_order.into_iter().enumerate().for_each(|(index, name)| names.add(name, index));
+        let in_order = in_order.into_iter();
+        let mut names = Self { noun, indices: HashMap::with_capacity(in_order.size_hint().0), count: 0 };
+        in_order.enumerate().for_each(|(index, name)| names.add(name, index));
         names
     }
 
@@ -89,16 +99,19 @@ impl<'a> Names<'a> {
 
 impl<'a> Node<'a> {
     /// Reports a check's fault here.
+    #[inline]
     pub(super) fn check<T>(self, checked: Result<T, Fault>) -> Option<T> {
         checked.map_err(|fault| self.error(fault.code, fault.message)).ok()
     }
 
+    #[cold]
     fn refuse<T>(self, wanted: &str) -> Option<T> {
         self.error("bad-value", format!("{} cannot be used; write {wanted} here", self.json.describe()));
         None
     }
 
     /// A field, unless it is absent or null. That is no fault.
+    #[inline]
     pub(super) fn given(self, key: &str) -> Option<Self> {
         self.field(key).filter(|field| !matches!(field.json, Json::Null))
     }
@@ -139,6 +152,7 @@ impl<'a> Node<'a> {
         self.needed("name")?.as_name()
     }
 
+    #[inline]
     pub(super) fn as_float(self) -> Option<f64> {
         match *self.json {
             Json::Number(number) if (number as f32).is_finite() => Some(number),
@@ -147,6 +161,7 @@ impl<'a> Node<'a> {
         }
     }
 
+    #[inline]
     pub(super) fn float(self, key: &str, absent: f64) -> f64 {
         self.given(key).and_then(Self::as_float).unwrap_or(absent)
     }
@@ -163,6 +178,7 @@ impl<'a> Node<'a> {
         every(self.entries().map(Self::as_float))
     }
 
+    #[inline]
     pub(super) fn as_integer(self) -> Option<i32> {
         match *self.json {
             Json::Number(number) if f64::from(number as i32) == number => Some(number as i32),
@@ -170,6 +186,7 @@ impl<'a> Node<'a> {
         }
     }
 
+    #[inline]
     pub(super) fn as_unsigned(self) -> Option<usize> {
         usize::try_from(self.as_integer()?).ok().or_else(|| self.refuse("a number that is not negative"))
     }

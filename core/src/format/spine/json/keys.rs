@@ -1,6 +1,9 @@
 //! The keys of timelines. A curve is written on the key at which its span starts.
 
-use super::fields::every;
+use bumpalo::Bump;
+use bumpalo::collections::Vec as ArenaVec;
+
+use super::fields::{every, every_in};
 use crate::format::json::Json;
 use crate::format::node::Node;
 use crate::format::spine::checks::{self, Fault};
@@ -11,36 +14,38 @@ use crate::format::spine::export::{Curves, SequenceKey, SequenceMode, Span};
 #[derive(Clone, Copy)]
 pub(super) struct KeyList<'a> {
     pub node: Node<'a>,
+    arena: &'a Bump,
 }
 
 impl<'a> KeyList<'a> {
     /// `None` for an empty list, which is no fault.
-    pub(super) fn new(node: Node<'a>) -> Option<Self> {
-        (node.entries().len() > 0).then_some(Self { node })
+    pub(super) fn new(node: Node<'a>, arena: &'a Bump) -> Option<Self> {
+        (node.entries().len() > 0).then_some(Self { node, arena })
     }
 
     pub(super) fn keys(self) -> impl ExactSizeIterator<Item = Node<'a>> {
         self.node.entries()
     }
 
-    pub(super) fn times(self) -> Option<Vec<f64>> {
-        let times: Vec<_> = self.keys().map(|key| key.as_object().map_or(0.0, |key| key.float("time", 0.0))).collect();
-        self.node.check(checks::key_times(&times))?;
+    pub(super) fn times(self) -> Option<&'a [f64]> {
+        let times = self.keys().map(|key| key.as_object().map_or(0.0, |key| key.float("time", 0.0)));
+        let times = self.arena.alloc_slice_fill_iter(times);
+        self.node.check(checks::key_times(times))?;
         Some(times)
     }
 
     /// The curves of one channel, which is in the field `value`.
-    pub(super) fn values(self, absent: f64) -> Option<Curves> {
+    pub(super) fn values(self, absent: f64) -> Option<Curves<'a>> {
         self.curves(|key| [key.float("value", absent)])
     }
 
-    pub(super) fn curves<const N: usize>(self, read_row: impl Fn(Node<'a>) -> [f64; N]) -> Option<Curves> {
-        let rows: Vec<_> = self.keys().map(read_row).collect();
-        Some(Curves { values: rows.into_flattened(), ..self.curves_without_values(N)? })
+    pub(super) fn curves<const N: usize>(self, read_row: impl Fn(Node<'a>) -> [f64; N]) -> Option<Curves<'a>> {
+        let rows = self.arena.alloc_slice_fill_iter(self.keys().map(read_row));
+        Some(Curves { values: rows.as_flattened(), ..self.curves_without_values(N)? })
     }
 
     /// For the timelines that key red, green and blue.
-    pub(super) fn colors(self, parts: ColorParts) -> Option<Curves> {
+    pub(super) fn colors(self, parts: ColorParts) -> Option<Curves<'a>> {
         let mut values = Vec::with_capacity(self.keys().len() * parts.channels());
         for key in self.keys() {
             let light = key.needed_color(if parts.dark { "light" } else { "color" })?;
@@ -51,15 +56,15 @@ impl<'a> KeyList<'a> {
                 values.extend([dark.r, dark.g, dark.b]);
             }
         }
-        let values = values.into_iter().map(f64::from).collect();
+        let values = self.arena.alloc_slice_fill_iter(values.into_iter().map(f64::from));
         Some(Curves { values, ..self.curves_without_values(parts.channels())? })
     }
 
-    pub(super) fn curves_without_values(self, channels: usize) -> Option<Curves> {
-        let mut handles = Vec::new();
+    pub(super) fn curves_without_values(self, channels: usize) -> Option<Curves<'a>> {
+        let mut handles = ArenaVec::new_in(self.arena);
         let all_but_last = self.keys().take(self.keys().len() - 1);
-        let spans = every(all_but_last.map(|key| read_span(key, channels, &mut handles)))?;
-        Some(Curves { channels, values: Vec::new(), spans, handles })
+        let spans = every_in(self.arena, all_but_last.map(|key| read_span(key, channels, &mut handles)))?;
+        Some(Curves { channels, values: &[], spans, handles: handles.into_bump_slice() })
     }
 
     pub(super) fn sequence_keys(self) -> Vec<SequenceKey> {
@@ -86,12 +91,12 @@ impl<'a> KeyList<'a> {
     }
 }
 
-pub(super) fn deform_run(key: Node<'_>, deform_length: usize) -> Option<(usize, Vec<f32>)> {
-    let run = every(key.list("vertices").map(|number| Some(number.as_float()? as f32)))?;
+pub(super) fn deform_run<'a>(key: Node<'_>, deform_length: usize, arena: &'a Bump) -> Option<(usize, &'a [f32])> {
+    let run = every_in(arena, key.list("vertices").map(|number| Some(number.as_float()? as f32)))?;
     key.check(checks::deform_run(key.unsigned("offset", 0), run, deform_length))
 }
 
-fn read_span(key: Node<'_>, channels: usize, handles: &mut Vec<[f64; 4]>) -> Option<Span> {
+fn read_span(key: Node<'_>, channels: usize, handles: &mut ArenaVec<'_, [f64; 4]>) -> Option<Span> {
     let Some(curve) = key.given("curve") else { return Some(Span::Linear) };
     if let Json::String(_) = curve.json {
         return Some(curve.as_choice(&[("stepped", Span::Stepped), ("linear", Span::Linear)]).unwrap_or(Span::Linear));

@@ -9,6 +9,8 @@ mod skins;
 #[cfg(test)]
 mod tests;
 
+use bumpalo::Bump;
+
 use super::enumerations::ConstraintType;
 use super::export::Export;
 use super::links::Directory;
@@ -28,7 +30,7 @@ struct Reader<'a> {
 }
 
 /// The result is of no use if an error was reported.
-pub(super) fn read<'a>(root: Node<'a>, edition: Edition) -> Option<Export<'a>> {
+pub(super) fn read<'a>(root: Node<'a>, edition: Edition, arena: &'a Bump) -> Option<Export<'a>> {
     let listed = |noun, key| Names::new(noun, root.list(key).map(|node| node.text("name").unwrap_or_default()));
     let mapped = |noun, key| Names::new(noun, root.map(key).map(|(name, _)| name));
     let mut reader = Reader {
@@ -50,7 +52,7 @@ pub(super) fn read<'a>(root: Node<'a>, edition: Edition) -> Option<Export<'a>> {
     let events = every(root.map("events").map(|(name, node)| rig::event(name, node)));
 
     let (skins, events) = (skins?, events?);
-    let targets = animations::Targets { names: &reader, directory: &directory, skins: &skins, events: &events };
+    let targets = animations::Targets { names: &reader, directory: &directory, skins: &skins, events: &events, arena };
     let animations = every(root.map("animations").map(|(name, node)| targets.animation(name, node)))?;
 
     let header = root.section("skeleton");

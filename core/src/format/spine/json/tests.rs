@@ -15,8 +15,9 @@ fn with_outcome<T>(edition: Edition, members: &str, look: impl FnOnce(Option<Exp
         r#"{{"bones": [{{"name": "root"}}, {{"name": "arm", "parent": "root"}}],
             "slots": [{{"name": "back", "bone": "root"}}, {{"name": "front", "bone": "arm"}}], {members}}}"#
     );
-    let (json, collector) = (Json::parse(&text).unwrap(), Collector::default());
-    let export = read(Node::new(&json, &collector), edition);
+    let arena = bumpalo::Bump::new();
+    let (json, collector) = (Json::parse(&text, &arena).unwrap(), Collector::default());
+    let export = read(Node::new(&json, &collector), edition, &arena);
     look(export, collector.finish(&json))
 }
 
