@@ -49,6 +49,23 @@ fn a_change_of_blend_mode_starts_a_batch() {
 }
 
 #[test]
+fn texts_have_their_own_styles_in_a_buffer_that_held_others() {
+    let mut buffer = DrawBuffer::new();
+    for sizes in [&[10.0, 20.0][..], &[30.0], &[40.0, 50.0, 60.0]] {
+        let draft = sizes.iter().fold(Draft::default(), |draft, size| {
+            draft.slot(&format!("size{size}"), json!({"type": "text", "text": "same", "size": size}))
+        });
+        buffer.clear();
+        draft.play().draw_into(&mut buffer, Placement::IDENTITY);
+        let drawn_sizes = buffer.batches().map(|batch| match batch.content {
+            BatchContent::Text(text) => text.style.size,
+            BatchContent::Triangles(_) => panic!("only texts were drawn"),
+        });
+        assert_eq!(Vec::from_iter(drawn_sizes), sizes);
+    }
+}
+
+#[test]
 fn a_text_is_always_alone() {
     let text = json!({"type": "text", "text": "same"});
     assert_eq!(drawn(&row([square(), text.clone(), text, square()]).play()).batches().count(), 4);

@@ -148,10 +148,11 @@ impl DrawBuffer {
     #[inline]
     pub fn batches(&self) -> impl Iterator<Item = Batch<'_>> {
         self.batch_parts().filter(|(_, triangles)| !triangles.indices.is_empty()).map(|(material, triangles)| {
-            let content = match material.text.map(|text| &self.texts[text as usize]) {
-                Some(text) => BatchContent::Text(TextBatch {
+            let content = match material.text.map(|text| (&self.texts[text as usize], &self.text_styles[text as usize]))
+            {
+                Some((text, style)) => BatchContent::Text(TextBatch {
                     content: &self.text_contents[text.content.clone()],
-                    style: &text.style,
+                    style,
                     transform: text.transform,
                     tint: triangles.items[0].tint.color,
                 }),

@@ -37,6 +37,8 @@ pub struct Vertex {
 /// The host owns it and uses it again on every frame, so it soon stops allocating. Any number of players can draw into
 /// one, and neighbours with the same texture then share a batch.
 #[derive(Debug)]
+// Threads write to neighbours in a list of buffers, which must not share a cache line or a pair of them.
+#[repr(align(128))]
 pub struct DrawBuffer {
     pub(super) vertices: Reused<Vertex, { Size::OVERHANG.vertices }>,
     pub(super) indices: Reused<u16, { Size::OVERHANG.indices }>,
@@ -44,6 +46,8 @@ pub struct DrawBuffer {
     pub(super) batches: Vec<BatchRecord>,
     pub(super) masks: Masks,
     pub(super) texts: Vec<TextRecord>,
+    /// By text. They outlast a clearing, since threads that renewed them on every frame would contend for their counts.
+    pub(super) text_styles: Vec<Arc<TextStyle>>,
     pub(super) text_contents: String,
     pub(super) particle_colors: Vec<Color>,
     pub(super) scratch: Scratch,
@@ -114,7 +118,6 @@ impl Default for ItemRecord {
 #[derive(Debug)]
 pub(super) struct TextRecord {
     pub content: Range<usize>,
-    pub style: Arc<TextStyle>,
     pub transform: Transform,
 }
 
@@ -136,6 +139,7 @@ impl DrawBuffer {
             batches: Vec::new(),
             masks: Masks::default(),
             texts: Vec::new(),
+            text_styles: Vec::new(),
             text_contents: String::new(),
             particle_colors: Vec::new(),
             scratch: Scratch::default(),

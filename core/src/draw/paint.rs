@@ -1,5 +1,7 @@
 //! Writing a skeleton's slots into a [`DrawBuffer`].
 
+use std::sync::Arc;
+
 use fearless_simd::f32x8;
 use fearless_simd::prelude::*;
 
@@ -260,10 +262,15 @@ impl<S: Simd> Painter<'_, S> {
             return;
         }
         let transform = placed(brush.world, self.transform) * text.placement;
-        let DrawBuffer { texts, text_contents, .. } = buffer;
+        let DrawBuffer { texts, text_styles, text_contents, .. } = buffer;
         let (start, record) = (text_contents.len(), texts.len() as u32);
         self.skeleton.write_text(brush.slot, text, text_contents);
-        texts.push(TextRecord { content: start..text_contents.len(), style: text.style.clone(), transform });
+        match text_styles.get_mut(texts.len()) {
+            Some(kept) if Arc::ptr_eq(kept, &text.style) => {}
+            Some(kept) => *kept = text.style.clone(),
+            None => text_styles.push(text.style.clone()),
+        }
+        texts.push(TextRecord { content: start..text_contents.len(), transform });
         let material =
             Material { mask: self.mask.id, text: Some(record), ..self.material(brush.blend, text.surface.texture) };
         self.paint_surface(buffer, brush, &text.surface, material, Size::ZERO);
