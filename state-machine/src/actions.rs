@@ -2,7 +2,7 @@
 
 use ossein_audio::Owner;
 use ossein_core::model::machine::Action;
-use ossein_core::model::{EmitterId, EventId};
+use ossein_core::model::{EmitterId, EventId, Id};
 use ossein_core::{Event, EventRecord, Value};
 
 use crate::context::Context;
@@ -46,8 +46,8 @@ impl Context<'_> {
     /// Switching on also restarts the emitter, even if it was on, so that its bursts replay.
     pub(crate) fn switch_emitter(&mut self, emitter: EmitterId, emitting: bool) {
         let switches = &mut self.shared.emitter_switches;
-        switches.retain(|&(switched, _)| switched != emitter);
-        switches.push((emitter, emitting));
+        switches.resize(switches.len().max(emitter.to_index() + 1), None);
+        switches[emitter] = Some(emitting);
         if emitting {
             self.skeleton.restart_emitter(emitter);
         }

@@ -1,6 +1,6 @@
 //! What every part of a running machine can read and change.
 
-use ossein_core::model::{EmitterId, Model, machine};
+use ossein_core::model::{Model, machine};
 use ossein_core::{Event, Outlet, Overrides, Skeleton, StringPool, Value};
 
 use crate::{PointerState, Probe};
@@ -37,8 +37,8 @@ pub(crate) struct Shared {
     pub script_events: usize,
     /// What scripts write over the animations.
     pub overrides: Overrides,
-    /// What emitters have been switched to, for the life of the machine.
-    pub emitter_switches: Vec<(EmitterId, bool)>,
+    /// By emitter, up to the last that was switched: what it has been switched to, for the life of the machine.
+    pub emitter_switches: Vec<Option<bool>>,
     pub strings: StringPool,
     pub probe: Option<Box<Probe>>,
 }

@@ -17,7 +17,7 @@ mod world;
 
 pub use context::Stage;
 pub use layer::ActiveState;
-pub use machine::Machine;
+pub use machine::{FrameStage, Machine};
 pub use pointer::POINTER_GONE;
 pub use probe::{Part, Probe};
 pub use script_host::{

@@ -4,7 +4,7 @@ use std::fmt;
 use std::sync::Arc;
 
 use ossein_core::model::machine::{Binding, Mute};
-use ossein_core::model::{EmitterId, InputId, MachineId, Model};
+use ossein_core::model::{EmitterId, Id, InputId, MachineId, Model};
 use ossein_core::{Event, Notice, Value};
 
 use crate::context::{Context, Shared};
@@ -12,6 +12,18 @@ use crate::layer::Layer;
 use crate::pointer::Pointer;
 use crate::scripts::Scripts;
 use crate::{ActiveState, Call, PointerSample, Probe, ScriptHost, Stage};
+
+/// A part of a frame, for profiling.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum FrameStage {
+    /// Handling the pointer, and scripts' `onUpdate` and `onEvent`.
+    Scripts,
+    /// Transitions, keys, and laying animations and bindings on the pose. A script starts in this stage.
+    Animating,
+    /// World transforms, constraints and particles.
+    Solving,
+}
 
 /// One running state machine. Every call must be given the stage that it was made on.
 pub struct Machine {
@@ -51,17 +63,25 @@ impl Machine {
 
     /// Plays one frame of this many seconds, which must be finite and not negative.
     pub fn advance(&mut self, seconds: f64, stage: Stage<'_>) {
+        self.advance_in_stages(seconds, stage, |_| {});
+    }
+
+    /// The same, with a call at the end of each stretch of work.
+    #[inline(always)]
+    pub fn advance_in_stages(&mut self, seconds: f64, stage: Stage<'_>, mut ended: impl FnMut(FrameStage)) {
         let Self { layers, scripts, .. } = self;
         let context = &mut context(self.id, &mut self.shared, stage);
         let definitions = &context.definition.layers;
         if !std::mem::replace(&mut self.has_started, true) {
             start(layers, scripts, context);
+            ended(FrameStage::Animating);
         }
 
         context.shared.elapsed_seconds += seconds;
         context.outlet.ledger.advance(seconds);
         self.pointer.handle_samples(context, scripts);
         call_all(Call::Update(seconds), layers, scripts, context);
+        ended(FrameStage::Scripts);
 
         // Transitions see time as it was before this frame, and the states that they enter get all of it.
         for (layer, definition) in layers.iter_mut().zip(definitions) {
@@ -72,7 +92,9 @@ impl Machine {
         layers.iter_mut().zip(definitions).for_each(|(layer, definition)| layer.step(definition, seconds, context));
 
         pose(layers, context);
+        ended(FrameStage::Animating);
         context.skeleton.solve(seconds);
+        ended(FrameStage::Solving);
 
         // Events that scripts raise from here on wait for the next frame.
         if !context.shared.outbox.is_empty() {
@@ -82,6 +104,7 @@ impl Machine {
                 context.outlet.notices.push(Notice::Event(event.clone()));
                 call_all(Call::Event(&event), layers, scripts, context);
             }
+            ended(FrameStage::Scripts);
         }
     }
 
@@ -165,6 +188,7 @@ fn call_all(call: Call<'_>, layers: &mut [Layer], scripts: &mut Scripts, context
     layers.iter_mut().for_each(|layer| layer.call_scripts(call, context));
 }
 
+#[inline]
 fn pose(layers: &[Layer], context: &mut Context<'_>) {
     context.skeleton.reset_pose();
     layers.iter().zip(&context.definition.layers).for_each(|(layer, definition)| layer.pose(definition, context));
@@ -177,7 +201,9 @@ fn pose(layers: &[Layer], context: &mut Context<'_>) {
     }
     let pose = skeleton.pose_mut();
     shared.overrides.apply(pose);
-    shared.emitter_switches.iter().for_each(|&(emitter, emitting)| pose.set_emitting(emitter, emitting));
+    for (index, switch) in shared.emitter_switches.iter().enumerate() {
+        switch.inspect(|&emitting| pose.set_emitting(EmitterId::from_index(index), emitting));
+    }
     for Binding { input, range: [from, to], output } in &definition.bindings {
         let number = shared.values[*input].to_number();
         if number.is_finite() {

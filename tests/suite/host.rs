@@ -16,6 +16,19 @@ fn players_documents_and_buffers_can_cross_threads() {
 }
 
 #[test]
+fn advancing_in_stages_names_them_in_order_and_plays_the_same_frame() {
+    use ossein::FrameStage::{Animating, Scripts, Solving};
+    let clip = Draft::default().animation("slide", [ramp("x", 100.0)]);
+    let machine = clip.clone().layer("main", json!([{"name": "sliding", "animation": "slide"}]), json!([]));
+    for (draft, expected) in [(clip, &[Animating, Solving][..]), (machine, &[Scripts, Animating, Solving])] {
+        let (mut player, mut stages) = (draft.play(), Vec::new());
+        player.set_speed(2.0).unwrap();
+        player.advance_in_stages(0.25, |ended| stages.push(ended));
+        assert_eq!((&stages[..], player.bone("root").unwrap().local().x), (expected, 50.0));
+    }
+}
+
+#[test]
 fn playing_one_player_hard_leaves_another_of_the_same_document_untouched() {
     let shared = load(EVERYTHING);
     let [mut busy, mut neighbour, mut alone] =

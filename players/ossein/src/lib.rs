@@ -80,6 +80,7 @@ pub use ossein_core::{
     LoadError, LocalTransform, Notice, Place, Placement, PlayOptions, Rect, Report, ScriptError, Severity, SharedStr,
     Transform, Value, View,
 };
+pub use ossein_state_machine::FrameStage;
 pub use player::{Bone, LayerState, Player, PlayerBuilder, Slot, Track};
 
 /// What a renderer reads: batches, vertices, textures and fonts.

@@ -19,7 +19,7 @@ use ossein_core::{Outlet, Skeleton, Tracks};
 use ossein_state_machine::{Machine, Stage};
 
 use crate::error::finite;
-use crate::{BoundingBoxes, Document, DrawBuffer, Error, Notice, Placement, Rect};
+use crate::{BoundingBoxes, Document, DrawBuffer, Error, FrameStage, Notice, Placement, Rect};
 
 /// One playing instance of a [`Document`]. It is `Send` and `Sync`, and shares nothing that changes with any other.
 ///
@@ -81,12 +81,8 @@ impl Player {
     ///   [`Limits::queued_notices`](crate::Limits::queued_notices). It still takes at most four transitions in a layer,
     ///   eight steps of physics and thirty of particles.
     pub fn advance(&mut self, seconds: f64) {
-        if let Some(recording) = &mut self.recording {
-            recording.add_frame(seconds);
-        }
+        let step = self.begin_frame(seconds);
         let model = &*self.document.model;
-        let step = seconds * self.speed;
-        let step = if step > 0.0 && seconds.is_finite() { step.min(model.limits.step_seconds).max(0.0) } else { 0.0 };
         match &mut self.machine {
             Some(machine) => {
                 machine.advance(step, Stage { model, skeleton: &mut self.skeleton, outlet: &mut self.outlet })
@@ -96,6 +92,30 @@ impl Player {
                 self.skeleton.solve(step);
             }
         }
+    }
+
+    /// Does what [`advance`](Self::advance) does, and calls `ended` after each stretch of work, for a profiler.
+    ///
+    /// A stage may have several stretches in a frame, or none.
+    pub fn advance_in_stages(&mut self, seconds: f64, mut ended: impl FnMut(FrameStage)) {
+        let step = self.begin_frame(seconds);
+        if let Ok((machine, stage)) = self.staged_machine() {
+            return machine.advance_in_stages(step, stage, ended);
+        }
+        self.tracks.advance(&self.document.model, step, &mut self.skeleton, &mut self.outlet);
+        ended(FrameStage::Animating);
+        self.skeleton.solve(step);
+        ended(FrameStage::Solving);
+    }
+
+    /// Returns the frame's step.
+    #[inline]
+    fn begin_frame(&mut self, seconds: f64) -> f64 {
+        if let Some(recording) = &mut self.recording {
+            recording.add_frame(seconds);
+        }
+        let (step, longest) = (seconds * self.speed, self.document.model.limits.step_seconds);
+        if step > 0.0 && seconds.is_finite() { step.min(longest).max(0.0) } else { 0.0 }
     }
 
     /// Advances by 0, so that the pose shows what has been set since the last frame.
