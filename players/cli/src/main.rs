@@ -1,5 +1,6 @@
 //! The `ossein` command.
 
+mod bench;
 mod check;
 mod convert;
 mod graph;
@@ -55,6 +56,7 @@ enum Command {
     Graph(graph::Arguments),
     Test(test::Arguments),
     Trace(trace::Arguments),
+    Bench(bench::Arguments),
     Convert(convert::Arguments),
     New(new::Arguments),
 }
@@ -78,6 +80,7 @@ fn main() -> ExitCode {
         Command::Graph(arguments) => arguments.run(&mut out),
         Command::Test(arguments) => arguments.run(&mut out),
         Command::Trace(arguments) => arguments.run(&mut out),
+        Command::Bench(arguments) => arguments.run(&mut out),
         Command::Convert(arguments) => arguments.run(),
         Command::New(arguments) => arguments.run(&mut out),
     };
@@ -113,12 +116,16 @@ struct Input {
 
 /// Loads a document, and tells of its warnings.
 fn open(path: &Path, atlas: Option<&Path>) -> Result<Document, ossein::LoadError> {
-    const MAX_SHOWN: usize = 20;
     let document = atlas.into_iter().fold(Document::loader(), Loader::atlas).open(path)?;
+    tell_warnings(path, &document);
+    Ok(document)
+}
+
+fn tell_warnings(path: &Path, document: &Document) {
+    const MAX_SHOWN: usize = 20;
     let warnings = document.warnings();
     warnings.iter().take(MAX_SHOWN).for_each(|warning| tell("warning", format_args!("{}: {warning}", path.display())));
     if warnings.len() > MAX_SHOWN {
         tell("warning", format_args!("{} more; `ossein check` lists them all", warnings.len() - MAX_SHOWN));
     }
-    Ok(document)
 }
