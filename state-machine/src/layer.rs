@@ -47,7 +47,7 @@ impl Layer {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub(crate) fn call_scripts(&mut self, call: Call<'_>, context: &mut Context<'_>) {
         self.scripts.iter_mut().for_each(|instance| instance.call(call, context));
     }
@@ -60,6 +60,7 @@ impl Layer {
     }
 
     /// Takes transitions until none passes.
+    #[inline(always)]
     pub(crate) fn settle(&mut self, layer: &machine::Layer, context: &mut Context<'_>, scripts: &mut Scripts) {
         for _ in 0..MAX_TRANSITIONS_PER_FRAME {
             if self.has_exited {
@@ -126,6 +127,7 @@ impl Layer {
     }
 
     /// Moves time on, and fires the keys that the current state crosses.
+    #[inline(always)]
     pub(crate) fn step(&mut self, layer: &machine::Layer, seconds: f64, context: &mut Context<'_>) {
         if let Some(run) = &mut self.outgoing {
             run.playhead.step(seconds * layer.states[run.state].speed);
@@ -152,6 +154,7 @@ impl Layer {
         }
     }
 
+    #[inline(always)]
     pub(crate) fn pose(&self, layer: &machine::Layer, context: &mut Context<'_>) {
         let state_of = |run: &Run| &layer.states[run.state];
         let progress = || fade_progress(self.fade_clock, self.fade_seconds);

@@ -67,6 +67,7 @@ impl Machine {
     }
 
     /// The same, with a call at the end of each stretch of work.
+    // Its parts are marked for inlining too, or a second copy of it would make calls of them in the first.
     #[inline(always)]
     pub fn advance_in_stages(&mut self, seconds: f64, stage: Stage<'_>, mut ended: impl FnMut(FrameStage)) {
         let Self { layers, scripts, .. } = self;
@@ -182,13 +183,13 @@ fn start(layers: &mut [Layer], scripts: &mut Scripts, context: &mut Context<'_>)
 }
 
 /// Calls a hook of the machine's scripts, and then of those of each current state.
-#[inline]
+#[inline(always)]
 fn call_all(call: Call<'_>, layers: &mut [Layer], scripts: &mut Scripts, context: &mut Context<'_>) {
     scripts.call_listed(call, context);
     layers.iter_mut().for_each(|layer| layer.call_scripts(call, context));
 }
 
-#[inline]
+#[inline(always)]
 fn pose(layers: &[Layer], context: &mut Context<'_>) {
     context.skeleton.reset_pose();
     layers.iter().zip(&context.definition.layers).for_each(|(layer, definition)| layer.pose(definition, context));

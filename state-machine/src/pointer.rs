@@ -59,6 +59,7 @@ impl Pointer {
     }
 
     /// Handles the queued samples in order, against the pose of the previous frame.
+    #[inline(always)]
     pub(crate) fn handle_samples(&mut self, context: &mut Context<'_>, scripts: &mut Scripts) {
         while let Some(sample @ PointerSample { kind, position }) = self.queue.pop_front() {
             let pointer = &mut context.shared.pointer;

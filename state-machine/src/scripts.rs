@@ -71,7 +71,7 @@ impl Scripts {
     }
 
     /// Calls a hook of the machine's own scripts.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn call_listed(&mut self, call: Call<'_>, context: &mut Context<'_>) {
         for &script in &self.listed {
             self.shared[script].iter_mut().for_each(|instance| instance.call(call, context));

@@ -6,7 +6,6 @@ use ossein_headless::json::number;
 use serde_json::{Value as Json, json};
 
 use super::stages::{self, Stages};
-use crate::terminal::inert;
 
 pub(super) struct Report {
     pub machine: Option<String>,
@@ -55,8 +54,8 @@ impl Report {
     pub(super) fn describe(&self, out: &mut impl Write) -> io::Result<()> {
         let Self { frames, instances, threads, vertices, triangles, batches, .. } = *self;
         match (&self.machine, &self.animation) {
-            (Some(machine), _) => write!(out, "machine {}", inert(machine))?,
-            (_, Some(animation)) => write!(out, "animation {}", inert(animation))?,
+            (Some(machine), _) => write!(out, "machine {machine}")?,
+            (_, Some(animation)) => write!(out, "animation {animation}")?,
             _ => write!(out, "the setup pose")?,
         }
         writeln!(out, "; frames: {frames}, instances: {instances}, threads: {threads}\n")?;
