@@ -119,7 +119,8 @@ impl Screen {
 
     fn draw(&mut self, frame: &Frame<'_>, output: &TextureView, [multisampled, stencil]: &[TextureView; 2]) {
         let mut encoder = self.device.create_command_encoder(&Default::default());
-        let Color { r, g, b, .. } = frame.background.map_or(BACKDROP, |color| BACKDROP.mix(color, color.a));
+        let background = frame.background.map_or(BACKDROP, |color| BACKDROP.mix(color, color.a.into()));
+        let [r, g, b] = [background.r, background.g, background.b].map(f64::from);
         self.renderer.prepare(frame.buffer, frame.size);
         self.renderer.render(&mut encoder.begin_render_pass(&wgpu::RenderPassDescriptor {
             color_attachments: &[Some(wgpu::RenderPassColorAttachment {

@@ -61,7 +61,8 @@ impl Offscreen {
         fn cleared<V>(value: V) -> wgpu::Operations<V> {
             wgpu::Operations { load: wgpu::LoadOp::Clear(value), store: wgpu::StoreOp::Store }
         }
-        let clear = background.map_or(wgpu::Color::TRANSPARENT, |Color { r, g, b, a }| wgpu::Color { r, g, b, a });
+        let [r, g, b, a] = background.map_or([0.0; 4], |Color { r, g, b, a }| [r, g, b, a].map(f64::from));
+        let clear = wgpu::Color { r, g, b, a };
         let mut encoder = device.create_command_encoder(&Default::default());
         self.renderer.render(&mut encoder.begin_render_pass(&wgpu::RenderPassDescriptor {
             color_attachments: &[Some(wgpu::RenderPassColorAttachment {
