@@ -66,17 +66,24 @@ impl<'a> Writer<'a> {
     #[inline(never)]
     pub(super) fn replace_plain_numbers(&mut self, moment: &Moment<'_>, if_early: impl Fn(&Component) -> Option<f64>) {
         let (pose, moment) = (&mut *self.pose, *moment);
-        let mut value = None;
-        for (component, line) in self.animation.plain_components().iter().zip(moment.lines()) {
-            value = match component.shortcut {
-                Shortcut::Repeat => value,
-                _ => component.keyed(&moment, line),
-            };
-            match (component.target, value) {
-                (Target::Bone(bone, property), Some(value)) => pose.bones[bone][property] = component.of_bone(value),
-                (target, Some(value)) => pose.set_number(target, component.limited(component.absolute(value))),
-                (target, None) => if_early(component).into_iter().for_each(|value| pose.set_number(target, value)),
+        let (mut components, mut value) = (self.animation.plain_components().iter().zip(moment.lines()), None);
+        // The inner loop writes only to bones, so it keeps their list in registers.
+        'outer: loop {
+            let bones = &mut pose.bones[..];
+            for (component, line) in &mut components {
+                value = match component.shortcut {
+                    Shortcut::Repeat => value,
+                    _ => component.keyed(&moment, line),
+                };
+                if let (Target::Bone(bone, property), Some(value)) = (component.target, value) {
+                    bones[bone.to_index()][property] = component.of_bone(value);
+                    continue;
+                }
+                let value = value.map(|value| component.limited(component.absolute(value)));
+                value.or_else(|| if_early(component)).into_iter().for_each(|value| pose.set_number(component.target, value));
+                continue 'outer;
             }
+            return;
         }
     }
 

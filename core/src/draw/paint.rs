@@ -9,7 +9,7 @@ use crate::simd::with_simd;
 
 use super::DrawBuffer;
 use super::buffer::{ItemRecord, Material, TextRecord};
-use super::images::Image;
+use super::images::image_of;
 use super::size::Size;
 use super::surface::{Ink, SurfaceWriter, lanes_of, placed};
 use crate::math::Tint;
@@ -168,7 +168,7 @@ impl<S: Simd> Painter<'_, S> {
         if self.mask.is_pending && may_draw(content, slot_tint.color) {
             self.pose_mask(buffer);
         }
-        if let Some((texture, size)) = Image::of(content, self.skeleton).map(Image::texture_and_size) {
+        if let Some((texture, size)) = image_of(content, self.skeleton) {
             // Under a mask, each slot is seen to on its own.
             let run = if self.mask.attachment.is_some() { &slots[..1] } else { slots };
             return buffer.paint_images(

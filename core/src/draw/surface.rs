@@ -22,7 +22,7 @@ impl Ink {
     pub(super) fn new<S: Simd>(tint: f32x8<S>) -> Self {
         let simd = tint.simd;
         let scaled = tint * f32x8::simd_from(simd, [255.0, 255.0, 255.0, 255.0, 255.0, 255.0, 255.0, 0.0]);
-        let limited = scaled.max_precise(0.0).min(255.0);
+        let limited = scaled.simd_gt(0.0).select(scaled, f32x8::splat(simd, 0.0)).min(255.0);
         let (color, dark) = ((limited + 8_388_608.0).bitcast::<u32x8<S>>() & 255).split();
         let words = color.relaxed_narrow(dark);
         let bytes: u8x16<S> = words.relaxed_narrow(words);

@@ -1,7 +1,7 @@
 //! What follows from a loaded document, whatever its format.
 
 use super::{Content, EmitterId, Id, Model, Solver, Solving};
-use crate::skeleton::{Bones, Placer, StackRoom, Working, local_axes};
+use crate::skeleton::{Bones, HeapRoom, Placer, StackRoom, Working, local_axes};
 
 impl Model {
     /// Lists the bones depth first, and their setup axes. Parents come before their children, so two sweeps do it without recursion.
@@ -44,7 +44,7 @@ impl Model {
         if self.rules.solving != Solving::Refreshing {
             return;
         }
-        let (mut bones, mut stack, mut spare) = (Bones::new(self), StackRoom::new(), Vec::new());
+        let (mut bones, mut stack, mut spare) = (Bones::new(self), StackRoom::new(), HeapRoom::default());
         let working = Working::copy_of(self, &self.setup, &mut stack, &mut spare);
         Placer::exact(self, &self.setup, &mut bones, working).place_active(&self.bones_depth_first);
         for id in self.constraints.ids() {

@@ -14,7 +14,7 @@ pub(crate) use axes::local_axes;
 pub(crate) use bones::{Bones, Standing};
 pub(crate) use deforms::{Deforms, Offsets};
 pub use overrides::{Overrides, Shows, SlotOverride};
-pub(crate) use placer::{Placer, StackRoom, Working};
+pub(crate) use placer::{HeapRoom, Placer, StackRoom, Working};
 pub use pose::Pose;
 pub(crate) use pose::{Shown, SlotPose};
 pub(crate) use wardrobe::Wardrobe;
@@ -47,7 +47,7 @@ pub struct Skeleton {
     pub(crate) pose: Pose,
     pub(crate) bones: Bones,
     /// Empty unless the rig is too large to be solved on the stack.
-    spare_working: Vec<Working>,
+    spare_working: HeapRoom,
     pub(crate) wardrobe: Arc<Wardrobe>,
     /// The widest SIMD that this CPU has.
     pub(crate) simd_level: Level,
@@ -74,7 +74,7 @@ impl Skeleton {
             simd_level: Level::new(),
             wardrobe: Wardrobe::put_on(&model, &[], &mut bones),
             bones,
-            spare_working: Vec::new(),
+            spare_working: HeapRoom::default(),
             emitters: Emitters::new(&model, seed),
             sampler: Sampler::new(&model),
             memories: Memories::new(&model),

@@ -14,88 +14,93 @@ use crate::math::{angle_of, or_one, wrap_degrees};
 use crate::model::{BoneId, Id, Inherit, Model, Rescaled, Solving};
 use crate::{LocalTransform, Transform};
 
-/// A bone's copy of the pose, which constraints change.
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct Working {
-    local: LocalTransform,
-    /// Its x and y axes in its parent's space.
-    axes: [DVec2; 2],
+/// A bone's x and y axes in its parent's space.
+type Axes = [DVec2; 2];
+
+/// The bones' copy of the pose, which constraints change.
+pub(crate) struct Working<'a> {
+    locals: &'a mut [LocalTransform],
+    axes: &'a mut [Axes],
 }
 
 /// A larger rig is solved in memory of its own.
 const MAX_BONES_ON_STACK: usize = 160;
 
-impl Working {
-    /// Lends a copy of a pose's values, with the axes of the setup pose: on the stack, or for a large rig in `spare`.
-    ///
-    /// Nothing in it outlives a solve. On the stack it is in the cache already, and each player of a crowd is smaller.
+pub(crate) struct StackRoom(ArrayVec<LocalTransform, MAX_BONES_ON_STACK>, ArrayVec<Axes, MAX_BONES_ON_STACK>);
+
+#[derive(Debug, Default)]
+pub(crate) struct HeapRoom(Vec<LocalTransform>, Vec<Axes>);
+
+impl StackRoom {
     #[inline(always)]
-    pub(crate) fn copy_of<'a>(
-        model: &Model,
-        pose: &Pose,
-        stack: &'a mut StackRoom,
-        spare: &'a mut Vec<Self>,
-    ) -> &'a mut [Self] {
-        let copies = pose.bones.iter().zip(&model.setup_axes).map(|(&local, &axes)| Self { local, axes });
-        if copies.len() <= stack.capacity() {
-            stack.extend(copies);
-            return stack;
-        }
-        spare.clear();
-        spare.extend(copies);
-        spare
+    pub(crate) fn new() -> Self {
+        Self(ArrayVec::new(), ArrayVec::new())
     }
 }
 
-pub(crate) type StackRoom = ArrayVec<Working, MAX_BONES_ON_STACK>;
+impl<'a> Working<'a> {
+    /// Lends a copy of a pose's values, with the axes of the setup pose: on the stack, or for a large rig in `heap`.
+    ///
+    /// Nothing in it outlives a solve. On the stack it is in the cache already, and each player of a crowd is smaller.
+    #[inline(always)]
+    pub(crate) fn copy_of(model: &Model, pose: &Pose, stack: &'a mut StackRoom, heap: &'a mut HeapRoom) -> Self {
+        if stack.0.try_extend_from_slice(&pose.bones).and(stack.1.try_extend_from_slice(&model.setup_axes)).is_ok() {
+            return Self { locals: &mut stack.0, axes: &mut stack.1 };
+        }
+        heap.0.clone_from(&pose.bones);
+        heap.1.clone_from(&model.setup_axes);
+        Self { locals: &mut heap.0, axes: &mut heap.1 }
+    }
+
+    /// The bones whose axes are not those of the setup pose. Most keep them.
+    #[inline(always)]
+    fn changed(&mut self, model: &Model) -> impl Iterator<Item = (&LocalTransform, &mut Axes)> {
+        let all = self.locals.iter().zip(self.axes.iter_mut()).zip(&model.setup.bones);
+        all.filter(|((local, _), setup)| !have_same_axes(local, setup)).map(|(bone, _)| bone)
+    }
+}
 
 pub(crate) struct Placer<'a> {
     bones: &'a mut Bones,
-    working: &'a mut [Working],
+    working: Working<'a>,
     solving: Solving,
 }
 
 impl<'a> Placer<'a> {
     /// Works out the axes of every bone, with the sines of `libm`, and places none.
-    pub(crate) fn exact(model: &Model, pose: &Pose, bones: &'a mut Bones, working: &'a mut [Working]) -> Self {
-        for (working, setup) in working.iter_mut().zip(&model.setup.bones) {
-            if !have_same_axes(&working.local, setup) {
-                working.axes = local_axes(&working.local, Solving::Refreshing);
-            }
-        }
+    pub(crate) fn exact(model: &Model, pose: &Pose, bones: &'a mut Bones, mut working: Working<'a>) -> Self {
+        working.changed(model).for_each(|(local, axes)| *axes = local_axes(local, Solving::Refreshing));
         Self::new(model, pose, bones, working)
     }
 
-    /// The same with quicker sines, for a schedule.
+    /// The same with quicker sines, four bones at a time, for a schedule.
     #[inline(always)]
     pub(crate) fn quick<S: Simd>(
         simd: S,
         model: &Model,
         pose: &Pose,
         bones: &'a mut Bones,
-        working: &'a mut [Working],
+        mut working: Working<'a>,
     ) -> Self {
-        let solving = model.rules.solving;
-        // Most bones keep their setup axes. The others are taken four at a time.
-        let all = working.iter_mut().zip(&model.setup.bones);
-        let mut changed =
-            all.filter(|(working, setup)| !have_same_axes(&working.local, setup)).map(|pair| pair.0).fuse();
-        loop {
-            match [changed.next(), changed.next(), changed.next(), changed.next()] {
-                [Some(a), Some(b), Some(c), Some(d)] => {
-                    [a.axes, b.axes, c.axes, d.axes] =
-                        four_local_axes(simd, [&a.local, &b.local, &c.local, &d.local], solving)
+        let (solving, mut changed) = (model.rules.solving, working.changed(model));
+        while let Some(a) = changed.next() {
+            match [changed.next(), changed.next(), changed.next()] {
+                [Some(b), Some(c), Some(d)] => {
+                    [*a.1, *b.1, *c.1, *d.1] = four_local_axes(simd, [a.0, b.0, c.0, d.0], solving)
                 }
-                last => {
-                    last.into_iter().flatten().for_each(|working| working.axes = local_axes(&working.local, solving));
-                    return Self::new(model, pose, bones, working);
+                [b, c, _] => {
+                    for (local, axes) in [Some(a), b, c].into_iter().flatten() {
+                        *axes = local_axes(local, solving);
+                    }
                 }
             }
         }
+        drop(changed);
+        Self::new(model, pose, bones, working)
     }
 
     #[inline(always)]
-    fn new(model: &Model, pose: &Pose, bones: &'a mut Bones, working: &'a mut [Working]) -> Self {
+    fn new(model: &Model, pose: &Pose, bones: &'a mut Bones, working: Working<'a>) -> Self {
         for (state, &inherit) in bones.states.iter_mut().zip(pose.inherit.iter()) {
             (state.inherit, state.has_stale_axes, state.standing) = (inherit, false, Standing::Unplaced);
         }
@@ -103,27 +108,28 @@ impl<'a> Placer<'a> {
     }
 
     pub(crate) fn reborrow(&mut self) -> Placer<'_> {
-        Placer { bones: self.bones, working: self.working, solving: self.solving }
+        let working = Working { locals: self.working.locals, axes: self.working.axes };
+        Placer { bones: self.bones, working, solving: self.solving }
     }
 
     #[inline]
     pub(crate) fn working(&self, bone: BoneId) -> &LocalTransform {
-        &self.working[bone.to_index()].local
+        &self.working.locals[bone.to_index()]
     }
 
     #[inline]
     pub(crate) fn working_mut(&mut self, bone: BoneId) -> &mut LocalTransform {
         self.bones[bone].has_stale_axes = true;
-        &mut self.working[bone.to_index()].local
+        &mut self.working.locals[bone.to_index()]
     }
 
     /// Works out a bone's world transform from its working values.
     #[inline]
     pub(crate) fn place(&mut self, bone: BoneId) {
-        let Working { local, axes: [x_axis, y_axis] } = self.working[bone.to_index()];
+        let (origin, [x_axis, y_axis]) = (self.working(bone).position(), self.working.axes[bone.to_index()]);
         match split_parent(&mut self.bones.states, bone) {
             (Some(parent), state) if state.is_plain() => {
-                state.world = parent.world * Transform { x_axis, y_axis, origin: local.position() }
+                state.world = parent.world * Transform { x_axis, y_axis, origin }
             }
             _ => self.place_any(bone),
         }
@@ -136,13 +142,13 @@ impl<'a> Placer<'a> {
         // The inner loop makes no call, so it keeps the lists in registers.
         'outer: loop {
             let states = &mut self.bones.states[..];
-            let working = &self.working[..states.len()];
+            let (locals, axes) = (&self.working.locals[..states.len()], &self.working.axes[..states.len()]);
             for &bone in &mut bones {
-                let working = &working[bone.to_index()];
+                let (local, axes) = (&locals[bone.to_index()], &axes[bone.to_index()]);
                 let (parent, state) = split_parent(states, bone);
                 match parent {
                     _ if !is_due(state) => {}
-                    Some(parent) if state.is_plain() => state.world = compose(simd, &parent.world, working),
+                    Some(parent) if state.is_plain() => state.world = compose(simd, &parent.world, local, axes),
                     _ => {
                         self.place_any(bone);
                         continue 'outer;
@@ -157,7 +163,8 @@ impl<'a> Placer<'a> {
     #[inline(never)]
     fn place_any(&mut self, bone: BoneId) {
         let (frame, scale, solving) = (*self.frame(bone), self.root_scale(), self.solving);
-        let (state, Working { local, axes }) = (&mut self.bones[bone], &mut self.working[bone.to_index()]);
+        let (local, axes) = (&self.working.locals[bone.to_index()], &mut self.working.axes[bone.to_index()]);
+        let state = &mut self.bones[bone];
         if std::mem::take(&mut state.has_stale_axes) {
             *axes = local_axes(local, solving);
         }
@@ -228,11 +235,10 @@ fn split_parent(states: &mut [BoneState], bone: BoneId) -> (Option<&BoneState>, 
 }
 
 #[inline(always)]
-fn compose<S: Simd>(simd: S, parent: &Transform, Working { local, axes: [x, y] }: &Working) -> Transform {
+fn compose<S: Simd>(simd: S, parent: &Transform, local: &LocalTransform, [x, y]: &Axes) -> Transform {
     let (across, up) =
         (f64x2::simd_from(simd, parent.x_axis.to_array()), f64x2::simd_from(simd, parent.y_axis.to_array()));
-    let xs = f64x2::splat(simd, x.x).combine(f64x2::splat(simd, y.x));
-    let ys = f64x2::splat(simd, x.y).combine(f64x2::splat(simd, y.y));
+    let (xs, ys) = (f64x4::simd_from(simd, [x.x, x.x, y.x, y.x]), f64x4::simd_from(simd, [x.y, x.y, y.y, y.y]));
     let axes = f64x4::block_splat(across) * xs + f64x4::block_splat(up) * ys;
     let origin = across * local.x + up * local.y + f64x2::simd_from(simd, parent.origin.to_array());
     Transform {

@@ -56,7 +56,7 @@ impl Run<'_> {
 
 impl Skeleton {
     #[inline(never)]
-    pub(crate) fn solve_refreshing(&mut self, working: &mut [Working], seconds: f64) {
+    pub(crate) fn solve_refreshing(&mut self, working: Working<'_>, seconds: f64) {
         let Self { model, wardrobe, pose, forces, bones, memories, .. } = self;
         let scene = Scene { model, wardrobe, pose, forces, seconds };
         let mut bones = Placer::exact(model, pose, bones, working);

@@ -39,7 +39,7 @@ struct Solve<'a> {
 
 impl Skeleton {
     #[inline(always)]
-    pub(crate) fn solve_scheduled<S: Simd>(&mut self, simd: S, working: &mut [Working], edition: Edition) {
+    pub(crate) fn solve_scheduled<S: Simd>(&mut self, simd: S, working: Working<'_>, edition: Edition) {
         let Self { model, wardrobe, pose, bones, memories, sampler, forces, .. } = self;
         let (bones, clock_seconds) = (Placer::quick(simd, model, pose, bones, working), self.clock_seconds);
         let mut solve = Solve { model, wardrobe, pose, bones, edition, forces, clock_seconds };
