@@ -3,7 +3,7 @@
 use super::curve::Ease;
 use super::timing::Span;
 use crate::math::{mix, wrap_degrees};
-use crate::model::{Animation, AnimationId, DeformId, Keys, Model, NumberTarget, Run};
+use crate::model::{Animation, AnimationId, DeformId, Keys, Model, NumberTarget, Run, Solving};
 use crate::skeleton::{Deforms, Pose, Shown, Wardrobe};
 use crate::{BoneProperty, Color};
 
@@ -45,17 +45,19 @@ pub(crate) struct Sampler {
     cursors: Vec<u16>,
     /// For each timing of the animation being laid.
     spans: Vec<Span>,
-    /// By channel: whether a successor keys it. All false between layings.
+    /// By channel: whether a successor keys it. All false between layings. Spine's tracks do without it.
     is_covered: Vec<bool>,
 }
 
 impl Sampler {
     pub(crate) fn new(model: &Model) -> Self {
-        let timing_counts = || model.animations.iter().map(|animation| animation.timings.len());
+        let mixes_out = model.rules.solving == Solving::Refreshing || !model.machines.is_empty();
+        let timing_counts = model.animations.iter().map(|animation| animation.timings.len());
+        let cursor_ends = model.animations.iter().map(|animation| animation.first_cursor + animation.timings.len());
         Self {
-            cursors: vec![0; timing_counts().sum()],
-            spans: vec![Span::default(); timing_counts().max().unwrap_or(0)],
-            is_covered: vec![false; model.channel_count],
+            cursors: vec![0; cursor_ends.max().unwrap_or(0)],
+            spans: vec![Span::default(); timing_counts.max().unwrap_or(0)],
+            is_covered: vec![false; if mixes_out { model.channel_count } else { 0 }],
         }
     }
 
@@ -118,6 +120,7 @@ impl Sampler {
     #[inline]
     fn set_covered(&mut self, model: &Model, mix_out: Option<MixOut>, is_covered: bool) {
         let Some(MixOut { successors, .. }) = mix_out else { return };
+        self.is_covered.resize(model.channel_count, false);
         for successor in successors.into_iter().flatten() {
             let Animation { timelines, components, .. } = &model.animations[successor];
             timelines.iter().for_each(|timeline| self.is_covered[timeline.channel] = is_covered);

@@ -25,6 +25,12 @@ impl Component {
         if self.family == Family::Factor { self.setup * value } else { self.setup + value }
     }
 
+    /// Rounded as on a track, so that a state gives the very same bits.
+    #[inline(always)]
+    fn replaced_by(&self, value: f64) -> f64 {
+        mix(self.setup, value, 1.0)
+    }
+
     #[inline(always)]
     fn limited(&self, value: f64) -> f64 {
         if matches!(self.family, Family::Limited | Family::AlwaysLimited) { saturate(value) } else { value }
@@ -35,8 +41,7 @@ impl Component {
     fn absolute(&self, value: f64) -> f64 {
         match self.family {
             Family::Offset | Family::Rotation | Family::Factor => self.of_bone(value),
-            // Rounded as on a track, so that a state gives the very same bits.
-            Family::Summable | Family::Plain | Family::Limited | Family::AlwaysLimited => mix(self.setup, value, 1.0),
+            Family::Summable | Family::Plain | Family::Limited | Family::AlwaysLimited => self.replaced_by(value),
         }
     }
 }
@@ -67,7 +72,7 @@ impl<'a> Writer<'a> {
     pub(super) fn replace_plain_numbers(&mut self, moment: &Moment<'_>, if_early: impl Fn(&Component) -> Option<f64>) {
         let (pose, moment) = (&mut *self.pose, *moment);
         let (mut components, mut value) = (self.animation.plain_components().iter().zip(moment.lines()), None);
-        // The inner loop writes only to bones, so it keeps their list in registers.
+        // The inner loop keeps the list of bones in registers.
         'outer: loop {
             let bones = &mut pose.bones[..];
             for (component, line) in &mut components {
@@ -75,13 +80,23 @@ impl<'a> Writer<'a> {
                     Shortcut::Repeat => value,
                     _ => component.keyed(&moment, line),
                 };
-                if let (Target::Bone(bone, property), Some(value)) = (component.target, value) {
-                    bones[bone.to_index()][property] = component.of_bone(value);
-                    continue;
+                match (component.target, value) {
+                    (Target::Bone(bone, property), Some(value)) => {
+                        bones[bone.to_index()][property] = component.of_bone(value)
+                    }
+                    (Target::Color(slot, channel), Some(value)) => {
+                        let value = component.limited(component.replaced_by(value));
+                        pose.slots[slot].tint.channels_mut()[usize::from(channel)] = value as f32
+                    }
+                    (target, _) => {
+                        let value = value.map(|value| component.limited(component.absolute(value)));
+                        value
+                            .or_else(|| if_early(component))
+                            .into_iter()
+                            .for_each(|value| pose.set_number(target, value));
+                        continue 'outer;
+                    }
                 }
-                let value = value.map(|value| component.limited(component.absolute(value)));
-                value.or_else(|| if_early(component)).into_iter().for_each(|value| pose.set_number(component.target, value));
-                continue 'outer;
             }
             return;
         }

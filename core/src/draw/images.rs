@@ -161,7 +161,8 @@ impl<S: Simd> Run<'_, S> {
 
                 let size = Size::of_quads(count);
                 let indices = &mut self.indices[used.indices..][..size.indices + 2];
-                let mut next = u16x8::simd_from(simd, [0, 1, 2, 0, 2, 3, 0, 0]) + (self.first_vertex + used.vertices) as u16;
+                let mut next =
+                    u16x8::simd_from(simd, [0, 1, 2, 0, 2, 3, 0, 0]) + (self.first_vertex + used.vertices) as u16;
                 for quad in 0..count {
                     next.store_slice(&mut indices[6 * quad..][..8]);
                     next += 4;

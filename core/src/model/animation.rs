@@ -15,7 +15,7 @@ pub struct Animation {
     pub(crate) timelines: Box<[Timeline]>,
     /// Timelines whose keys have the same times and curves share a timing, so it is evaluated once.
     pub(crate) timings: Box<[Timing]>,
-    /// Where the cursors of its timings start among those of all animations.
+    /// Where the cursors of its timings start. They are only hints, so Spine's animations, which have few, share them.
     pub(crate) first_cursor: usize,
     pub(crate) audio_keys: Box<[AudioKey]>,
     pub(crate) event_keys: Box<[EventKey]>,

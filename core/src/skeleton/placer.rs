@@ -222,10 +222,9 @@ impl<'a> Placer<'a> {
 
 #[inline(always)]
 fn have_same_axes(one: &LocalTransform, other: &LocalTransform) -> bool {
-    let rest = |local: &LocalTransform| {
-        bytemuck::cast::<_, [u8; 32]>([local.scale_x, local.scale_y, local.shear_x, local.shear_y])
-    };
-    one.rotation.to_bits() == other.rotation.to_bits() && rest(one) == rest(other)
+    let change = |value: fn(&LocalTransform) -> f64| value(one).to_bits() ^ value(other).to_bits();
+    let scales = change(|local| local.scale_x) | change(|local| local.scale_y);
+    change(|local| local.rotation) | scales | change(|local| local.shear_x) | change(|local| local.shear_y) == 0
 }
 
 #[inline(always)]

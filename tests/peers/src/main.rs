@@ -79,7 +79,7 @@ fn print_row(rig: &Rig, seconds: [Option<f64>; RUNTIMES.len()], triangles: [Opti
     });
     let (ours, peers): (Vec<_>, Vec<_>) = RUNTIMES.iter().zip(seconds).partition(|(each, _)| each.is_ossein());
     let ratios = peers.iter().filter_map(|(peer, seconds)| {
-        Some((*seconds)? / ours.iter().find(|(ossein, _)| ossein.version == peer.version)?.1?)
+        Some((*seconds)? / ours.iter().find(|(ossein, _)| ossein.name == peer.rival(rig))?.1?)
     });
     let ratio = ratios.reduce(f64::min).map_or("-".into(), |ratio| format!("{ratio:.2}"));
     println!("{:28}{}   {ratio}", rig.title(), cells.collect::<String>());

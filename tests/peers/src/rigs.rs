@@ -11,6 +11,8 @@ pub struct Rig {
     pub skin: Option<&'static str>,
     /// An animation that is faded to so slowly that every frame mixes the two.
     pub fades_to: Option<&'static str>,
+    /// A peer that does not cut it to its mask, as its count of triangles shows.
+    pub left_uncut_by: Option<&'static str>,
 }
 
 pub const FADE_SECONDS: f32 = 1000.0;
@@ -21,7 +23,7 @@ pub static RIGS: [Rig; 15] = [
     rig("celestial-circus-pro", "swing"),
     rig("tank-pro", "drive"),
     rig("cloud-pot", "playing-in-the-rain"),
-    rig("coin-pro", "animation"),
+    Rig { left_uncut_by: Some("chine"), ..rig("coin-pro", "animation") },
     rig("diamond-pro", "idle-rotating"),
     Rig { skin: Some("goblin"), ..rig("goblins-pro", "walk") },
     Rig { skin: Some("full-skins/girl"), ..rig("mix-and-match-pro", "walk") },
@@ -34,7 +36,7 @@ pub static RIGS: [Rig; 15] = [
 ];
 
 const fn rig(name: &'static str, animation: &'static str) -> Rig {
-    Rig { name, animation, skin: None, fades_to: None }
+    Rig { name, animation, skin: None, fades_to: None, left_uncut_by: None }
 }
 
 pub struct Export {

@@ -23,19 +23,29 @@ impl Runtime {
     pub fn is_ossein(&self) -> bool {
         self.name.starts_with("ossein")
     }
+
+    /// The Ossein that does the same work as this peer.
+    pub fn rival(&self, rig: &Rig) -> &'static str {
+        match self.version {
+            "4.2" => "ossein-4.2",
+            _ if rig.left_uncut_by == Some(self.name) => "ossein-uncut",
+            _ => "ossein",
+        }
+    }
 }
 
 macro_rules! runtime {
-    ($name:literal, $version:literal, $load:ident, $start:ident) => {
+    ($name:literal, $version:literal, $load:ident, $start:expr) => {
         Runtime { name: $name, version: $version, load: |export| $load(export).map(black_box).map(drop), start: $start }
     };
 }
 
-pub static RUNTIMES: [Runtime; 5] = [
-    runtime!("ossein", "4.3", load_ossein, start_ossein),
+pub static RUNTIMES: [Runtime; 6] = [
+    runtime!("ossein", "4.3", load_ossein, start_ossein::<true>),
+    runtime!("ossein-uncut", "4.3", load_ossein, start_ossein::<false>),
     runtime!("chine", "4.3", load_chine, start_chine),
     runtime!("spine2d", "4.3", load_spine2d, start_spine2d),
-    runtime!("ossein-4.2", "4.2", load_ossein, start_ossein),
+    runtime!("ossein-4.2", "4.2", load_ossein, start_ossein::<true>),
     runtime!("rusty_spine", "4.2", load_rusty_spine, start_rusty_spine),
 ];
 
@@ -45,7 +55,7 @@ fn load_ossein(export: &Export) -> Result<ossein::Document> {
     Ok(ossein::Document::loader().file("rig.atlas", export.atlas.as_bytes()).load(&export.skeleton)?)
 }
 
-fn start_ossein(export: &Export, rig: &Rig) -> Result<Frame> {
+fn start_ossein<const CUTS: bool>(export: &Export, rig: &Rig) -> Result<Frame> {
     use ossein::{DrawBuffer, Placement, PlayOptions, Player};
     let mut player = Player::builder(&load_ossein(export)?).animation(rig.animation).build()?;
     player.set_skins(rig.skin)?;
@@ -53,7 +63,7 @@ fn start_ossein(export: &Export, rig: &Rig) -> Result<Frame> {
         player.play_with(next, PlayOptions::new().fade(FADE_SECONDS.into()))?;
     }
     let mut buffer = DrawBuffer::new();
-    buffer.set_cut_to_masks(true);
+    buffer.set_cut_to_masks(CUTS);
     Ok(Box::new(move || {
         player.advance(1.0 / 60.0);
         player.notices().for_each(|notice| drop(black_box(notice)));

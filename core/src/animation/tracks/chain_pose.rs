@@ -1,7 +1,7 @@
 //! Laying chained tracks on a pose.
 
 use super::chain::{Chain, GroupState, Link};
-use super::chain_roles::assign_roles;
+use super::chain_roles::{Claim, assign_roles};
 use crate::animation::Mixer;
 use crate::animation::mixer::{Part, Role};
 use crate::model::{Edition, Group, GroupKind, Model, SlotId};
@@ -13,7 +13,7 @@ use crate::{Outlet, Skeleton};
 pub(super) struct ChainMixer {
     pub edition: Edition,
     /// By channel.
-    claims: Vec<u16>,
+    claims: Vec<Claim>,
     /// By slot. All `None` between posings.
     marks: Vec<Option<Mark>>,
     marked: Vec<SlotId>,
@@ -46,7 +46,7 @@ impl ChainMixer {
         let slots = model.slots.len();
         Self {
             edition,
-            claims: vec![0; model.channel_count],
+            claims: vec![Claim::None; model.channel_count],
             marks: vec![None; slots],
             marked: Vec::with_capacity(slots),
         }

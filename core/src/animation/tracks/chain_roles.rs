@@ -7,12 +7,18 @@ use super::chain::{Chain, Link};
 use crate::animation::mixer::Role;
 use crate::model::{ChannelId, Edition, Group, GroupKind, Id, Model};
 
-const UNCLAIMED: u16 = u16::MAX;
+/// The first chain that keys a channel.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Claim {
+    Lower,
+    Present,
+    None,
+}
 
-/// `claims` is scratch: for each channel, the place of the first chain that keys it.
-pub(super) fn assign_roles(model: &Model, edition: Edition, chains: &mut [Chain], claims: &mut [u16]) {
-    claims.fill(UNCLAIMED);
-    for (place, chain) in (0..UNCLAIMED).zip(chains) {
+/// `claims` is scratch, by channel.
+pub(super) fn assign_roles(model: &Model, edition: Edition, chains: &mut [Chain], claims: &mut [Claim]) {
+    claims.fill(Claim::None);
+    for chain in chains {
         chain.has_changed = false;
         for index in 0..chain.links.len() {
             let (link, later) = chain.links[index..].split_at_mut(1);
@@ -26,16 +32,18 @@ pub(super) fn assign_roles(model: &Model, edition: Edition, chains: &mut [Chain]
                 let channels = group.channels(animation);
                 let mut claimed = channels.iter().chain(&group.defers_to).map(|&channel| claims[channel.to_index()]);
                 state.role = match edition {
-                    Edition::V42 if claimed.any(|claim| claim == UNCLAIMED) => Role::Base,
+                    Edition::V42 if claimed.any(|claim| claim == Claim::None) => Role::Base,
                     Edition::V42 if link.entry.track == 0 => Role::Peer,
                     Edition::V42 => Role::Layer,
-                    Edition::V43 => match claimed.min().unwrap_or(UNCLAIMED) {
-                        UNCLAIMED => Role::Base,
-                        lowest if lowest == place => Role::Peer,
-                        _ => Role::Layer,
+                    Edition::V43 => match claimed.min().unwrap_or(Claim::None) {
+                        Claim::None => Role::Base,
+                        Claim::Present => Role::Peer,
+                        Claim::Lower => Role::Layer,
                     },
                 };
-                channels.iter().for_each(|channel| claims[channel.to_index()] = claims[channel.to_index()].min(place));
+                channels
+                    .iter()
+                    .for_each(|channel| claims[channel.to_index()] = claims[channel.to_index()].min(Claim::Present));
 
                 let can_be_held = match (edition, group.kind) {
                     (_, GroupKind::Attachment | GroupKind::DrawOrder | GroupKind::Events) => false,
@@ -54,6 +62,7 @@ pub(super) fn assign_roles(model: &Model, edition: Edition, chains: &mut [Chain]
                 }
             }
         }
+        claims.iter_mut().filter(|claim| **claim == Claim::Present).for_each(|claim| *claim = Claim::Lower);
     }
 }
 

@@ -144,10 +144,13 @@ impl Memory {
         self.ends.clear();
         match fixed_lengths {
             Some(lengths) => self.ends.extend(lengths.get(..self.curves.len())?),
-            None => self.ends.extend(self.curves.iter().scan(0.0, |end, curve| {
-                [.., *end] = curve.quick_chord_sums::<CHORDS_TO_MEASURE>(*end);
-                Some(*end)
-            })),
+            None => {
+                let mut end = 0.0;
+                self.ends.extend(self.curves.iter().map(|curve| {
+                    [.., end] = curve.quick_chord_sums::<CHORDS_TO_MEASURE>(end);
+                    end
+                }))
+            }
         }
         self.ends.last().copied()
     }

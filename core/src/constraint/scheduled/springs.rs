@@ -30,6 +30,8 @@ pub(in crate::constraint) struct Memory {
     /// How far back from the latest step the springs were last shown, in steps.
     lag: f64,
     last_clock_seconds: f64,
+    /// The last damping that was used, and what it comes to in one step.
+    decay: Option<(f64, f64)>,
     has_run: bool,
 }
 
@@ -145,7 +147,10 @@ impl Solve<'_> {
             seconds,
             strength,
             seconds_per_mass: seconds / mass,
-            decay: if 60.0 * seconds == 1.0 || count == 0 { damping } else { libm::pow(damping, 60.0 * seconds) },
+            decay: match memory.decay {
+                Some((known, decay)) if known == damping => decay,
+                _ => memory.decay.insert((damping, libm::pow(damping, 60.0 * seconds))).1,
+            },
             earlier_lag: std::mem::replace(&mut memory.lag, lag),
             most_motion: self.bones.root_scale().abs() * (springs.speed_limit * elapsed),
         }

@@ -33,11 +33,9 @@ impl Builder<'_> {
     pub(super) fn add_animations(&mut self) -> Result<(), Finding> {
         self.find_switched_iks();
         self.model.animations.reserve(self.export.animations.len());
-        let mut first_cursor = 0;
         for source in &self.export.animations {
             let label = label(source.name);
-            let animation = Animation { first_cursor, ..self.animation(label.name.clone(), &source.timelines)? };
-            first_cursor += animation.timings.len();
+            let animation = self.animation(label.name.clone(), &source.timelines)?;
             self.model.animations.push(label, animation);
         }
         self.model.channel_count = self.channels.count();
