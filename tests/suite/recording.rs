@@ -99,6 +99,7 @@ fn value(dice: &mut Dice) -> Value {
 
 calls! { |player, dice, document|
     advance(dice.around(0.1));
+    advance_in_stages(dice.around(0.1), |_| {});
     refresh();
     set_speed(0.5 + dice.around(1.0).abs());
     set(input(dice, document, &[InputKind::Bool, InputKind::Number, InputKind::Text, InputKind::Trigger]), value(dice));
@@ -174,7 +175,7 @@ fn replays(path: &str, seed: u64, seconds: u32) -> BTreeSet<String> {
         };
         if let Some(method) = chosen {
             call(method, &mut player, dice);
-            if ["advance", "refresh", "set_skins"].contains(&method) {
+            if ["advance", "advance_in_stages", "refresh", "set_skins"].contains(&method) {
                 frames.push((pose(&player), picture(&player)));
             }
         }
