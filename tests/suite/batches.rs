@@ -88,6 +88,20 @@ fn a_hosts_limits_end_a_batch_but_never_split_an_item() {
 }
 
 #[test]
+fn a_transparent_oversized_mesh_does_not_raise_the_limits() {
+    let triangles = [0, 1, 2].repeat(10);
+    let mesh =
+        json!({"type": "mesh", "image": "a", "uvs": vec![0; 24], "vertices": vec![0; 24], "triangles": triangles});
+    let draft = row([mesh, picture("a"), picture("a"), picture("a")]);
+    for (color, quads) in [("#ffffffff", &[3, 2, 1][..]), ("#ffffff00", &[2, 1])] {
+        let mut buffer = DrawBuffer::with_batch_limits(8, 99);
+        let player = draft.clone().set("skeleton.slots.0.color", color).play();
+        player.draw_into(&mut buffer, Placement::IDENTITY);
+        assert_eq!(quads_by_batch(&buffer), quads);
+    }
+}
+
+#[test]
 fn players_share_batches_up_to_the_default_limit_or_what_16_bits_can_index() {
     let player = row([square()]).play();
     let unlimited = DrawBuffer::with_batch_limits(usize::MAX, usize::MAX);

@@ -177,6 +177,17 @@ fn a_trigger_that_a_later_layer_fires_and_a_misspelt_one_are_explained() {
 }
 
 #[test]
+fn each_of_a_documents_errors_has_a_line() {
+    let folder = tempfile::tempdir().unwrap();
+    let draft = Draft::default().bone("arm", json!({"parent": "nobody"})).bone("leg", json!({"parent": "nothing"}));
+    std::fs::write(folder.path().join("bad.obone"), draft.text()).unwrap();
+    std::fs::write(folder.path().join("bad.scenario"), "load bad.obone").unwrap();
+    let failure = Scenario::open(folder.path().join("bad.scenario")).unwrap().run().unwrap_err().to_string();
+    let line_of = |name| failure.lines().position(|line| line.contains(name));
+    assert_eq!([line_of("nobody"), line_of("nothing")], [Some(0), Some(3)], "{failure}");
+}
+
+#[test]
 fn a_script_error_fails_unless_it_is_expected() {
     let draft = lamp().script("brittle", "function onEvent() { null.x }");
     for end in ["", "expect state on", "expect state on\nwait 1\nexpect no error"] {

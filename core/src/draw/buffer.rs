@@ -50,6 +50,8 @@ pub struct DrawBuffer {
     pub(super) text_styles: Vec<Arc<TextStyle>>,
     pub(super) text_contents: String,
     pub(super) particle_colors: Vec<Color>,
+    /// How many more particles the emitters of the player being drawn could have.
+    pub(super) unborn_particles: usize,
     pub(super) scratch: Scratch,
     pub(super) stroker: Stroker,
     pub(super) cutter: Cutter,
@@ -149,6 +151,7 @@ impl DrawBuffer {
             text_styles: Vec::new(),
             text_contents: String::new(),
             particle_colors: Vec::new(),
+            unborn_particles: 0,
             scratch: Scratch::default(),
             stroker: Stroker::default(),
             cutter: Cutter::default(),
@@ -210,6 +213,15 @@ impl DrawBuffer {
     pub(super) fn push_item(&mut self, material: Material, item: ItemRecord) -> u16 {
         self.items.push(item);
         self.add_to_batch(material, self.size_to_join(material, item.size()).is_some(), item.size(), 1)
+    }
+
+    /// Makes room for a player's emitters to be full, so that a new peak in their count does not allocate.
+    pub(super) fn reserve_for_particles(&mut self) {
+        let unborn = std::mem::take(&mut self.unborn_particles);
+        let size = Size::of_quads(unborn);
+        self.vertices.reserve(size.vertices);
+        self.indices.reserve(size.indices);
+        self.particle_colors.reserve(unborn);
     }
 
     /// The size of the open batch, if this much more of this material can go in it.

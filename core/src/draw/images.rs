@@ -58,6 +58,8 @@ impl DrawBuffer {
         (material, first_size): (Material, Size),
         (placement, tint): (Option<&Transform>, f32x8<S>),
     ) -> usize {
+        // An oversized image is alone, so that nothing takes its room if it is transparent.
+        let slots = if first_size.fits_in(self.batch_limits) { slots } else { &slots[..1] };
         let joined = self.size_to_join(material, first_size);
         let taken = joined.unwrap_or(Size::ZERO);
         let (vertices, indices) = (self.vertices.room(first_size.vertices), self.indices.room(first_size.indices));

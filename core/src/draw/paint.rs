@@ -67,6 +67,9 @@ impl Skeleton {
         with_simd!(self.simd_level, simd => {
             Painter { skeleton: self, transform, tint: lanes_of(simd, &tint), mask: OpenMask::default() }.paint(buffer)
         });
+        if buffer.unborn_particles > 0 {
+            buffer.reserve_for_particles();
+        }
         if buffer.cuts_to_masks {
             buffer.reserve_for_cuts();
         }
@@ -282,11 +285,6 @@ impl<S: Simd> Painter<'_, S> {
         let emitter = model.slots[brush.slot].emitter.and_then(|id| emitters.get(id, brush.attachment));
         let (Some(emitter), Some((texture, uvs))) = (emitter, particles.look) else { return };
         let settings = &particles.settings;
-        // Room for a full emitter, so that a new peak in the count does not allocate.
-        buffer.vertices.reserve(4 * settings.capacity());
-        buffer.indices.reserve(6 * settings.capacity());
-        buffer.particle_colors.reserve(settings.capacity());
-
         let first_color = buffer.particle_colors.len();
         for quad in emitter.quads(
             settings,
@@ -301,8 +299,10 @@ impl<S: Simd> Painter<'_, S> {
             buffer.particle_colors.push(Color::from_f64(quad.color));
         }
         let count = buffer.particle_colors.len() - first_color;
+        let unborn = settings.capacity().saturating_sub(count);
+        buffer.unborn_particles += unborn;
         if buffer.cuts_to_masks && self.mask.id.is_some() {
-            buffer.cutter.expect_more(4 * settings.capacity().saturating_sub(count));
+            buffer.cutter.expect_more(4 * unborn);
         }
         if count == 0 {
             return;

@@ -61,3 +61,22 @@ fn our_examples_are_clean() {
     }
     assert_eq!(Document::loader().check_bytes(ossein_tests::EVERYTHING.as_bytes()).findings, []);
 }
+
+#[test]
+fn a_file_that_cannot_be_loaded_at_all_has_a_code_too() {
+    assert_findings(&Document::check("no such file.obone").findings, &[("error unreadable", "cannot be read")]);
+    assert_findings(&Document::loader().check_bytes(b"{}").findings, &[("error not-a-document", "not")]);
+
+    let mut limits = ossein::Limits::default();
+    limits.file_bytes = 10;
+    let report =
+        Document::loader().limits(limits).check(concat!(env!("CARGO_MANIFEST_DIR"), "/../examples/button.obone"));
+    assert_findings(&report.findings, &[("error too-large", "file_bytes")]);
+}
+
+#[test]
+fn a_default_has_the_type_of_its_input() {
+    let findings = check(&draft().input("speed", 1).set("stateMachines.0.inputs.0.default", "x"));
+    let findings = Vec::from_iter(findings.into_iter().filter(|finding| finding.code == "bad-default"));
+    assert_findings(&findings, &[("warning bad-default stateMachines[0].inputs[0].default", "holds no number")]);
+}

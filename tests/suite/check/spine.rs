@@ -112,3 +112,25 @@ fn a_document_has_the_faults_of_its_rig() {
     let report = check(&JSON[..100]);
     assert_eq!((report.findings[0].code, report.path), ("syntax", Some("robot/robot.json".into())));
 }
+
+#[test]
+fn keys_go_forwards() {
+    let findings = check_with(&[("/animations/hum/bones/charge/translatex/0/time", json!(4))]);
+    assert_eq!(Vec::from_iter(findings.iter().map(|finding| finding.code)), ["bad-order"]);
+}
+
+#[test]
+fn a_binary_that_is_cut_short_is_corrupt() {
+    let findings = robot::loader().check_bytes(&BINARIES[0][..BINARIES[0].len() / 2]).findings;
+    assert_findings(&findings, &[("error corrupt", "")]);
+}
+
+#[test]
+fn a_rig_is_named_by_a_relative_path_and_must_be_there() {
+    let check = |path| {
+        let document = json!({"format": "openbone", "version": 1, "rig": {"spine": path}});
+        Document::loader().check_bytes(document.to_string().as_bytes()).findings
+    };
+    assert_findings(&check("/hero.json"), &[("error bad-path rig.spine", "relative")]);
+    assert_findings(&check("hero.json"), &[("error missing-file", "hero.json")]);
+}

@@ -61,6 +61,12 @@ impl Failure {
         Self(Box::new(Report { is_unusable: true, message: message.into(), ..Report::default() }))
     }
 
+    pub(super) fn unloadable(error: ossein::LoadError) -> Self {
+        let text = error.to_string();
+        let mut lines = text.lines().map(String::from);
+        Self::unusable(lines.next().unwrap_or_default()).with("also", lines)
+    }
+
     pub(super) fn typo(Typo { span, message }: Typo, number: usize, text: &str) -> Self {
         let mut failure = Self::unusable(message);
         (failure.0.line, failure.0.caret) = (Some((number, text.into())), Some(span));

@@ -78,7 +78,7 @@ impl Load {
         limits.script_clock = None;
         let (path, atlas) = (folder.join(&self.document), self.atlas.as_ref().map(|atlas| folder.join(atlas)));
         let loader = atlas.iter().fold(Document::loader().limits(limits), Loader::atlas);
-        let document = loader.open(&path).map_err(|error| Failure::unusable(error.to_string()))?;
+        let document = loader.open(&path).map_err(Failure::unloadable)?;
 
         let atlas_folder = atlas.as_deref().and_then(Path::parent).map(PathBuf::from);
         let asset_folders = self.asset_folders.iter().map(|each| folder.join(each)).chain(atlas_folder).collect();
