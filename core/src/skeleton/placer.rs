@@ -107,11 +107,6 @@ impl<'a> Placer<'a> {
         Self { bones, working, solving: model.rules.solving }
     }
 
-    pub(crate) fn reborrow(&mut self) -> Placer<'_> {
-        let working = Working { locals: self.working.locals, axes: self.working.axes };
-        Placer { bones: self.bones, working, solving: self.solving }
-    }
-
     #[inline]
     pub(crate) fn working(&self, bone: BoneId) -> &LocalTransform {
         &self.working.locals[bone.to_index()]

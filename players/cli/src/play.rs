@@ -195,6 +195,7 @@ impl Arguments {
                 progress.inspect(|progress| progress.reach(frame));
             }
             wav.iter_mut().try_for_each(|wav| wav.write_until(frame as f64 / self.fps))?;
+            wav.iter_mut().for_each(|wav| wav.set_speed(player.speed()));
             player.notices().try_for_each(|notice| {
                 wav.iter_mut().for_each(|wav| wav.hear(&notice));
                 match notice {

@@ -52,6 +52,10 @@ impl Wav {
         }
     }
 
+    pub(crate) fn set_speed(&mut self, speed: f64) {
+        self.channel.set_speed(speed);
+    }
+
     pub(crate) fn write_until(&mut self, seconds: f64) -> io::Result<()> {
         let (end, mut block) = (frame_at(seconds).min(self.frames), [[0.0; 2]; BLOCK_FRAMES]);
         while self.frames_written < end {

@@ -61,6 +61,15 @@ fn the_file_has_each_sound_at_its_time_and_a_missing_one_is_told_once() {
 }
 
 #[test]
+fn at_half_speed_a_sound_comes_twice_as_late_and_lasts_twice_as_long() {
+    let folder = folder(0.5);
+    assert!(play(&folder, "--for 1 --wav out.wav --at").arg("0 speed 0.5").output().unwrap().status.success());
+    let bytes = fs::read(folder.path().join("out.wav")).unwrap();
+    let left = |frame: usize| i16::from_le_bytes([bytes[44 + 4 * frame], bytes[45 + 4 * frame]]);
+    assert_eq!([24_000, 24_002, 24_004].map(left), [500, -1000, 15_000]);
+}
+
+#[test]
 fn clipping_is_a_warning_with_its_time() {
     let (status, errors) = run(&folder(2.0), "--for 0.5 --wav out.wav");
     assert!(status == 0 && errors.contains("reaches full scale at 0.250 s"), "{errors}");

@@ -15,6 +15,7 @@ const SLACK: f64 = 1e-4;
 
 impl Run<'_> {
     pub(super) fn solve_ik(&mut self, ik: &Ik) {
+        self.catch_up_for(ik.target);
         let target = self.bones[ik.target].world.origin;
         match *self.constraint.bones {
             _ if self.live[0] <= 0.0 => {}
@@ -26,6 +27,7 @@ impl Run<'_> {
 
     fn aim(&mut self, ik: &Ik, bone: BoneId, target: DVec2) {
         let [mix, _, _, stretch, compress, ..] = self.live;
+        self.reach(bone);
         let reach_world = target - self.bones[bone].world.origin;
         let reach_local = self.bones.frame(bone).inverse().vector(reach_world);
         let working = self.bones.working_mut(bone);
@@ -40,13 +42,19 @@ impl Run<'_> {
             lengthen(&mut self.bones[bone].world, factor, if is_collapsed { Thickness::Kept } else { ik.thickness });
             self.bones.absorb(bone);
         }
-        self.bones.refresh_below(self.scene.model, bone);
+        self.outdate_below(bone);
     }
 
     /// An unreachable target gives a nearly straight chain, and one on the first joint gives a chain along +x.
     fn bend(&mut self, ik: &Ik, upper: BoneId, lower: BoneId, target: DVec2) {
         let model = self.scene.model;
         let [mix, softness, bend, stretch, ..] = self.live;
+        let is_direct_child = model.bones[lower].parent == Some(upper);
+        if is_direct_child {
+            self.reach(lower);
+        } else {
+            self.catch_up();
+        }
         let base = self.bones[upper].world.origin;
         let upper_span = self.bones[lower].world.origin - base;
         let upper_length = upper_span.length();
@@ -66,7 +74,6 @@ impl Run<'_> {
             wrap_degrees((joint_angle - angle_of(upper_span)).to_degrees()) * self.bones.frame(upper).handedness();
 
         // The lower bone's turn is measured with the upper one's applied in full, whatever the mix.
-        let is_direct_child = model.bones[lower].parent == Some(upper);
         let (upper_rotation, lower_rotation) = (self.bones.working(upper).rotation, self.bones.working(lower).rotation);
         self.bones.working_mut(upper).rotation = upper_rotation + upper_turn;
         self.bones.place(upper);
@@ -87,11 +94,12 @@ impl Run<'_> {
             self.stretch_chain(upper, lower, 1.0 + (distance / reach - 1.0) * mix, ik.thickness);
         }
 
-        if !is_direct_child {
+        if is_direct_child {
+            self.place_around(upper, lower, false);
+            self.outdate_below(lower);
+        } else {
             self.bones.refresh_below(model, lower);
-        }
-        for others in model.descendants(upper).split(|&bone| is_direct_child && bone == lower) {
-            self.bones.place_active(others);
+            self.bones.refresh_below(model, upper);
         }
     }
 

@@ -4,6 +4,7 @@ mod ik;
 mod path;
 mod path_table;
 mod physics;
+mod stale;
 mod transform;
 
 pub(super) use path::Memory as PathMemory;
@@ -27,12 +28,14 @@ struct Scene<'a> {
     seconds: f64,
 }
 
-/// One run of one constraint.
+/// One solve, and the constraint that is being run.
 struct Run<'a> {
     scene: Scene<'a>,
     constraint: &'a Constraint,
     live: LiveValues,
     bones: Placer<'a>,
+    /// The bones below this one have yet to follow an edit.
+    stale_below: Option<BoneId>,
 }
 
 impl Run<'_> {
@@ -50,7 +53,7 @@ impl Run<'_> {
         if self.constraint.absorbs {
             self.bones.absorb(bone);
         }
-        self.bones.refresh_below(self.scene.model, bone);
+        self.outdate_below(bone);
     }
 }
 
@@ -61,9 +64,12 @@ impl Skeleton {
         let scene = Scene { model, wardrobe, pose, forces, seconds };
         let mut bones = Placer::exact(model, pose, bones, working);
         bones.place_active(&model.bones_depth_first);
+        let Some(&first) = wardrobe.active_constraints.first() else { return };
+        let (constraint, live) = (&model.constraints[first], pose.live[first]);
+        let mut run = Run { scene, constraint, live, bones, stale_below: None };
         for &id in &wardrobe.active_constraints {
             let constraint = &model.constraints[id];
-            let mut run = Run { scene, constraint, live: pose.live[id], bones: bones.reborrow() };
+            (run.constraint, run.live) = (constraint, pose.live[id]);
             match (&constraint.solver, &mut memories.0[id]) {
                 (Some(Solver::Ik(ik)), _) => run.solve_ik(ik),
                 (Some(Solver::Transform(copy)), _) => run.solve_transform(copy),
@@ -72,5 +78,6 @@ impl Skeleton {
                 _ => {}
             }
         }
+        run.catch_up();
     }
 }

@@ -19,6 +19,7 @@ pub(in crate::constraint) struct Memory {
 impl Run<'_> {
     pub(super) fn solve_path(&mut self, follow: &PathFollow, memory: &mut Memory) {
         let [position, spacing, mix_rotate, mix_x, mix_y, ..] = self.live;
+        self.catch_up();
         if (mix_rotate <= 0.0 && mix_x <= 0.0 && mix_y <= 0.0) || !self.measure(follow, memory) {
             return;
         }
@@ -41,11 +42,12 @@ impl Run<'_> {
             let next = table.station(distance, follow.constant_speed);
             let Station { point, tangent } = std::mem::replace(&mut station, next);
 
+            self.reach(bone);
             let world = &mut self.bones[bone].world;
             world.origin += (point - world.origin) * DVec2::new(mix_x, mix_y);
             if mix_rotate <= 0.0 {
                 // The reference absorbs nothing here, so a later constraint can drop the bone back off the path.
-                self.bones.refresh_below(self.scene.model, bone);
+                self.outdate_below(bone);
                 continue;
             }
             let chord = next.point - world.origin;

@@ -62,6 +62,7 @@ impl Point {
 impl Run<'_> {
     pub(super) fn solve_physics(&mut self, physics: &Physics, memory: &mut Option<Memory>) {
         let Some(&bone) = self.constraint.bones.first() else { return };
+        self.reach(bone);
         let length = self.length_of(bone);
         let lever = if length > 1e-6 { length } else { 1.0 };
         let world = &self.bones[bone].world;

@@ -17,9 +17,12 @@ impl Run<'_> {
         if strengths.iter().all(|&strength| strength <= 0.0) {
             return;
         }
+        self.catch_up_for(copy.target);
         // Mappings read the target once. A plain copy reads it for each bone, which may have moved it.
         let mapped = (!copy.mappings.is_empty()).then(|| self.mapped_values(copy, &strengths));
         for &bone in self.constraint.bones.iter().filter(|&&bone| bone != copy.target) {
+            self.catch_up_for(copy.target);
+            self.reach(bone);
             let values = mapped.unwrap_or_else(|| self.copied_values(copy, &strengths));
             for ((channel, value), strength) in Channel::ALL.into_iter().zip(values).zip(strengths) {
                 let Some(value) = value else { continue };
@@ -34,7 +37,7 @@ impl Run<'_> {
             }
             if copy.writes_local {
                 self.bones.place(bone);
-                self.bones.refresh_below(self.scene.model, bone);
+                self.outdate_below(bone);
             } else {
                 self.finish_world_edit(bone);
             }
