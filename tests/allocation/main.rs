@@ -8,7 +8,7 @@ use std::hint::black_box;
 
 use ossein::draw::BatchContent;
 use ossein::{BoundingBoxes, Color, DrawBuffer, Notice, Placement, PlayOptions, Player};
-use ossein_tests::{EVERYTHING, example, load};
+use ossein_tests::{Draft, EVERYTHING, example, load};
 
 thread_local!(static ALLOCATIONS: Cell<usize> = const { Cell::new(0) });
 
@@ -219,4 +219,21 @@ fn the_robot_on_tracks_with_queued_and_interrupted_fades() {
             _ => {}
         });
     }
+}
+
+#[test]
+fn emitters_that_fill_up_for_the_first_time() {
+    let emitter = serde_json::json!({"type": "particles", "rate": 0, "maxParticles": 1000, "lifetime": [9, 9]});
+    let slots = ["first", "second", "third"];
+    let mut player = slots.iter().fold(Draft::default(), |draft, slot| draft.slot(slot, emitter.clone())).play();
+    let mut buffer = DrawBuffer::new();
+    let [_, filling] = [1, 999].map(|count| {
+        slots.iter().for_each(|&slot| player.emit_particles(slot, count).unwrap());
+        let before = ALLOCATIONS.get();
+        player.advance(1.0 / 30.0);
+        buffer.clear();
+        player.draw_into(&mut buffer, Placement::IDENTITY);
+        ALLOCATIONS.get() - before
+    });
+    assert_eq!((buffer.vertices().len(), filling), (12_000, 0));
 }
