@@ -176,15 +176,19 @@ fn a_trigger_that_a_later_layer_fires_and_a_misspelt_one_are_explained() {
     );
 }
 
+#[cfg(feature = "spine")]
 #[test]
 fn each_of_a_documents_errors_has_a_line() {
+    let mut export: serde_json::Value = serde_json::from_str(ossein_tests::robot::JSON).unwrap();
+    let constraints = export["constraints"].as_array_mut().unwrap().iter_mut();
+    let count = constraints.filter(|each| each["type"] == "physics").map(|each| each["fps"] = json!(0)).count();
     let folder = tempfile::tempdir().unwrap();
-    let draft = Draft::default().bone("arm", json!({"parent": "nobody"})).bone("leg", json!({"parent": "nothing"}));
-    std::fs::write(folder.path().join("bad.obone"), draft.text()).unwrap();
-    std::fs::write(folder.path().join("bad.scenario"), "load bad.obone").unwrap();
-    let failure = Scenario::open(folder.path().join("bad.scenario")).unwrap().run().unwrap_err().to_string();
-    let line_of = |name| failure.lines().position(|line| line.contains(name));
-    assert_eq!([line_of("nobody"), line_of("nothing")], [Some(0), Some(3)], "{failure}");
+    let path = |name| folder.path().join(name);
+    std::fs::write(path("bad.json"), export.to_string()).unwrap();
+    std::fs::write(path("bad.atlas"), ossein_tests::robot::ATLAS).unwrap();
+    std::fs::write(path("bad.scenario"), "load bad.json").unwrap();
+    let failure = Scenario::open(path("bad.scenario")).unwrap().run().unwrap_err().to_string();
+    assert!(count > 1 && failure.lines().filter(|line| line.contains("].fps")).count() == count, "{failure}");
 }
 
 #[test]

@@ -10,6 +10,7 @@ mod new;
 mod pictures;
 mod play;
 mod progress;
+mod start;
 mod terminal;
 mod test;
 mod timeline;

@@ -35,15 +35,8 @@ const MAX_FRAMES: f64 = 1e9;
 pub(crate) struct Arguments {
     #[command(flatten)]
     document: crate::Input,
-    /// Run this state machine [default: the first]
-    #[arg(long, value_name = "NAME", conflicts_with = "animation")]
-    machine: Option<String>,
-    /// Loop this animation in place of a state machine
-    #[arg(long, value_name = "NAME")]
-    animation: Option<String>,
-    /// Wear this skin; may be repeated, and the later wins
-    #[arg(long, value_name = "NAME")]
-    skin: Vec<String>,
+    #[command(flatten)]
+    start: crate::start::StartOptions,
     /// How long to play [default: 2 seconds beyond the last step]
     #[arg(long = "for", value_name = "SECONDS", value_parser = seconds, allow_negative_numbers = true)]
     duration: Option<f64>,
@@ -56,9 +49,6 @@ pub(crate) struct Arguments {
     /// Do a step before the first frame that starts at or after a time; may be repeated
     #[arg(long = "at", value_name = "SECONDS STEP", value_parser = TimedStep::parse, allow_hyphen_values = true)]
     steps: Vec<TimedStep>,
-    /// Skip the document's scripts
-    #[arg(long)]
-    no_scripts: bool,
     /// Print one JSON object a line
     #[arg(long)]
     json: bool,
@@ -148,10 +138,7 @@ impl Arguments {
     }
 
     fn builder(&self, document: &Document) -> PlayerBuilder {
-        let builder = Player::builder(document).scripts(!self.no_scripts);
-        let builder = self.machine.iter().fold(builder, PlayerBuilder::machine);
-        let builder = self.animation.iter().fold(builder, PlayerBuilder::animation);
-        let builder = self.skin.iter().fold(builder, PlayerBuilder::skin);
+        let builder = self.start.builder(document);
         self.seed.into_iter().fold(builder, PlayerBuilder::seed)
     }
 

@@ -19,18 +19,8 @@ Examples:
 pub(crate) struct Arguments {
     #[command(flatten)]
     document: crate::Input,
-    /// Run this state machine [default: the first]
-    #[arg(long, value_name = "NAME", conflicts_with = "animation")]
-    machine: Option<String>,
-    /// Loop this animation in place of a state machine
-    #[arg(long, value_name = "NAME")]
-    animation: Option<String>,
-    /// Wear this skin; may be repeated, and the later wins
-    #[arg(long, value_name = "NAME")]
-    skin: Vec<String>,
-    /// Skip the document's scripts
-    #[arg(long)]
-    no_scripts: bool,
+    #[command(flatten)]
+    start: crate::start::StartOptions,
     /// Also let the document read assets from this folder; may be repeated [default: only its own]
     #[arg(long, value_name = "DIR")]
     assets: Vec<PathBuf>,
@@ -46,10 +36,14 @@ impl Arguments {
         let mut options = Options::new(self.document.path);
         options.atlas = self.document.atlas;
         options.asset_folders = self.assets;
-        options.start =
-            self.machine.map(Start::Machine).or(self.animation.map(Start::Animation)).unwrap_or(Start::First);
-        options.skins = self.skin;
-        options.scripts = !self.no_scripts;
+        options.start = self
+            .start
+            .machine
+            .map(Start::Machine)
+            .or(self.start.animation.map(Start::Animation))
+            .unwrap_or(Start::First);
+        options.skins = self.start.skin;
+        options.scripts = !self.start.no_scripts;
         ossein_window::view(options, |report| match report {
             // The window plays on if nobody reads this.
             Report::Notice(seconds, notice) => {

@@ -10,7 +10,7 @@ use std::time::Instant;
 
 use anyhow::{Context, bail};
 use clap::builder::RangedU64ValueParser;
-use ossein::{Document, Limits, LoadError, Loader, Player, PlayerBuilder};
+use ossein::{Document, Limits, LoadError, Loader, Player};
 use ossein_headless::Step;
 
 use crate::{Status, tell};
@@ -34,15 +34,8 @@ const ROUNDS: usize = 5;
 pub(crate) struct Arguments {
     #[command(flatten)]
     document: crate::Input,
-    /// Run this state machine [default: the first]
-    #[arg(long, value_name = "NAME", conflicts_with = "animation")]
-    machine: Option<String>,
-    /// Loop this animation in place of a state machine
-    #[arg(long, value_name = "NAME")]
-    animation: Option<String>,
-    /// Wear this skin; may be repeated, and the later wins
-    #[arg(long, value_name = "NAME")]
-    skin: Vec<String>,
+    #[command(flatten)]
+    start: crate::start::StartOptions,
     /// Do one of `play`'s steps before the first frame; may be repeated
     #[arg(long = "step", value_name = "STEP")]
     steps: Vec<Step>,
@@ -58,9 +51,6 @@ pub(crate) struct Arguments {
     /// Cut triangles to their masks, as for an engine with no stencil
     #[arg(long)]
     cut_to_masks: bool,
-    /// Skip the document's scripts
-    #[arg(long)]
-    no_scripts: bool,
     /// Print one JSON object
     #[arg(long)]
     json: bool,
@@ -121,10 +111,7 @@ impl Arguments {
     }
 
     fn start(&self, document: &Document) -> anyhow::Result<Player> {
-        let builder = Player::builder(document).scripts(!self.no_scripts);
-        let builder = self.machine.iter().fold(builder, PlayerBuilder::machine);
-        let builder = self.animation.iter().fold(builder, PlayerBuilder::animation);
-        let builder = self.skin.iter().fold(builder, PlayerBuilder::skin);
+        let builder = self.start.builder(document);
         let mut player = builder.build().with_context(|| self.document.path.display().to_string())?;
         self.steps.iter().try_for_each(|step| step.apply(&mut player)).context("--step")?;
         Ok(player)
