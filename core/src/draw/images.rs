@@ -9,7 +9,7 @@ use super::size::Size;
 use super::surface::{Ink, Scratch, SurfaceWriter, lanes_of, placed, transformed};
 use super::{DrawBuffer, Vertex};
 use crate::math::Tint;
-use crate::model::{Attachment, Content, Id, Quad, SlotId, Surface, TextureId};
+use crate::model::{Attachment, AttachmentId, Content, Id, Quad, SlotId, Surface, TextureId};
 use crate::{Skeleton, Transform};
 
 /// The texture and the size of what a slot shows, if that is textured triangles.
@@ -48,6 +48,25 @@ struct Run<'a, S: Simd> {
 }
 
 impl DrawBuffer {
+    /// Paints one quad, whose own tint is in `tint` already. Where each has its own texture, runs would not pay.
+    #[inline(always)]
+    pub(super) fn paint_quad<S: Simd>(
+        &mut self,
+        (slot, attachment, quad): (SlotId, AttachmentId, &Quad),
+        material: Material,
+        (world, placement): (&Transform, Option<&Transform>),
+        tint: f32x8<S>,
+    ) {
+        if tint[3] > 0.0 {
+            let (simd, size) = (tint.simd, Size::of_quads(1));
+            let base = self.push_item(material, ItemRecord::new(slot, attachment, bytemuck::cast(*tint), size));
+            quad_indices(simd, base).store_slice(&mut self.indices.room(size.indices)[..8]);
+            let block = &mut self.vertices.room(size.vertices).as_chunks_mut().0[0];
+            Ink::new(tint).write(corners(simd, quad, world, placement), &quad.uvs, block);
+            self.keep(size);
+        }
+    }
+
     /// Paints slots from the front of the list, while they show nothing or images that fit in one batch with the first,
     /// which has this material and size. Returns how many it has dealt with.
     #[inline(always)]
@@ -102,7 +121,10 @@ impl<S: Simd> Run<'_, S> {
                 continue;
             };
             let attachment = &skeleton.model.attachments[id];
-            if let Content::Quad(_) = attachment.content {
+            if let Content::Quad(quad) = &attachment.content {
+                if !self.material.is_for(quad.texture, attachment.blend) {
+                    break;
+                }
                 match self.add_quads(slots) {
                     rest if rest.len() < slots.len() => slots = rest,
                     _ => break,
@@ -163,8 +185,7 @@ impl<S: Simd> Run<'_, S> {
 
                 let size = Size::of_quads(count);
                 let indices = &mut self.indices[used.indices..][..size.indices + 2];
-                let mut next =
-                    u16x8::simd_from(simd, [0, 1, 2, 0, 2, 3, 0, 0]) + (self.first_vertex + used.vertices) as u16;
+                let mut next = quad_indices(simd, (self.first_vertex + used.vertices) as u16);
                 for quad in 0..count {
                     next.store_slice(&mut indices[6 * quad..][..8]);
                     next += 4;
@@ -183,4 +204,10 @@ fn corners<S: Simd>(simd: S, quad: &Quad, world: &Transform, placement: Option<&
         None => transformed(world, corners),
         Some(_) => transformed(&placed(world, placement), corners),
     }
+}
+
+/// Six indices, and two lanes that the next item writes over.
+#[inline(always)]
+fn quad_indices<S: Simd>(simd: S, first_vertex: u16) -> u16x8<S> {
+    u16x8::simd_from(simd, [0, 1, 2, 0, 2, 3, 0, 0]) + first_vertex
 }

@@ -171,6 +171,15 @@ impl<S: Simd> Painter<'_, S> {
         if self.mask.is_pending && may_draw(content, slot_tint.color) {
             self.pose_mask(buffer);
         }
+        if let Content::Quad(quad) = content
+            && let material = self.material(blend, quad.texture)
+            && (self.mask.attachment.is_some() || buffer.size_to_join(material, Size::of_quads(1)).is_none())
+        {
+            let tint = lanes_of(self.tint.simd, slot_tint) * self.tint * lanes_of(self.tint.simd, &quad.tint);
+            let spaces = (&self.skeleton.bones[bone].world, self.transform);
+            buffer.paint_quad((slot, attachment, quad), material, spaces, tint);
+            return 1;
+        }
         if let Some((texture, size)) = image_of(content, self.skeleton) {
             // Under a mask, each slot is seen to on its own.
             let run = if self.mask.attachment.is_some() { &slots[..1] } else { slots };

@@ -42,7 +42,10 @@ fn main() -> Result<()> {
     for extension in ["json", "skel"] {
         println!("\nLoading .{extension} with its atlas, in µs");
         print_heading();
-        RIGS.iter().filter(is_chosen).filter(|rig| rig.fades_to.is_none()).for_each(|rig| race_loads(folder, rig, extension));
+        RIGS.iter()
+            .filter(is_chosen)
+            .filter(|rig| rig.fades_to.is_none())
+            .for_each(|rig| race_loads(folder, rig, extension));
     }
     Ok(())
 }
