@@ -125,7 +125,7 @@ impl SurfaceWriter<'_> {
                 #[inline(always)]
                 |offsets| add_up(offsets, skinning.deform_pair_count, &mut self.scratch.deform_offsets),
             );
-            return write_skinned(simd, skinning, (matrices, offsets), ink, uvs, vertices);
+            return Skinned { skinning, matrices, offsets, ink, uvs, vertices }.write(simd);
         }
 
         let (world, points) = (placed(world, self.placement), surface.points.blocks());
@@ -144,39 +144,42 @@ impl SurfaceWriter<'_> {
     }
 }
 
-/// A function of its own has the registers to itself.
-#[inline(never)]
-fn write_skinned<S: Simd>(
-    simd: S,
-    skinning: &Skinning,
-    (matrices, offsets): (&[BoneMatrix], Option<&[[f32; 2]]>),
+/// A weighted surface, ready to be written.
+struct Skinned<'a> {
+    skinning: &'a Skinning,
+    matrices: &'a [BoneMatrix],
+    offsets: Option<&'a [[f32; 2]]>,
     ink: Ink,
-    uvs: &[[[f32; 2]; 4]],
-    vertices: &mut [[Vertex; 4]],
-) {
-    let blocks = vertices.iter_mut().zip(uvs);
-    simd.vectorize(
-        #[inline(always)]
-        move || match offsets {
-            // Two calls, so that the common one has no test for a deform in its loop.
-            None => skinning.skin(
-                simd,
-                matrices,
-                None,
-                blocks,
-                #[inline(always)]
-                |positions, (block, uvs)| ink.write(positions, uvs, block),
-            ),
-            Some(_) => skinning.skin(
-                simd,
-                matrices,
-                offsets,
-                blocks,
-                #[inline(always)]
-                |positions, (block, uvs)| ink.write(positions, uvs, block),
-            ),
-        },
-    )
+    uvs: &'a [[[f32; 2]; 4]],
+    vertices: &'a mut [[Vertex; 4]],
+}
+
+impl Skinned<'_> {
+    /// A function of its own has the registers to itself. Moving the fields into it would stall on their stores.
+    #[inline(never)]
+    fn write<S: Simd>(&mut self, simd: S) {
+        simd.vectorize(
+            #[inline(always)]
+            move || match self.offsets {
+                // Two calls, so that the common one has no test for a deform in its loop.
+                None => self.write_moved(simd, None),
+                Some(offsets) => self.write_moved(simd, Some(offsets)),
+            },
+        )
+    }
+
+    #[inline(always)]
+    fn write_moved<S: Simd>(&mut self, simd: S, offsets: Option<&[[f32; 2]]>) {
+        let ink = self.ink;
+        self.skinning.skin(
+            simd,
+            self.matrices,
+            offsets,
+            self.vertices.iter_mut().zip(self.uvs),
+            #[inline(always)]
+            |positions, (block, uvs)| ink.write(positions, uvs, block),
+        )
+    }
 }
 
 #[inline(always)]

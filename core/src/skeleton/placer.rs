@@ -9,6 +9,7 @@ use glam::DVec2;
 
 use super::axes::{four_local_axes, local_axes};
 use super::bones::BoneState;
+use super::pose::BONES_PER_COPY;
 use super::{Bones, Pose, Standing, rescaled};
 use crate::math::{angle_of, or_one, wrap_degrees};
 use crate::model::{BoneId, Id, Inherit, Model, Rescaled, Solving};
@@ -44,7 +45,12 @@ impl<'a> Working<'a> {
     /// Nothing in it outlives a solve. On the stack it is in the cache already, and each player of a crowd is smaller.
     #[inline(always)]
     pub(crate) fn copy_of(model: &Model, pose: &Pose, stack: &'a mut StackRoom, heap: &'a mut HeapRoom) -> Self {
-        if stack.0.try_extend_from_slice(&pose.bones).and(stack.1.try_extend_from_slice(&model.setup_axes)).is_ok() {
+        let mut pieces = pose.bones.chunks(BONES_PER_COPY).zip(model.setup_axes.chunks(BONES_PER_COPY));
+        if pose.bones.len() <= MAX_BONES_ON_STACK
+            && pieces.all(|(locals, axes)| {
+                stack.0.try_extend_from_slice(locals).and(stack.1.try_extend_from_slice(axes)).is_ok()
+            })
+        {
             return Self { locals: &mut stack.0, axes: &mut stack.1 };
         }
         heap.0.clone_from(&pose.bones);

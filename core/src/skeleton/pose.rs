@@ -6,6 +6,9 @@ use crate::model::machine::BindingOutput;
 use crate::model::{EmitterId, Id, Inherit, KeyId, LiveValues, SlotId, Target};
 use crate::{LocalTransform, SharedStr};
 
+/// From about 2 KB on, glibc copies with `rep movsb`, which at such sizes is slower than its loop.
+pub(super) const BONES_PER_COPY: usize = 36;
+
 /// Everything that animations write. Each frame starts again from the setup pose.
 #[derive(Clone, Debug, Default)]
 pub struct Pose {
@@ -47,7 +50,8 @@ pub(crate) struct EmitterValues {
 
 impl Pose {
     pub(crate) fn reset_to(&mut self, setup: &Self) {
-        self.bones.copy_from_slice(&setup.bones);
+        let pieces = self.bones.chunks_mut(BONES_PER_COPY).zip(setup.bones.chunks(BONES_PER_COPY));
+        pieces.for_each(|(piece, setup)| piece.copy_from_slice(setup));
         self.inherit.reset_to(&setup.inherit);
         self.slots.reset_to(&setup.slots);
         self.draw_order.reset_to(&setup.draw_order);
