@@ -8,8 +8,10 @@ use std::{env, fs};
 const GO_TO_ROOT: &str = r#"std::env::set_current_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/..")).unwrap();"#;
 
 fn main() -> Result<(), Box<dyn std::error::Error>> {
-    // A packaged copy of this crate has no manual beside it.
+    println!("cargo::rustc-check-cfg=cfg(packaged)");
+    // A packaged copy of this crate has neither the manual nor the examples beside it.
     if Path::new("Cargo.toml.orig").exists() {
+        println!("cargo::rustc-cfg=packaged");
         return Ok(());
     }
     println!("cargo::rerun-if-changed=../README.md\ncargo::rerun-if-changed=../docs");

@@ -9,6 +9,7 @@ mod manual {
     include!(concat!(env!("OUT_DIR"), "/manual.rs"));
 }
 mod reading;
+#[cfg(not(packaged))]
 pub mod robot;
 
 pub use draft::{Draft, hold, ramp, square, timeline};
