@@ -9,7 +9,7 @@ use fearless_simd::prelude::*;
 use fearless_simd::{f64x4, u64x4};
 use glam::DVec2;
 
-/// Beyond this many radians, taking off quarter turns in two parts is no longer exact.
+/// Beyond this many radians, taking off quarter turns in two parts is not exact.
 pub(crate) const MAX_QUICK_RADIANS: f64 = 1e6;
 
 /// π/2, as a part with 33 bits and the rest.
