@@ -20,13 +20,15 @@ mod skeleton;
 mod text;
 mod value;
 
-pub use animation::{Laying, MixOut, PlayOptions, Playhead, TrackEntry, Tracks, fade_progress};
+pub use animation::{
+    Blender, Curve, Laying, MixOut, OneShots, Overlay, PlayOptions, Playhead, Sample, TrackEntry, Tracks, fade_progress,
+};
 pub use draw::{
     Artboard, Batch, BatchContent, DrawBuffer, DrawItem, Fit, Mask, Placement, TextBatch, TintRun, Triangles, Vertex,
     View,
 };
 pub use finding::{Finding, LoadError, Place, Report, Severity};
-pub use geometry::{BoundingBox, BoundingBoxes, Rect};
+pub use geometry::{BoundingBox, BoundingBoxes, Plane, Rect};
 pub use limits::Limits;
 pub use math::{BoneProperty, Color, LocalTransform, Transform, or_one};
 pub use notice::{Event, EventRecord, Lane, Notice, NoticeQueue, Outlet, ScriptError};

@@ -1,7 +1,7 @@
 use rand_core::{Infallible, SeedableRng, TryRng, utils};
 
 /// The Mulberry32 generator, which OpenBone's particles are defined with.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub struct Mulberry32 {
     state: u32,
 }

@@ -1,8 +1,10 @@
 //! What every part of a running machine can read and change.
 
 use ossein_core::model::{Model, machine};
-use ossein_core::{Event, Outlet, Overrides, Skeleton, StringPool, Value};
+use ossein_core::{Blender, Event, Outlet, Overrides, Skeleton, StringPool, Value};
+use ossein_particles::Mulberry32;
 
+use crate::smoothing::Easing;
 use crate::{PointerState, Probe};
 
 /// The most events that wait for delivery.
@@ -29,6 +31,10 @@ pub(crate) struct Shared {
     pub values: Vec<Value>,
     /// By input: whether it is a trigger that has been fired and not used.
     pub armed: Vec<bool>,
+    /// Of the smoothed inputs that have yet to reach their values, by ascending input.
+    pub easings: Vec<Easing>,
+    /// Chooses among transitions.
+    pub random: Mulberry32,
     pub elapsed_seconds: f64,
     pub pointer: PointerState,
     /// The events that the end of this frame delivers.
@@ -40,6 +46,7 @@ pub(crate) struct Shared {
     /// By emitter, up to the last that was switched: what it has been switched to, for the life of the machine.
     pub emitter_switches: Vec<Option<bool>>,
     pub strings: StringPool,
+    pub blender: Blender,
     pub probe: Option<Box<Probe>>,
 }
 

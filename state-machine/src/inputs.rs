@@ -33,8 +33,9 @@ impl Context<'_> {
     }
 
     pub(crate) fn store(&mut self, id: InputId, value: Value) {
-        for &name in &self.definition.inputs[id].shown_as {
-            self.skeleton.publish_text(name, value.clone());
+        let input = &self.definition.inputs[id];
+        if input.smoothing.is_none() || !self.shared.start_easing(id) {
+            input.shown_as.iter().for_each(|&name| self.skeleton.publish_text(name, value.clone()));
         }
         self.shared.values[id] = value;
     }

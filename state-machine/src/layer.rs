@@ -1,19 +1,14 @@
-//! One layer: its current state, its transitions and its cross-fade.
+//! One layer: its current state and its cross-fade.
 
-use ossein_core::model::StateId;
-use ossein_core::model::machine::{self, Plays, Transition};
-use ossein_core::{Lane, MixOut, Playhead, fade_progress};
+use ossein_core::model::machine::{self, Plays};
+use ossein_core::model::{Model, StateId};
+use ossein_core::{MixOut, Playhead, fade_progress};
 
 use crate::Call;
-use crate::context::Context;
-use crate::inputs::holds;
+use crate::context::{Context, Shared};
+use crate::mixing::Mixing;
 use crate::run::{Pair, Run};
 use crate::scripts::{Instance, Scripts};
-
-/// Bounds the work of states that lead to each other with nothing to wait for.
-const MAX_TRANSITIONS_PER_FRAME: usize = 4;
-
-const ON_COMPLETE_FADE_SECONDS: f64 = 0.1;
 
 /// Where a layer is.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -26,19 +21,52 @@ pub enum ActiveState {
     Exited,
 }
 
+/// Where a layer is, and how far it has got.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct LayerStatus {
+    /// Where it is.
+    pub active: ActiveState,
+    /// How many lengths of its animation the state has played.
+    pub progress: f64,
+    /// The state that it is fading from.
+    pub fading_from: Option<StateId>,
+    /// How much of the fade's time has passed, or 1 without a fade.
+    pub fade: f64,
+}
+
 #[derive(Default)]
 pub(crate) struct Layer {
-    current: Option<Run>,
-    /// Only one is kept, so a transition in the middle of a fade makes the pose jump, as it does in the reference.
-    outgoing: Option<Run>,
-    fade_clock: f64,
-    fade_seconds: f64,
-    has_exited: bool,
+    pub current: Option<Run>,
+    /// Only one is kept, so a transition in the middle of a fade makes the pose jump, as it does in the reference, unless
+    /// `mixing` has frozen the pose. There is one for exactly as long as the layer fades.
+    pub outgoing: Option<Run>,
+    pub fade_clock: f64,
+    pub fade_seconds: f64,
+    pub has_exited: bool,
+    /// Only if its definition has a `compositing`.
+    pub mixing: Option<Box<Mixing>>,
     /// Of the current state.
     scripts: Vec<Instance>,
 }
 
 impl Layer {
+    pub(crate) fn new(layer: &machine::Layer) -> Self {
+        Self {
+            mixing: layer.compositing.as_ref().map(|compositing| Box::new(Mixing::new(compositing))),
+            ..Self::default()
+        }
+    }
+
+    pub(crate) fn status(&self, layer: &machine::Layer, model: &Model, shared: &Shared) -> LayerStatus {
+        let (state, progress) = self.position(layer, model, shared);
+        LayerStatus {
+            active: self.active_state(),
+            progress: if state.is_some() { progress } else { self.has_exited.into() },
+            fading_from: self.outgoing.map(|run| run.state),
+            fade: self.outgoing.map_or(1.0, |_| fade_progress(self.fade_clock, self.fade_seconds)),
+        }
+    }
+
     pub(crate) fn active_state(&self) -> ActiveState {
         match self.current {
             Some(run) => ActiveState::In(run.state),
@@ -54,41 +82,10 @@ impl Layer {
 
     /// Its state, and how many lengths of that state's animation it has played.
     #[inline]
-    pub(crate) fn position(&self, layer: &machine::Layer, context: &Context<'_>) -> (Option<StateId>, f64) {
-        self.current
-            .map_or((None, f64::INFINITY), |run| (Some(run.state), run.progress(&layer.states[run.state], context)))
-    }
-
-    /// Takes transitions until none passes.
-    #[inline(always)]
-    pub(crate) fn settle(&mut self, layer: &machine::Layer, context: &mut Context<'_>, scripts: &mut Scripts) {
-        for _ in 0..MAX_TRANSITIONS_PER_FRAME {
-            if self.has_exited {
-                return;
-            }
-            let (from, progress) = self.position(layer, context);
-            let state = from.map(|from| &layer.states[from]);
-            let passes = |transition: &&Transition| {
-                progress >= transition.least_progress
-                    && transition
-                        .conditions
-                        .iter()
-                        .all(|each| holds(each, &context.shared.values, &context.shared.armed))
-            };
-            let leads_elsewhere = |transition: &&Transition| Some(transition.to) != from;
-            let own = state.and_then(|state| state.transitions.iter().find(passes));
-            let Some(transition) = own.or_else(|| layer.from_any.iter().filter(leads_elsewhere).find(passes)) else {
-                if let Some(next) = state.and_then(|state| state.on_complete).filter(|_| progress >= 1.0) {
-                    context.note_completed(layer, from);
-                    self.enter(layer, next, ON_COMPLETE_FADE_SECONDS, context, scripts);
-                }
-                return;
-            };
-            context.note_taken(layer, from, transition);
-            self.enter(layer, transition.to, transition.fade_seconds, context, scripts);
-            // A trigger is used up by the first transition that is taken on it.
-            transition.conditions.iter().for_each(|condition| context.shared.armed[condition.input] = false);
-        }
+    pub(crate) fn position(&self, layer: &machine::Layer, model: &Model, shared: &Shared) -> (Option<StateId>, f64) {
+        self.current.map_or((None, f64::INFINITY), |run| {
+            (Some(run.state), run.progress(&layer.states[run.state], model, shared))
+        })
     }
 
     pub(crate) fn enter(
@@ -129,6 +126,9 @@ impl Layer {
     /// Moves time on, and fires the keys that the current state crosses.
     #[inline(always)]
     pub(crate) fn step(&mut self, layer: &machine::Layer, seconds: f64, context: &mut Context<'_>) {
+        if self.mixing.is_some() {
+            return self.step_mixed(layer, seconds, context);
+        }
         if let Some(run) = &mut self.outgoing {
             run.playhead.step(seconds * layer.states[run.state].speed);
             self.fade_clock += seconds;
@@ -137,25 +137,17 @@ impl Layer {
         let Some(run) = &mut self.current else { return };
         let state = &layer.states[run.state];
         run.playhead.step(seconds * state.speed);
-        let Some(animation) = Pair::of(state, context).stronger() else { return };
-        let fires_in_order = context.model.animations[animation].fires_in_order;
-        if seconds <= 0.0 && !fires_in_order {
-            return;
-        }
-
-        let Context { model, shared, skeleton, outlet, .. } = context;
-        let post = |outlet: &mut _, event| shared.post(outlet, event);
-        run.playhead.fire_keys((&model.animations[animation], state.looping), run.owner, skeleton, outlet, post);
-        if run.playhead.reached_end(model.animations[animation].length, state.looping) {
-            outlet.notices.animation_completed(model.animations.name(animation), Lane::Layer(layer.name.clone()));
-        }
-        if fires_in_order {
+        let Some(animation) = Pair::of(state, context.shared).stronger() else { return };
+        if run.fire_keys(layer, animation, seconds, context) {
             run.playhead.leave_keys_behind();
         }
     }
 
     #[inline(always)]
-    pub(crate) fn pose(&self, layer: &machine::Layer, context: &mut Context<'_>) {
+    pub(crate) fn pose(&mut self, layer: &machine::Layer, context: &mut Context<'_>) {
+        if self.mixing.is_some() {
+            return self.pose_mixed(layer, context);
+        }
         let state_of = |run: &Run| &layer.states[run.state];
         let progress = || fade_progress(self.fade_clock, self.fade_seconds);
         match (&self.outgoing, &self.current) {
@@ -163,7 +155,7 @@ impl Layer {
             (None, Some(current)) => current.lay(state_of(current), 1.0, None, context),
             (Some(outgoing), None) => outgoing.lay(state_of(outgoing), 1.0 - progress(), None, context),
             (Some(outgoing), Some(current)) => {
-                let Pair { lower, upper, .. } = Pair::of(state_of(current), context);
+                let Pair { lower, upper, .. } = Pair::of(state_of(current), context.shared);
                 let mix_out = MixOut { successors: [lower, upper], weight: 1.0 - progress() };
                 outgoing.lay(state_of(outgoing), 1.0, Some(mix_out), context);
                 current.lay(state_of(current), progress(), None, context);

@@ -4,19 +4,23 @@
 //! A [`Machine`] drives one skeleton. Its scripts run in whatever [`ScriptHost`] it is given.
 
 mod actions;
+mod blend;
 mod context;
 mod inputs;
 mod layer;
 mod machine;
+mod mixing;
 mod pointer;
 mod probe;
 mod run;
 mod script_host;
 mod scripts;
+mod smoothing;
+mod transitions;
 mod world;
 
 pub use context::Stage;
-pub use layer::ActiveState;
+pub use layer::{ActiveState, LayerStatus};
 pub use machine::{FrameStage, Machine};
 pub use pointer::POINTER_GONE;
 pub use probe::{Part, Probe};

@@ -4,14 +4,15 @@ use std::fmt;
 use std::sync::Arc;
 
 use ossein_core::model::machine::{Binding, Mute};
-use ossein_core::model::{EmitterId, Id, InputId, MachineId, Model};
-use ossein_core::{Event, Notice, Value};
+use ossein_core::model::{EmitterId, Id, InputId, MachineId, Model, StateId};
+use ossein_core::{Event, Notice, OneShots, Value};
+use ossein_particles::{Mulberry32, hash_name};
 
 use crate::context::{Context, Shared};
 use crate::layer::Layer;
 use crate::pointer::Pointer;
 use crate::scripts::Scripts;
-use crate::{ActiveState, Call, PointerSample, Probe, ScriptHost, Stage};
+use crate::{ActiveState, Call, LayerStatus, PointerSample, Probe, ScriptHost, Stage};
 
 /// A part of a frame, for profiling.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -31,6 +32,7 @@ pub struct Machine {
     has_started: bool,
     shared: Shared,
     layers: Vec<Layer>,
+    one_shots: OneShots,
     pointer: Pointer,
     scripts: Scripts,
     /// The outbox of the frame that is being delivered. It is kept for its memory.
@@ -48,9 +50,13 @@ impl Machine {
             shared: Shared {
                 values: vec![Value::Undefined; input_count],
                 armed: vec![false; input_count],
+                easings: Vec::with_capacity(definition.inputs.iter().filter(|input| input.smoothing.is_some()).count()),
+                // Apart from the numbers that scripts draw from the same seed.
+                random: Mulberry32::new(seed ^ hash_name("transitions")),
                 ..Shared::default()
             },
-            layers: definition.layers.iter().map(|_| Layer::default()).collect(),
+            layers: definition.layers.iter().map(Layer::new).collect(),
+            one_shots: OneShots::default(),
             pointer: Pointer::new(definition.listeners.len()),
             scripts: Scripts::new(stage.model, script_host, seed),
             delivering: Vec::new(),
@@ -59,6 +65,12 @@ impl Machine {
         let mut context = context(id, &mut machine.shared, stage);
         definition.inputs.entries().for_each(|(id, input)| context.store(id, input.default.clone()));
         machine
+    }
+
+    /// Starts it now, with these layers in these states in place of their entry states. It must not have been advanced.
+    pub fn start_in(&mut self, states: &[(usize, StateId)], stage: Stage<'_>) {
+        self.has_started = true;
+        start(&mut self.layers, states, &mut self.scripts, &mut context(self.id, &mut self.shared, stage));
     }
 
     /// Plays one frame of this many seconds, which must be finite and not negative.
@@ -70,11 +82,11 @@ impl Machine {
     // Its parts are marked for inlining too, or a second copy of it would make calls of them in the first.
     #[inline(always)]
     pub fn advance_in_stages(&mut self, seconds: f64, stage: Stage<'_>, mut ended: impl FnMut(FrameStage)) {
-        let Self { layers, scripts, .. } = self;
+        let Self { layers, one_shots, scripts, .. } = self;
         let context = &mut context(self.id, &mut self.shared, stage);
         let definitions = &context.definition.layers;
         if !std::mem::replace(&mut self.has_started, true) {
-            start(layers, scripts, context);
+            start(layers, &[], scripts, context);
             ended(FrameStage::Animating);
         }
 
@@ -87,12 +99,19 @@ impl Machine {
         // Transitions see time as it was before this frame, and the states that they enter get all of it.
         for (layer, definition) in layers.iter_mut().zip(definitions) {
             layer.settle(definition, context, scripts);
-            context.note_settled(definition, layer);
         }
         context.shared.armed.fill(false);
+        if !context.shared.easings.is_empty() {
+            context.ease_inputs(seconds);
+        }
         layers.iter_mut().zip(definitions).for_each(|(layer, definition)| layer.step(definition, seconds, context));
 
-        pose(layers, context);
+        context.skeleton.reset_pose();
+        layers.iter_mut().zip(definitions).for_each(|(layer, definition)| layer.pose(definition, context));
+        if !one_shots.is_empty() {
+            play_one_shots(one_shots, seconds, context);
+        }
+        write_over(context);
         ended(FrameStage::Animating);
         context.skeleton.solve(seconds);
         ended(FrameStage::Solving);
@@ -127,6 +146,24 @@ impl Machine {
     /// Where each layer is.
     pub fn active_states(&self) -> impl Iterator<Item = ActiveState> {
         self.layers.iter().map(Layer::active_state)
+    }
+
+    /// Where each layer is, and how far it has got.
+    pub fn layer_statuses<'a>(&'a self, model: &'a Model) -> impl Iterator<Item = LayerStatus> {
+        let layers = self.layers.iter().zip(&model.machines[self.id].layers);
+        layers.map(move |(layer, definition)| layer.status(definition, model, &self.shared))
+    }
+
+    /// What the host plays over the layers.
+    pub fn one_shots_mut(&mut self) -> &mut OneShots {
+        &mut self.one_shots
+    }
+
+    /// Ends every fade, and brings every smoothed input to its value.
+    pub fn finish_fades(&mut self, stage: Stage<'_>) {
+        self.layers.iter_mut().for_each(|layer| layer.outgoing = None);
+        self.one_shots.finish_fades();
+        context(self.id, &mut self.shared, stage).ease_inputs(f64::INFINITY);
     }
 
     /// An input's value. A trigger always reads as false.
@@ -172,14 +209,17 @@ fn context<'a>(id: MachineId, shared: &'a mut Shared, Stage { model, skeleton, o
 }
 
 #[cold]
-fn start(layers: &mut [Layer], scripts: &mut Scripts, context: &mut Context<'_>) {
+fn start(layers: &mut [Layer], chosen: &[(usize, StateId)], scripts: &mut Scripts, context: &mut Context<'_>) {
     context.align_mutes();
     scripts.start(context);
-    for (layer, definition) in layers.iter_mut().zip(&context.definition.layers) {
-        if let Some(entry) = definition.entry {
+    for (index, (layer, definition)) in layers.iter_mut().zip(&context.definition.layers).enumerate() {
+        let chosen = chosen.iter().rfind(|chosen| chosen.0 == index).map(|chosen| chosen.1);
+        if let Some(entry) = chosen.or(definition.entry) {
             layer.enter(definition, entry, 0.0, context, scripts);
         }
     }
+    // There is no earlier pose to ease from.
+    context.ease_inputs(f64::INFINITY);
 }
 
 /// Calls a hook of the machine's scripts, and then of those of each current state.
@@ -189,15 +229,20 @@ fn call_all(call: Call<'_>, layers: &mut [Layer], scripts: &mut Scripts, context
     layers.iter_mut().for_each(|layer| layer.call_scripts(call, context));
 }
 
-#[inline(always)]
-fn pose(layers: &[Layer], context: &mut Context<'_>) {
-    context.skeleton.reset_pose();
-    layers.iter().zip(&context.definition.layers).for_each(|(layer, definition)| layer.pose(definition, context));
+#[inline(never)]
+fn play_one_shots(one_shots: &mut OneShots, seconds: f64, context: &mut Context<'_>) {
+    let Context { model, shared, skeleton, outlet, .. } = context;
+    one_shots.step(model, seconds, skeleton, outlet, |outlet, event| shared.post(outlet, event));
+    one_shots.pose(model, &mut shared.blender, skeleton);
+}
 
+/// Writes what goes over the animations.
+#[inline(always)]
+fn write_over(context: &mut Context<'_>) {
     let Context { definition, shared, skeleton, .. } = context;
-    for (input, value) in definition.inputs.iter().zip(&shared.values) {
-        if let Some((name, number)) = input.published_as.zip(value.as_number()) {
-            skeleton.publish_number(name, number);
+    for (id, input) in definition.inputs.entries() {
+        if let Some(name) = input.published_as.filter(|_| shared.values[id].as_number().is_some()) {
+            skeleton.publish_number(name, shared.number(id));
         }
     }
     let pose = skeleton.pose_mut();
@@ -206,7 +251,7 @@ fn pose(layers: &[Layer], context: &mut Context<'_>) {
         switch.inspect(|&emitting| pose.set_emitting(EmitterId::from_index(index), emitting));
     }
     for Binding { input, range: [from, to], output } in &definition.bindings {
-        let number = shared.values[*input].to_number();
+        let number = shared.number(*input);
         if number.is_finite() {
             let share = if from == to { f64::from(number >= *to) } else { (number - from) / (to - from) };
             pose.bind(output, share.clamp(0.0, 1.0));

@@ -1,37 +1,37 @@
 //! One visit to a state.
 
 use ossein_audio::Owner;
-use ossein_core::model::machine::{BlendEntry, Plays, State};
-use ossein_core::model::{AnimationId, StateId};
-use ossein_core::{Laying, MixOut, Playhead, or_one};
+use ossein_core::model::machine::{self, BlendEntry, Plays, State};
+use ossein_core::model::{AnimationId, Model, StateId};
+use ossein_core::{Lane, Laying, MixOut, Playhead, or_one};
 
-use crate::context::Context;
+use crate::blend::Blend;
+use crate::context::{Context, Shared};
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Run {
     pub state: StateId,
+    /// In seconds, or in cycles if the state is synced.
     pub playhead: Playhead,
     pub owner: Owner,
 }
 
-/// What a state plays at this moment: one animation, or two neighbours of a blend.
+/// What a state plays at this moment: one animation, or two neighbours of a blend. The wider blends are a [`Blend`].
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(crate) struct Pair {
     pub lower: Option<AnimationId>,
     pub upper: Option<AnimationId>,
     /// The upper one's.
-    share: f64,
+    pub share: f64,
 }
 
 impl Pair {
     #[inline]
-    pub(crate) fn of(state: &State, context: &Context<'_>) -> Self {
+    pub(crate) fn of(state: &State, shared: &Shared) -> Self {
         match &state.plays {
-            Plays::Nothing | Plays::NothingFor(_) | Plays::Exit => Self::default(),
+            Plays::Nothing | Plays::NothingFor(_) | Plays::Plane(_) | Plays::Direct(_) | Plays::Exit => Self::default(),
             Plays::Animation(animation) => Self { lower: Some(*animation), ..Self::default() },
-            Plays::Blend { input, entries } => {
-                Self::blend(entries, input.map_or(0.0, |input| context.shared.values[input].to_number()))
-            }
+            Plays::Blend { input, entries } => Self::blend(entries, input.map_or(0.0, |input| shared.number(input))),
         }
     }
 
@@ -59,19 +59,42 @@ impl Pair {
 impl Run {
     /// How many lengths of its animation it has played, with no limit. Without a length, 1.
     #[inline]
-    pub(crate) fn progress(&self, state: &State, context: &Context<'_>) -> f64 {
+    pub(crate) fn progress(&self, state: &State, model: &Model, shared: &Shared) -> f64 {
         let leading = match state.plays {
-            Plays::NothingFor(animation) => Some(animation),
-            _ => Pair::of(state, context).stronger(),
+            Plays::Nothing => None,
+            Plays::Animation(animation) => Some(animation),
+            Plays::Blend { .. } if !state.is_synced => Pair::of(state, shared).stronger(),
+            _ => return Blend { state, model, shared }.progress(self),
         };
-        let length = leading.map_or(0.0, |id| context.model.animations[id].length);
+        let length = leading.map_or(0.0, |id| model.animations[id].length);
         if length > 0.0 { self.playhead.time() / length } else { 1.0 }
+    }
+
+    /// Fires the keys of an animation that a step has crossed. Returns whether the playhead must now leave them behind.
+    #[inline(always)]
+    pub(crate) fn fire_keys(
+        &self,
+        layer: &machine::Layer,
+        id: AnimationId,
+        seconds: f64,
+        context: &mut Context<'_>,
+    ) -> bool {
+        let Context { model, shared, skeleton, outlet, .. } = context;
+        let (animation, looping) = (&model.animations[id], layer.states[self.state].looping);
+        if seconds > 0.0 || animation.fires_in_order {
+            let post = |outlet: &mut _, event| shared.post(outlet, event);
+            self.playhead.fire_keys((animation, looping), self.owner, skeleton, outlet, post);
+            if self.playhead.reached_end(animation.length, looping) {
+                outlet.notices.animation_completed(model.animations.name(id), Lane::Layer(layer.name.clone()));
+            }
+        }
+        animation.fires_in_order
     }
 
     /// The two animations of a blend share the run's time, and are not stretched to stay in phase.
     #[inline]
     pub(crate) fn lay(&self, state: &State, weight: f64, mix_out: Option<MixOut>, context: &mut Context<'_>) {
-        let Pair { lower, upper, share } = Pair::of(state, context);
+        let Pair { lower, upper, share } = Pair::of(state, context.shared);
         for (animation, share) in [(lower, 1.0), (upper.filter(|_| upper != lower), share)] {
             let Some(animation) = animation else { continue };
             let time = self.playhead.local_time(&context.model.animations[animation], state.looping);

@@ -4,6 +4,8 @@ mod animation;
 mod attachments;
 mod audio;
 mod batches;
+#[cfg(feature = "spine")]
+mod blending;
 mod bones;
 mod bounds;
 mod check;

@@ -104,6 +104,8 @@ calls! { |player, dice, document|
     set_speed(0.5 + dice.around(1.0).abs());
     set(input(dice, document, &[InputKind::Bool, InputKind::Number, InputKind::Text, InputKind::Trigger]), value(dice));
     fire(input(dice, document, &[InputKind::Trigger]));
+    play_over(animation(dice, document), dice.options());
+    finish_fades();
     pointer_down(dice.around(60.0), dice.around(100.0));
     pointer_up(dice.around(60.0), dice.around(100.0));
     pointer_move(dice.around(150.0), dice.around(150.0));
@@ -210,8 +212,8 @@ fn replays(path: &str, seed: u64, seconds: u32) -> BTreeSet<String> {
 
 #[test]
 fn a_minute_of_random_calls_replays_to_the_same_frames_with_every_kind_of_step() {
-    // The 45 steps without `hover`, `click` and `skin`, which are short for others, and with `load` and `step`.
-    assert_eq!(replays("tests/everything.obone", 1, 60).len(), 45 - 3 + 2);
+    // The 47 steps without `hover`, `click` and `skin`, which are short for others, and with `load` and `step`.
+    assert_eq!(replays("tests/everything.obone", 1, 60).len(), 47 - 3 + 2);
 }
 
 #[test]

@@ -1,7 +1,10 @@
-/// How a value gets from one key to the next.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) enum Curve {
+/// How a value gets from one key to the next, or a fade from its start to its end.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub enum Curve {
+    /// At an even pace.
+    #[default]
     Linear,
+    /// All at once, at the end.
     Stepped,
     /// `[x1, y1, x2, y2]`: the inner control points of a cubic from (0, 0) to (1, 1).
     Bezier([f64; 4]),
@@ -20,6 +23,11 @@ pub(crate) enum Ease {
 }
 
 impl Curve {
+    /// How much of the way it has come when this much of its time, short of all, has passed.
+    pub fn share(&self, fraction: f64) -> f64 {
+        if let Ease::Share(share) = self.ease(|| fraction) { share } else { 0.0 }
+    }
+
     /// `fraction` gives how much of the span's time has passed.
     #[inline]
     pub(crate) fn ease(&self, fraction: impl FnOnce() -> f64) -> Ease {

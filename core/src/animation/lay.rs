@@ -3,7 +3,7 @@
 use super::curve::Ease;
 use super::timing::Span;
 use crate::math::{mix, wrap_degrees};
-use crate::model::{Animation, AnimationId, DeformId, Keys, Model, NumberTarget, Run, Solving};
+use crate::model::{Animation, AnimationId, DeformId, EmitterId, Keys, Model, NumberTarget, Run, Solving};
 use crate::skeleton::{Deforms, Pose, Shown, Wardrobe};
 use crate::{BoneProperty, Color};
 
@@ -220,12 +220,17 @@ impl Writer<'_> {
             NumberTarget::LiveSwitch(constraint, index) => pose.live[constraint][usize::from(index)] = value,
             NumberTarget::SequenceCounter(counter) => pose.sequence_counters[counter] = Some(value),
             NumberTarget::EmitterRate(emitter) => {
-                let shown = self.wardrobe.particles(self.model, pose, self.model.emitter_slots[emitter]);
-                let own_rate = shown.map_or(0.0, |(_, particles)| particles.settings.rate);
-                let rate = &mut pose.emitters[emitter].rate;
+                let own_rate = self.own_rate(emitter);
+                let rate = &mut self.pose.emitters[emitter].rate;
                 *rate = Some(mix(rate.unwrap_or(own_rate), value, weight));
             }
         }
+    }
+
+    /// The rate in the settings of the particles that an emitter's slot shows.
+    pub(super) fn own_rate(&self, emitter: EmitterId) -> f64 {
+        let shown = self.wardrobe.particles(self.model, self.pose, self.model.emitter_slots[emitter]);
+        shown.map_or(0.0, |(_, particles)| particles.settings.rate)
     }
 }
 

@@ -1,5 +1,7 @@
 //! Time: sampling keys, laying animations on a pose, and tracks.
 
+mod blender;
+mod blender_keys;
 mod curve;
 mod lay;
 mod mixer;
@@ -9,11 +11,12 @@ mod tabled;
 mod timing;
 mod tracks;
 
-pub(crate) use curve::Curve;
+pub use blender::{Blender, Overlay, Sample};
+pub use curve::Curve;
 pub(crate) use lay::Sampler;
 pub use lay::{Laying, MixOut};
 pub(crate) use mixer::Mixer;
 pub use playhead::Playhead;
 pub(crate) use polylines::{Point, PolylineWriter, Polylines};
 pub(crate) use timing::{Timing, Timings};
-pub use tracks::{PlayOptions, TrackEntry, Tracks, fade_progress};
+pub use tracks::{OneShots, PlayOptions, TrackEntry, Tracks, fade_progress};

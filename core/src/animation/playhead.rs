@@ -35,6 +35,12 @@ impl Playhead {
         }
     }
 
+    /// The same in seconds of an animation, for one that counts in cycles.
+    pub fn stretched(self, cycle_seconds: f64) -> Self {
+        let [time, mark] = [self.time, self.mark].map(|cycles| (cycles * cycle_seconds).clamp(f64::MIN, f64::MAX));
+        Self { time, mark }
+    }
+
     /// Counts the keys up to now as fired, so that those at 0 do not fire again while the time stays there.
     pub fn leave_keys_behind(&mut self) {
         self.mark = self.time;

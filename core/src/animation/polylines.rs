@@ -87,6 +87,12 @@ impl Moment<'_> {
         self.row.iter().copied().map(LineStart)
     }
 
+    /// Whether a line has a value, without working it out.
+    #[inline(always)]
+    pub(crate) fn has_started(&self, LineStart(start): LineStart) -> bool {
+        !self.points[start as usize][1].is_nan() || self.points[start as usize + 1][0] <= self.rounded_time.x
+    }
+
     #[inline(always)]
     pub(crate) fn value_from(&self, LineStart(start): LineStart) -> Option<f64> {
         let mut start = start as usize;

@@ -38,7 +38,7 @@ impl Component {
 
     /// What a keyed value stands for.
     #[inline(always)]
-    fn absolute(&self, value: f64) -> f64 {
+    pub(super) fn absolute(&self, value: f64) -> f64 {
         match self.family {
             Family::Offset | Family::Rotation | Family::Factor => self.of_bone(value),
             Family::Summable | Family::Plain | Family::Limited | Family::AlwaysLimited => self.replaced_by(value),
@@ -103,7 +103,7 @@ impl<'a> Writer<'a> {
     }
 
     /// Moves a number towards its key's, or towards its setup value if there is none yet.
-    #[inline]
+    #[inline(always)]
     pub(super) fn blend_component(&mut self, component: &Component, keyed: Option<f64>, weight: f64) {
         let current = self.pose.number(component.target);
         let wanted = keyed.map_or(component.setup, |value| component.absolute(value));

@@ -79,6 +79,12 @@ impl Timing {
         Self { is_sorted: keys.is_sorted_by_key(|key| key.0), keys, lead_in: LeadIn::Nothing }
     }
 
+    /// Whether it gives a value at this time.
+    #[inline]
+    pub(crate) fn has_started(&self, time: f64) -> bool {
+        self.lead_in == LeadIn::FirstKey || time >= self.keys[0].0
+    }
+
     /// `cursor` is the key found last time. Any value gives the same result; the right one saves the search.
     #[inline]
     pub(crate) fn locate(&self, time: f64, cursor: &mut u16) -> Span {

@@ -4,10 +4,11 @@ use std::sync::Arc;
 
 use ossein_audio::{Cue, Sound};
 
+pub use super::blending::{Amount, BoneMask, Compositing, DirectEntry, Interrupt, PlaneBlend};
 use super::{
     AnimationId, BoneId, ConstraintId, EmitterId, EventId, InputId, InputName, ScriptId, SlotId, StateId, Table,
 };
-use crate::{BoneProperty, Color, SharedStr, Value};
+use crate::{BoneProperty, Color, Curve, SharedStr, Value};
 
 /// A state machine.
 #[derive(Debug)]
@@ -22,6 +23,8 @@ pub struct Machine {
     pub bindings: Vec<Binding>,
     /// The scripts that live as long as the machine.
     pub scripts: Vec<ScriptId>,
+    /// Whether a trigger that one layer has used is still there for the next.
+    pub shares_triggers: bool,
 }
 
 /// An input.
@@ -31,6 +34,8 @@ pub struct Input {
     pub kind: InputKind,
     /// Its first value.
     pub default: Value,
+    /// If it is a number that the pose follows gradually, the time constant in seconds.
+    pub smoothing: Option<f64>,
     /// The mute switch that it is, if it is one.
     pub mutes: Option<Mute>,
     /// The names under which text templates show it.
@@ -80,6 +85,8 @@ pub struct Layer {
     pub states: Table<StateId, State>,
     /// The transitions that are tried from every state, after the state's own.
     pub from_any: Vec<Transition>,
+    /// Without this, it is laid exactly as in the reference.
+    pub compositing: Option<Compositing>,
 }
 
 /// A state.
@@ -89,6 +96,8 @@ pub struct State {
     pub plays: Plays,
     /// Whether that repeats.
     pub looping: bool,
+    /// Whether it is a blend whose animations are stretched to one length.
+    pub is_synced: bool,
     /// How fast its time passes.
     pub speed: f64,
     /// The ways out of it, in the order in which they are tried.
@@ -120,6 +129,10 @@ pub enum Plays {
         /// In ascending order, and never empty.
         entries: Vec<BlendEntry>,
     },
+    /// A mix of up to three, chosen by two numbers.
+    Plane(Box<PlaneBlend>),
+    /// Any number of them, each with a weight of its own.
+    Direct(Vec<DirectEntry>),
     /// It ends the layer.
     Exit,
 }
@@ -144,6 +157,12 @@ pub struct Transition {
     pub least_progress: f64,
     /// The length of the cross-fade.
     pub fade_seconds: f64,
+    /// The cross-fade's pace.
+    pub curve: Curve,
+    /// What it does during another cross-fade.
+    pub interrupt: Interrupt,
+    /// Its odds against the others that pass and have any. Above 0.
+    pub odds: Option<f64>,
 }
 
 /// A test of an input.

@@ -3,6 +3,7 @@
 mod animation;
 mod assemble;
 mod attachment;
+mod blending;
 mod constraint;
 mod derive;
 mod ids;
@@ -99,6 +100,8 @@ pub struct Model {
     /// What players share until they choose a skin.
     pub(crate) bare_wardrobe: OnceLock<Arc<Wardrobe>>,
     pub(crate) channel_count: usize,
+    /// By channel, if a layer has a mask: the place of its bone in `bones_depth_first`.
+    pub(crate) channel_places: Vec<u32>,
     pub(crate) input_names: InputNames,
 }
 

@@ -37,6 +37,9 @@ pub(crate) struct Arguments {
     document: crate::Input,
     #[command(flatten)]
     start: crate::start::StartOptions,
+    /// Start a layer in this state, or without a layer each one that has it; may be repeated
+    #[arg(long, value_name = "[LAYER=]STATE", conflicts_with = "animation")]
+    state: Vec<String>,
     /// How long to play [default: 2 seconds beyond the last step]
     #[arg(long = "for", value_name = "SECONDS", value_parser = seconds, allow_negative_numbers = true)]
     duration: Option<f64>,
@@ -106,7 +109,7 @@ impl Arguments {
         }
 
         let document = crate::open(&self.document.path, self.document.atlas.as_deref())?;
-        let player = self.builder(&document).build().with_context(|| self.document.path.display().to_string())?;
+        let player = self.builder(&document)?.build().with_context(|| self.document.path.display().to_string())?;
         self.rehearse(&document, frames as u64)?;
         let outputs = self.outputs(&document, frames as u64)?;
         let writes_a_file = self.wav.is_some() || self.pictures.writes_a_file();
@@ -126,7 +129,7 @@ impl Arguments {
         let mut artboard = document.artboard();
         if self.pictures.frames_the_motion(artboard) {
             let mut reach = Reach::default();
-            self.run_frames(&mut self.builder(document).build()?, frames, |player, _, _| {
+            self.run_frames(&mut self.builder(document)?.build()?, frames, |player, _, _| {
                 reach.include(player);
                 Ok(())
             })?;
@@ -137,9 +140,9 @@ impl Arguments {
         Ok((wav.transpose()?, self.pictures.writes_a_file().then(pictures).transpose()?))
     }
 
-    fn builder(&self, document: &Document) -> PlayerBuilder {
-        let builder = self.start.builder(document);
-        self.seed.into_iter().fold(builder, PlayerBuilder::seed)
+    fn builder(&self, document: &Document) -> Result<PlayerBuilder, ossein::Error> {
+        let builder = self.start.builder_in(document, &self.state)?;
+        Ok(self.seed.into_iter().fold(builder, PlayerBuilder::seed))
     }
 
     /// Tries the steps on a spare player, so that a mistyped name is found before anything is printed.
@@ -147,7 +150,7 @@ impl Arguments {
         if self.steps.is_empty() {
             return Ok(());
         }
-        let mut spare = self.builder(document).scripts(false).build()?;
+        let mut spare = self.builder(document)?.scripts(false).build()?;
         for timed in &self.steps {
             match timed.step.apply(&mut spare) {
                 // The slot may have one when the time comes.

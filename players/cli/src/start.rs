@@ -1,6 +1,6 @@
 //! The options that say how a player starts.
 
-use ossein::{Document, Player, PlayerBuilder};
+use ossein::{Document, Error, Player, PlayerBuilder};
 
 #[derive(clap::Args)]
 pub(crate) struct StartOptions {
@@ -24,5 +24,26 @@ impl StartOptions {
         let builder = self.machine.iter().fold(builder, PlayerBuilder::machine);
         let builder = self.animation.iter().fold(builder, PlayerBuilder::animation);
         self.skin.iter().fold(builder, PlayerBuilder::skin)
+    }
+
+    /// The same, with layers started as each `[LAYER=]STATE` says.
+    pub(crate) fn builder_in(&self, document: &Document, choices: &[String]) -> Result<PlayerBuilder, Error> {
+        let mut builder = self.builder(document);
+        if choices.is_empty() {
+            return Ok(builder);
+        }
+        // It tells which layers there are.
+        let spare = builder.clone().scripts(false).build()?;
+        let layers = Vec::from_iter(spare.machine().ok_or(Error::NoMachine)?.layers());
+        for choice in choices.iter().map(String::as_str) {
+            let having_it = layers.iter().filter(|layer| layer.states.contains(&choice));
+            let mut starts = Vec::from_iter(having_it.map(|layer| (layer.name, choice)));
+            if starts.is_empty() {
+                // A state that no layer has is asked of the first, whose error lists those that it has.
+                starts.push(choice.split_once('=').unwrap_or((layers.first().map_or("", |layer| layer.name), choice)));
+            }
+            builder = starts.into_iter().fold(builder, |builder, (layer, state)| builder.start_in(layer, state));
+        }
+        Ok(builder)
     }
 }

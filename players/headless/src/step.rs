@@ -28,6 +28,8 @@ pub(crate) const FORMS: &[&str] = &[
     "speed FACTOR",
     "play ANIMATION [OPTION]...",
     "queue ANIMATION [OPTION]...",
+    "play-over ANIMATION [OPTION]...",
+    "finish-fades",
     "fade-out TRACK SECONDS",
     "queue-fade-out TRACK SECONDS DELAY",
     "clear-track TRACK",
@@ -160,6 +162,10 @@ impl Step {
 
             "play" => call!((animation, options) = playing(words) => |player| player.play_with(&animation, options)?),
             "queue" => call!((animation, options) = playing(words) => |player| player.queue(&animation, options)?),
+            "play-over" => {
+                call!((animation, options) = playing(words) => |player| player.play_over(&animation, options)?)
+            }
+            "finish-fades" => call!(=> |player| player.finish_fades()),
             "fade-out" => {
                 call!(track = words.whole(), fade = words.seconds() => |player| player.fade_out(track, fade)?)
             }

@@ -2,8 +2,8 @@
 
 use std::fmt::{self, Write};
 
-use ossein_core::model::machine::{Condition, Layer, Machine, Plays, State, Test, Transition};
-use ossein_core::model::{Id, Model, StateId};
+use ossein_core::model::machine::{Amount, Condition, Interrupt, Layer, Machine, Plays, State, Test, Transition};
+use ossein_core::model::{Id, InputId, Model, StateId};
 
 use crate::{MachineInfo, Value};
 
@@ -85,17 +85,43 @@ impl Describer<'_> {
             boxes.push((Spot::Any, Shape::Hexagon, vec!["any state".into()]));
             arrows.extend(layer.from_any.iter().map(|transition| arrow(Spot::Any, transition)));
         }
-        Frame { title: layer.name.to_string(), boxes, arrows }
+        Frame { title: self.title(layer), boxes, arrows }
+    }
+
+    /// A layer's name, and how it is laid.
+    fn title(&self, layer: &Layer) -> String {
+        let Some(compositing) = &layer.compositing else { return layer.name.to_string() };
+        let mut details = Vec::from_iter(compositing.is_additive.then(|| "additive".into()));
+        details.extend(match compositing.weight {
+            Amount::Fixed(1.0) => None,
+            Amount::Fixed(weight) => Some(format!("weight {}", Value::from(weight))),
+            Amount::Input(input) => Some(format!("weight by {}", self.machine.inputs.name(input))),
+        });
+        if let Some(mask) = &compositing.mask {
+            let roots = Vec::from_iter(mask.roots.iter().map(|&bone| self.model.bones.name(bone).as_str()));
+            details.push(format!("only {}", roots.join(" and ")));
+        }
+        if details.is_empty() { layer.name.to_string() } else { format!("{} ({})", layer.name, details.join(", ")) }
     }
 
     /// How a state plays, but for what its name says already.
     fn details(&self, name: &str, state: &State) -> Option<String> {
+        let by = |kind: &str, inputs: &[Option<InputId>]| {
+            let names = Vec::from_iter(inputs.iter().flatten().map(|&input| self.machine.inputs.name(input).as_str()));
+            (!names.is_empty()).then(|| format!("{kind} by {}", names.join(" and ")))
+        };
         let mut details = Vec::from_iter(match state.plays {
             Plays::Exit => return None,
             Plays::Animation(id) => Some(self.model.animations.name(id).to_string()).filter(|played| played != name),
-            Plays::Blend { input, .. } => input.map(|input| format!("blend by {}", self.machine.inputs.name(input))),
+            Plays::Blend { input, .. } => by("blend", &[input]),
+            Plays::Plane(ref blend) => by("blend", &blend.inputs),
+            Plays::Direct(ref entries) => {
+                let input = |factor| if let Amount::Input(input) = factor { Some(input) } else { None };
+                by("direct", &Vec::from_iter(entries.iter().flat_map(|entry| entry.factors).map(input)))
+            }
             Plays::Nothing | Plays::NothingFor(_) => None,
         });
+        details.extend(state.is_synced.then(|| "synced".into()));
         details.extend(state.looping.then(|| "loop".into()));
         details.extend((state.speed != 1.0).then(|| format!("speed {}", Value::from(state.speed))));
         (!details.is_empty()).then(|| format!("({})", details.join(", ")))
@@ -108,7 +134,10 @@ impl Describer<'_> {
             plays if plays > 0.0 => Some(format!("after {} plays", Value::from(plays))),
             _ => transition.conditions.is_empty().then(|| "at once".into()),
         };
-        transition.conditions.iter().map(|condition| self.condition(condition)).chain(wait).collect()
+        let after_fade = (transition.interrupt == Interrupt::Wait).then(|| "after any fade".into());
+        let odds = transition.odds.map(|odds| format!("weight {}", Value::from(odds)));
+        let conditions = transition.conditions.iter().map(|condition| self.condition(condition));
+        conditions.chain(wait).chain(after_fade).chain(odds).collect()
     }
 
     fn condition(&self, Condition { input, test }: &Condition) -> String {

@@ -1,7 +1,7 @@
 //! Why a layer is where it is.
 
 use ossein_core::model::Id;
-use ossein_core::model::machine::{Condition, Layer, Machine, Test, Transition};
+use ossein_core::model::machine::{Condition, Interrupt, Layer, Machine, Test, Transition};
 
 use super::parts::{ANY_STATE, literal, written};
 use super::{Attempt, Probe};
@@ -69,7 +69,9 @@ impl Question<'_> {
                 format!("needs {}, and it was {value}", written(self.machine, condition))
             }
         };
-        failing.map(reason).chain(too_early(transition.least_progress, attempt)).collect()
+        let waits = attempt.is_fading && transition.interrupt == Interrupt::Wait;
+        let waiting = waits.then(|| "needs the layer's fade to be over, and it was not".into());
+        failing.map(reason).chain(too_early(transition.least_progress, attempt)).chain(waiting).collect()
     }
 
     /// A trigger lasts for one frame, so the answer lies in the frame that last had it.
@@ -82,7 +84,9 @@ impl Question<'_> {
             return format!("{needs}, which has just been fired and waits for the next frame");
         }
         let fired = format!("{needs}, which was last fired at {:.3} s", firing.seconds);
-        if let Some((user, to)) = firing.used_by.filter(|&(user, _)| user <= self.layer) {
+        let took_it_away =
+            |user: usize| if self.machine.shares_triggers { user == self.layer } else { user <= self.layer };
+        if let Some(&(user, to)) = firing.used_by.iter().find(|&&(user, _)| took_it_away(user)) {
             let user = &self.machine.layers[user];
             return format!("{fired} and used up when {} went to {}", user.name, user.states.name(to));
         }

@@ -32,6 +32,7 @@ struct Attempt {
     state: Option<StateId>,
     has_exited: bool,
     progress: f64,
+    is_fading: bool,
     values: Vec<Value>,
     armed: Vec<bool>,
 }
@@ -39,8 +40,8 @@ struct Attempt {
 #[derive(Clone, Debug, Default)]
 struct Firing {
     seconds: f64,
-    /// The layer, and the state that it went to.
-    used_by: Option<(usize, StateId)>,
+    /// Each layer that took a transition on it, and the state that it went to.
+    used_by: Vec<(usize, StateId)>,
     /// By layer.
     attempts: Vec<Attempt>,
 }
@@ -95,7 +96,8 @@ impl Context<'_> {
         self.with_probe(|probe, context| {
             let Some(index) = context.definition.layers.element_offset(definition) else { return };
             let attempt = &mut probe.attempts[index];
-            (attempt.state, attempt.progress) = layer.position(definition, context);
+            (attempt.state, attempt.progress) = layer.position(definition, context.model, context.shared);
+            attempt.is_fading = layer.outgoing.is_some();
             attempt.has_exited = layer.active_state() == ActiveState::Exited;
             attempt.values.clone_from(&context.shared.values);
             attempt.armed.clone_from(&context.shared.armed);
@@ -129,7 +131,7 @@ impl Context<'_> {
                 if let Some(firing) = &mut probe.firings[condition.input.to_index()]
                     && firing.is_waiting()
                 {
-                    firing.used_by = Some((layer, transition.to));
+                    firing.used_by.push((layer, transition.to));
                 }
             }
         });

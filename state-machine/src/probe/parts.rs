@@ -1,7 +1,7 @@
 //! The parts of a machine that a test can reach, and their names.
 
 use ossein_core::Value;
-use ossein_core::model::machine::{Area, Condition, Machine, Test, Transition};
+use ossein_core::model::machine::{Area, Condition, Interrupt, Machine, Test, Transition};
 use ossein_core::model::{Model, StateId};
 
 /// A state, a transition or a listener. Layers and listeners go by their place in the machine.
@@ -89,7 +89,9 @@ pub(super) const ANY_STATE: &str = "@any";
 fn requirements(machine: &Machine, transition: &Transition) -> String {
     let exit_time = transition.least_progress.is_finite().then(|| format!("exit time {}", transition.least_progress));
     let conditions = transition.conditions.iter().map(|condition| written(machine, condition));
-    conditions.chain(exit_time).collect::<Vec<_>>().join(", ")
+    let wait = (transition.interrupt == Interrupt::Wait).then(|| "after any fade".into());
+    let odds = transition.odds.map(|odds| format!("weight {odds}"));
+    conditions.chain(exit_time).chain(wait).chain(odds).collect::<Vec<_>>().join(", ")
 }
 
 /// Such as `speed > 0.05`. A trigger is only named.

@@ -159,6 +159,10 @@ impl Track for Chain {
         self.has_changed = true;
     }
 
+    fn finish_fades(&mut self) {
+        self.links.iter_mut().for_each(|link| link.fade_clock = link.fade_clock.max(link.entry.fade_seconds));
+    }
+
     fn seek(&mut self, model: &Model, seconds: f64) {
         self.spare.keep(self.links.drain(..self.links.len().saturating_sub(1)));
         self.has_changed = true;

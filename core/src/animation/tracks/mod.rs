@@ -4,9 +4,11 @@ mod chain;
 mod chain_pose;
 mod chain_reports;
 mod chain_roles;
+mod one_shots;
 mod options;
 mod pair;
 
+pub use one_shots::OneShots;
 pub use options::PlayOptions;
 
 use ossein_audio::Owner;
@@ -82,6 +84,7 @@ trait Track: std::fmt::Debug + Send + Sync {
     /// Queues an entry. On an empty track it starts now.
     fn add(&mut self, model: &Model, entry: TrackEntry, outlet: &mut Outlet);
     fn clear(&mut self, outlet: &mut Outlet);
+    fn finish_fades(&mut self);
     /// Moves to a time, and ends the fade.
     fn seek(&mut self, model: &Model, seconds: f64);
 }
@@ -138,6 +141,11 @@ impl Tracks {
             TrackList::Pairs(pairs) => pairs.clear(),
             TrackList::Chains(chains, _) => chains.clear(),
         }
+    }
+
+    /// Brings every fade that has begun to its end.
+    pub fn finish_fades(&mut self) {
+        (0..self.numbers.len()).for_each(|position| self.track_mut(position).finish_fades());
     }
 
     /// Resets the skeleton's pose and lays every track on it as it is at a time, with no fade, and firing no key.

@@ -46,6 +46,10 @@ impl Track for Pair {
         self.current.take().into_iter().for_each(|entry| outlet.release(entry.owner, 0.0));
     }
 
+    fn finish_fades(&mut self) {
+        self.outgoing = None;
+    }
+
     fn seek(&mut self, model: &Model, seconds: f64) {
         self.outgoing = None;
         if let Some(entry) = &mut self.current {

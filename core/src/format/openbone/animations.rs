@@ -127,7 +127,7 @@ fn read_times(timeline: Node<'_>, interpolates: bool) -> Box<[(f64, Curve)]> {
     keys
 }
 
-fn read_curve(key: Node<'_>) -> Curve {
+pub(super) fn read_curve(key: Node<'_>) -> Curve {
     let Some(curve) = key.field("curve") else { return Curve::Linear };
     let Json::Array(handles) = curve.json else {
         return key.choice_or_first("curve", &[("linear", Curve::Linear), ("stepped", Curve::Stepped)]);

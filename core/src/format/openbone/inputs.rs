@@ -59,6 +59,7 @@ impl<'a> Loader<'a> {
             let input = Input {
                 kind,
                 default: read_default(node, kind),
+                smoothing: read_smoothing(node, kind),
                 mutes: node.field("mutes").filter(|_| kind == InputKind::Bool).map(|_| self.mute(node, "mutes")),
                 shown_as: shown_as.filter_map(|label| names.find(label)).collect(),
                 published_as: names.find(id_of(node)).filter(|name| self.inputs.driving.contains(name)),
@@ -67,6 +68,18 @@ impl<'a> Loader<'a> {
         }
         inputs
     }
+}
+
+fn read_smoothing(node: Node<'_>, kind: InputKind) -> Option<f64> {
+    let (seconds, place) = (node.number("smoothing").filter(|&seconds| seconds != 0.0)?, node.at("smoothing"));
+    if kind != InputKind::Number {
+        let message =
+            format!("only a number can be smoothed, and this is a {}; remove this, or change `type`", kind.name());
+        place.warn("wrong-input-type", message);
+    } else if seconds < 0.0 {
+        place.breach("out-of-range", format!("{seconds} is ignored; write a number of seconds above 0"));
+    }
+    (kind == InputKind::Number && seconds > 0.0).then_some(seconds)
 }
 
 /// A default of another type is kept as it is, as in the reference.

@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use super::blends::{read_fade_curve, read_interrupt};
 use super::rig::bone_properties;
 use super::{Loader, add, label_of, name_of};
 use crate::Value;
@@ -23,6 +24,7 @@ impl<'a> Loader<'a> {
                 listeners: self.read_listeners(node, &inputs),
                 bindings: node.objects("bindings").filter_map(|binding| self.read_binding(binding, &inputs)).collect(),
                 scripts: node.references("scripts", "script", &self.model.scripts),
+                shares_triggers: node.choice_or_first("triggers", &[("firstLayer", false), ("allLayers", true)]),
                 inputs,
             };
             add(&mut self.model.machines, node, machine);
@@ -57,7 +59,15 @@ impl<'a> Loader<'a> {
         }
         let label = label_of(layer);
         let entry = layer.reference("entry", "state", &states);
-        Layer { name: label.display().clone(), written_name: label.name, entry, states, from_any }
+        let plain = Layer {
+            name: label.display().clone(),
+            written_name: label.name,
+            entry,
+            states,
+            from_any,
+            compositing: None,
+        };
+        Layer { compositing: self.read_compositing(layer, &plain, inputs), ..plain }
     }
 
     fn read_state(&mut self, node: Node<'a>, inputs: &MachineInputs) -> State {
@@ -68,6 +78,8 @@ impl<'a> Loader<'a> {
             scripts: node.references("scripts", "script", &self.model.scripts),
             ..State::default()
         };
+        state.is_synced =
+            node.flag("sync") && matches!(state.plays, Plays::Blend { .. } | Plays::Plane(_) | Plays::Direct(_));
         let source = format!("state:{}", name_of(node)).into();
         for entry in node.objects("sounds") {
             let actions = match entry.choice("on", &[("enter", true), ("exit", false)], true) {
@@ -86,8 +98,12 @@ impl<'a> Loader<'a> {
 
     fn read_plays(&self, state: Node<'a>, inputs: &MachineInputs) -> Plays {
         let animations = &self.model.animations;
-        match state.choice_or_first("type", &["animation", "blend1d", "exit"].map(|name| (name, name))) {
+        match state
+            .choice_or_first("type", &["animation", "blend1d", "blend2d", "direct", "exit"].map(|name| (name, name)))
+        {
             "exit" => Plays::Exit,
+            "blend2d" => self.read_plane_blend(state, inputs),
+            "direct" => self.read_direct_blend(state, inputs),
             "blend1d" => {
                 let entries = state.objects("blend").map(|entry| BlendEntry {
                     // Adding 0 makes −0 sort as 0 does.
@@ -159,11 +175,19 @@ pub(super) fn read_transition(
     let to = node.required_reference("to", "state", states);
     let conditions: Vec<_> = node.objects("conditions").map(|condition| read_condition(condition, inputs)).collect();
     let without_exit_time = if conditions.is_empty() { 1.0 } else { f64::NEG_INFINITY };
+    let (curve, interrupt, odds) = (read_fade_curve(node), read_interrupt(node), node.number("weight"));
+    if let Some(odds @ ..=0.0) = odds {
+        node.warn("never-taken", format!("a transition with a `weight` of {odds} is never chosen; write one above 0"));
+        return None;
+    }
     Some(Transition {
         to: to?,
         conditions: conditions.into_iter().collect::<Option<_>>()?,
         least_progress: node.number_or("exitTime", without_exit_time),
         fade_seconds: node.number_or("duration", 0.0),
+        curve,
+        interrupt,
+        odds,
     })
 }
 

@@ -3,6 +3,7 @@
 mod animations;
 mod attachments;
 mod audio;
+mod blends;
 mod borrowed_rig;
 mod constraints;
 mod images;
@@ -129,9 +130,10 @@ impl<'a> Loader<'a> {
         for script in root.objects("scripts") {
             add(&mut loader.model.scripts, script, script.text("code").unwrap_or_default().into());
         }
+        loader.model.derive_bone_tree();
         loader.read_machines(root);
 
-        loader.model.derive_bone_tree();
+        loader.model.derive_channel_places();
         loader.model.derive_constraint_setups();
         loader.model.derive_absorption();
         loader.model

@@ -8,7 +8,8 @@ use super::Failure;
 use crate::step::{PLAY_OPTIONS, play_option, typed_value};
 use crate::words::{Read, Words};
 
-const OPTIONS: &[&str] = &["machine", "animation", "stopped", "skin", "seed", "input", "no-scripts", "atlas", "assets"];
+const OPTIONS: &[&str] =
+    &["machine", "animation", "stopped", "state", "skin", "seed", "input", "no-scripts", "atlas", "assets"];
 
 #[derive(Debug, Default)]
 pub(super) struct Load {
@@ -16,6 +17,7 @@ pub(super) struct Load {
     atlas: Option<PathBuf>,
     asset_folders: Vec<PathBuf>,
     start: Option<Start>,
+    states: Vec<(String, String)>,
     skins: Vec<String>,
     seed: Option<u64>,
     inputs: Vec<(String, String)>,
@@ -56,6 +58,7 @@ impl Load {
                 "machine" => load.start = Some(Start::Machine(words.name()?)),
                 "animation" => load.start = Some(Start::Animation(words.name()?, PlayOptions::new())),
                 "stopped" => load.start = Some(Start::Stopped),
+                "state" => load.states.push((words.name()?, words.name()?)),
                 "skin" => load.skins.push(words.name()?),
                 "seed" => load.seed = Some(words.whole()?),
                 "input" => load.inputs.push((words.name()?, words.name()?)),
@@ -88,6 +91,7 @@ impl Load {
     fn builder(&self, document: &Document) -> Result<PlayerBuilder, Failure> {
         let builder = Player::builder(document).scripts(!self.skips_scripts);
         let builder = self.skins.iter().fold(builder, PlayerBuilder::skin);
+        let builder = self.states.iter().fold(builder, |builder, (layer, state)| builder.start_in(layer, state));
         let builder = self.seed.into_iter().fold(builder, PlayerBuilder::seed);
         let mut builder = match &self.start {
             None => builder,

@@ -26,6 +26,8 @@ pub struct PlayerBuilder {
     start: Start,
     skins: Vec<String>,
     inputs: Vec<(String, Value)>,
+    /// Layers, and the states that they start in.
+    states: Vec<(String, String)>,
     seed: Option<u64>,
     runs_scripts: bool,
     records: bool,
@@ -47,6 +49,7 @@ impl PlayerBuilder {
             start: Start::First,
             skins: Vec::new(),
             inputs: Vec::new(),
+            states: Vec::new(),
             seed: None,
             runs_scripts: true,
             records: false,
@@ -86,7 +89,16 @@ impl PlayerBuilder {
         self
     }
 
-    /// Varies the particles and the scripts' `Math.random`. Without a seed, particles are as the editor shows them.
+    /// Starts a layer of the state machine in this state, in place of its entry state.
+    ///
+    /// Its transitions apply from the first frame, so give the [inputs](Self::input) that keep it there too.
+    pub fn start_in(mut self, layer: impl Into<String>, state: impl Into<String>) -> Self {
+        self.states.push((layer.into(), state.into()));
+        self
+    }
+
+    /// Varies the particles, random transitions and the scripts' `Math.random`. Without a seed, particles are as the
+    /// editor shows them.
     pub fn seed(self, seed: u64) -> Self {
         Self { seed: Some(seed), ..self }
     }
@@ -140,6 +152,9 @@ impl PlayerBuilder {
                 *start += &format!(" input {name} {}", value.as_deref().unwrap_or("true"));
             }
         }
+        if !self.states.is_empty() {
+            player.start_layers_in(&self.states)?;
+        }
         player.refresh();
         player.recording = start.map(|start| Box::new(Recording::new(start)));
         Ok(player)
@@ -154,8 +169,15 @@ impl PlayerBuilder {
             Start::Nothing => Some(" stopped".into()),
         };
         let skins = self.skins.iter().map(|skin| format!(" skin {}", Word(skin)));
+        let states = self.states.iter().map(|(layer, state)| format!(" state {} {}", Word(layer), Word(state)));
         let seed = self.seed.map(|seed| format!(" seed {seed}"));
-        start.into_iter().chain(skins).chain(seed).chain((!self.runs_scripts).then(|| " no-scripts".into())).collect()
+        start
+            .into_iter()
+            .chain(states)
+            .chain(skins)
+            .chain(seed)
+            .chain((!self.runs_scripts).then(|| " no-scripts".into()))
+            .collect()
     }
 }
 

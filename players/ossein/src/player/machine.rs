@@ -11,13 +11,20 @@ use crate::handle::the_document;
 use crate::{Error, Find, InputHandle, InputKind, MachineInfo, Player, Value};
 
 /// Where one layer of the running state machine is.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct LayerState<'a> {
     /// The layer's name.
     pub layer: &'a str,
     /// The name of its current state: `exit` once it has reached any exit state, and `None` until it starts.
     pub state: Option<&'a str>,
+    /// How many lengths of its animation the state has played, as `exitTime` counts them: past 1 it goes on rising. It
+    /// is 1 for a state with nothing to play, and 0 until the layer starts.
+    pub progress: f64,
+    /// The name of the state that it is fading from, while it is.
+    pub fading_from: Option<&'a str>,
+    /// How much of that fade's time has passed, from 0 to 1, before any curve. Without a fade it is 1.
+    pub fade: f64,
 }
 
 /// # The state machine
@@ -60,7 +67,7 @@ impl Player {
         Ok(self.machine.as_ref().ok_or(Error::NoMachine)?.input(handle.input))
     }
 
-    /// Sets an input. Texts show the value at once, and transitions see it in the next frame.
+    /// Sets an input. Texts show the value at once, unless it has `smoothing`, and transitions see it in the next frame.
     ///
     /// The value is converted to the input's type as in JavaScript, except that a string is true only if it is
     /// `"true"`. It is an error if a number input would get NaN or an infinity. Setting a trigger fires it.
@@ -109,19 +116,46 @@ impl Player {
     ) -> impl Iterator<Item = LayerState<'_>> {
         self.machine.iter().flat_map(move |machine| {
             let layers = &self.document.model.machines[machine.id()].layers;
-            layers.iter().zip(machine.active_states()).map(move |(layer, active)| {
-                let state = match active {
+            layers.iter().zip(machine.layer_statuses(&self.document.model)).map(move |(layer, status)| {
+                let name = |state| state_name(layer.states.label(state)).as_str();
+                let state = match status.active {
                     ActiveState::NotStarted => None,
-                    ActiveState::In(state) => Some(state_name(layer.states.label(state)).as_str()),
+                    ActiveState::In(state) => Some(name(state)),
                     ActiveState::Exited => Some("exit"),
                 };
-                LayerState { layer: layer_name(layer), state }
+                LayerState {
+                    layer: layer_name(layer),
+                    state,
+                    progress: status.progress,
+                    fading_from: status.fading_from.map(name),
+                    fade: status.fade,
+                }
             })
         })
     }
 
     /// The [`LayerState::state`] of the layer with this name.
     pub fn state(&self, layer: &str) -> Result<Option<&str>, Error> {
+        Ok(self.layer(layer)?.state)
+    }
+
+    /// Where the layer with this name is, and how far it has got.
+    pub fn layer(&self, layer: &str) -> Result<LayerState<'_>, Error> {
+        self.find_layer(layer).map(|(_, state)| state)
+    }
+
+    /// Starts the machine, which has had no frame yet, with each of these layers in a state of the host's choice.
+    pub(super) fn start_layers_in(&mut self, choices: &[(String, String)]) -> Result<(), Error> {
+        let layers = &self.document.model.machines[self.machine().ok_or(Error::NoMachine)?.id].layers;
+        let find_state = |(layer, state): &(String, String)| {
+            let (index, _) = self.find_layer(layer)?;
+            Ok((index, find(&layers[index].states, "state", state, || format!("layer {layer:?}"))?))
+        };
+        let states = choices.iter().map(find_state).collect::<Result<Vec<_>, Error>>()?;
+        self.staged_machine().map(|(machine, stage)| machine.start_in(&states, stage))
+    }
+
+    fn find_layer(&self, layer: &str) -> Result<(usize, LayerState<'_>), Error> {
         let machine = self.machine().ok_or(Error::NoMachine)?;
         let unknown = || {
             Error::unknown(
@@ -131,7 +165,7 @@ impl Player {
                 self.states().map(|each| each.layer),
             )
         };
-        Ok(self.states().find(|each| each.layer == layer).ok_or_else(unknown)?.state)
+        self.states().enumerate().find(|(_, each)| each.layer == layer).ok_or_else(unknown)
     }
 }
 

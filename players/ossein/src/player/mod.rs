@@ -1,4 +1,5 @@
 mod audio;
+mod blending;
 mod builder;
 mod machine;
 mod particles;
@@ -23,7 +24,8 @@ use crate::{BoundingBoxes, Document, DrawBuffer, Error, FrameStage, Notice, Plac
 
 /// One playing instance of a [`Document`]. It is `Send` and `Sync`, and shares nothing that changes with any other.
 ///
-/// Either a state machine drives it, or animations on numbered tracks do; the two never combine. What the host sets
+/// Either a state machine drives it, or animations on numbered tracks do; only [one-shots](Self::play_over) combine
+/// with a machine. What the host sets
 /// shows after the next [`advance`](Self::advance), or at once after [`refresh`](Self::refresh).
 ///
 /// ```

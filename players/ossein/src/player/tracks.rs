@@ -28,6 +28,10 @@ pub struct Track<'a> {
     pub alpha: f64,
 }
 
+pub(super) fn check_numbers(options: PlayOptions) -> Result<(), Error> {
+    options.numbers().into_iter().try_for_each(|(what, number)| finite(what, number).map(drop))
+}
+
 /// # Animations on tracks
 ///
 /// ```
@@ -87,15 +91,16 @@ impl Player {
     }
 
     fn prepare(&mut self, name: Option<&str>, options: PlayOptions) -> Result<Option<AnimationId>, Error> {
-        let animations = &self.document.model.animations;
-        let animation = name.map(|name| find(animations, "animation", name, the_document)).transpose()?;
-        for (what, number) in options.numbers() {
-            finite(what, number)?;
-        }
+        let animation = name.map(|name| self.find_animation(name)).transpose()?;
+        check_numbers(options)?;
         if self.machine.is_some() {
             self.halt();
         }
         Ok(animation)
+    }
+
+    pub(super) fn find_animation(&self, name: &str) -> Result<AnimationId, Error> {
+        find(&self.document.model.animations, "animation", name, the_document)
     }
 
     /// What each occupied track is playing, lowest first.
@@ -125,11 +130,12 @@ impl Player {
         Ok(())
     }
 
-    /// Empties a track at once, with no fade.
+    /// Empties a track at once, with no fade. Under a state machine, it ends that track's one-shot.
     ///
     /// On an OpenBone rig, what was queued for it resumes behind the next animation queued there.
     pub fn clear_track(&mut self, track: usize) {
         self.tracks.clear(track, &mut self.outlet);
+        self.machine.iter_mut().for_each(|machine| machine.one_shots_mut().clear(track, &mut self.outlet));
         self.record(|_| format!("clear-track {track}"));
     }
 

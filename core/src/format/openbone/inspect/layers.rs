@@ -51,6 +51,9 @@ impl Clock {
         let lengths = match &state.plays {
             &Plays::Animation(animation) | &Plays::NothingFor(animation) => vec![has_length(Some(animation))],
             Plays::Blend { entries, .. } => entries.iter().map(|entry| has_length(entry.animation)).collect(),
+            Plays::Plane(blend) => blend.animations.iter().copied().map(has_length).collect(),
+            // Its progress is that of its longest animation.
+            Plays::Direct(entries) => vec![entries.iter().any(|entry| has_length(Some(entry.animation)))],
             Plays::Nothing | Plays::Exit => Vec::new(),
         };
         match (lengths.contains(&true), lengths.contains(&false)) {

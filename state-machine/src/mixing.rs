@@ -1,0 +1,154 @@
+//! A layer that is laid as one weighted list of animations, which weights, masks, curves and the wider blends need.
+
+use ossein_core::model::machine::{self, Compositing, Interrupt, Plays};
+use ossein_core::{Curve, Overlay, Sample, fade_progress};
+
+use crate::blend::Blend;
+use crate::context::Context;
+use crate::layer::Layer;
+use crate::run::Run;
+
+/// How many samples a frozen pose may have besides those of two states. Each interruption in a row adds a state's.
+const SPARE_FROZEN_SAMPLES: usize = 26;
+
+/// What such a layer keeps besides its runs.
+#[derive(Debug, Default)]
+pub(crate) struct Mixing {
+    /// Of the fade.
+    pub curve: Curve,
+    /// Whether the fade starts from `frozen`, and not from the outgoing state.
+    pub is_frozen: bool,
+    /// A pose that was on screen. It is kept as what made it, which is small, and lets the lower layers move on.
+    pub frozen: Vec<Sample>,
+    /// What the last frame laid.
+    pub shown: Vec<Sample>,
+    pub screen: Screen,
+}
+
+/// What `shown` is a picture of.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) enum Screen {
+    /// Nothing: there has been no frame.
+    #[default]
+    Blank,
+    /// The current state.
+    Current,
+    /// One that has been left in this frame.
+    Stale,
+}
+
+impl Mixing {
+    /// With room for all that it can come to hold.
+    pub(crate) fn new(compositing: &Compositing) -> Self {
+        let room = || Vec::with_capacity(Self::most_samples(compositing));
+        Self { frozen: room(), shown: room(), ..Self::default() }
+    }
+
+    /// Of a frozen pose and the state that fades in over it.
+    pub(crate) fn most_samples(compositing: &Compositing) -> usize {
+        SPARE_FROZEN_SAMPLES + 3 * compositing.widest_state
+    }
+
+    pub(crate) fn begin_fade(
+        &mut self,
+        compositing: &Compositing,
+        curve: Curve,
+        interrupt: Interrupt,
+        is_fading: bool,
+    ) {
+        let shows_more_than_the_state = match self.screen {
+            Screen::Blank => false,
+            Screen::Current => is_fading,
+            Screen::Stale => true,
+        };
+        (self.curve, self.is_frozen) = (curve, interrupt == Interrupt::Smooth && shows_more_than_the_state);
+        if self.screen == Screen::Current {
+            self.screen = Screen::Stale;
+        }
+        self.frozen.clear();
+        if self.is_frozen {
+            self.frozen.extend(self.shown.iter().filter(|sample| sample.weight != 0.0 || sample.sets_switches));
+            while self.frozen.len() > Self::most_samples(compositing) - compositing.widest_state {
+                merge_faintest(&mut self.frozen);
+            }
+        }
+    }
+}
+
+/// Gives the weight of the faintest sample to the one that is most like it.
+fn merge_faintest(samples: &mut Vec<Sample>) {
+    let strength = |&place: &usize| samples[place].weight.abs();
+    let Some(place) = (0..samples.len()).min_by(|one, other| strength(one).total_cmp(&strength(other))) else { return };
+    let faintest = samples.remove(place);
+    let distance = |sample: &Sample| match sample.animation == faintest.animation {
+        true => (sample.time - faintest.time).abs(),
+        false => f64::INFINITY,
+    };
+    if let Some(nearest) = samples.iter_mut().min_by(|one, other| distance(one).total_cmp(&distance(other))) {
+        nearest.weight += faintest.weight;
+        nearest.sets_switches |= faintest.sets_switches && nearest.animation == faintest.animation;
+    }
+}
+
+impl Layer {
+    /// Does what [`step`](Self::step) does, for any kind of state.
+    #[inline(never)]
+    pub(crate) fn step_mixed(&mut self, layer: &machine::Layer, seconds: f64, context: &mut Context<'_>) {
+        let blend = |run: &Run| Blend { state: &layer.states[run.state], model: context.model, shared: context.shared };
+        if let Some(run) = &mut self.outgoing {
+            blend(run).step(run, seconds);
+            self.fade_clock += seconds;
+            self.outgoing.take_if(|_| self.fade_clock >= self.fade_seconds);
+        }
+        let Some(run) = &mut self.current else { return };
+        let blend = blend(run);
+        blend.step(run, seconds);
+
+        let (state, mut fires_in_order) = (&layer.states[run.state], false);
+        let mut fire = |animation, context: &mut Context<'_>| {
+            let playhead = run.playhead_in(state, context.model, animation);
+            fires_in_order |= Run { playhead, ..*run }.fire_keys(layer, animation, seconds, context);
+        };
+        if let Plays::Direct(entries) = &state.plays {
+            for entry in entries {
+                if context.shared.weight(&entry.factors) >= 0.5 {
+                    fire(entry.animation, context);
+                }
+            }
+        } else if let Some(animation) = blend.strongest() {
+            fire(animation, context);
+        }
+        if fires_in_order {
+            run.playhead.leave_keys_behind();
+        }
+    }
+
+    #[inline(never)]
+    pub(crate) fn pose_mixed(&mut self, layer: &machine::Layer, context: &mut Context<'_>) {
+        let (Some(mixing), Some(compositing)) = (&mut self.mixing, &layer.compositing) else { return };
+        let blend = |run: &Run| Blend { state: &layer.states[run.state], model: context.model, shared: context.shared };
+        let mut arrived = 1.0;
+        mixing.shown.clear();
+        mixing.screen = Screen::Current;
+        if let Some(outgoing) = &self.outgoing {
+            arrived = mixing.curve.share(fade_progress(self.fade_clock, self.fade_seconds));
+            // As in a plain layer, its attachments stay until those of a successor replace them.
+            let (left, keeps_switches) = (1.0 - arrived, self.current.is_some() || arrived <= 0.5);
+            let faded = |sample: &Sample| Sample {
+                weight: sample.weight * left,
+                sets_switches: sample.sets_switches && keeps_switches,
+                ..*sample
+            };
+            match mixing.is_frozen {
+                true => mixing.shown.extend(mixing.frozen.iter().map(faded)),
+                false => blend(outgoing).sample(outgoing, left, keeps_switches, &mut mixing.shown),
+            }
+        }
+        if let Some(current) = &self.current {
+            blend(current).sample(current, arrived, arrived >= 0.5, &mut mixing.shown);
+        }
+        let Compositing { weight, is_additive, ref mask, .. } = *compositing;
+        let overlay = Overlay { weight: context.shared.weight(&[weight]), is_additive, mask: mask.as_ref() };
+        context.shared.blender.lay(context.skeleton, &mixing.shown, overlay);
+    }
+}
