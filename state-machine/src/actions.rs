@@ -30,6 +30,9 @@ impl Context<'_> {
                 Action::SetMute(mute, muted) => self.request_mute(mute, *muted),
                 Action::SetEmitter(emitter, emitting) => self.switch_emitter(*emitter, *emitting),
                 Action::EmitParticles(emitter, count) => self.skeleton.request_particles(*emitter, *count),
+                Action::ReleaseBone(bone) => self.shared.overrides.release_bone(*bone),
+                // Only a listener that a pointer has fired knows where to.
+                Action::Follow(_) => {}
             }
         }
     }

@@ -22,7 +22,7 @@ mod world;
 pub use context::Stage;
 pub use layer::{ActiveState, LayerStatus};
 pub use machine::{FrameStage, Machine};
-pub use pointer::POINTER_GONE;
+pub use pointer::{Hover, PointerEvent, hover_at, listener_bounds};
 pub use probe::{Part, Probe};
 pub use script_host::{
     Argument, Call, NoSuchInput, Payload, PointerKind, PointerSample, PointerState, ScriptFault, ScriptHost,

@@ -4,7 +4,7 @@ use std::fmt;
 use std::sync::Arc;
 
 use ossein_core::model::machine::{Binding, Mute};
-use ossein_core::model::{EmitterId, Id, InputId, MachineId, Model, StateId};
+use ossein_core::model::{EmitterId, Id, InputId, ListenerId, MachineId, Model, StateId};
 use ossein_core::{Event, Notice, OneShots, Value};
 use ossein_particles::{Mulberry32, hash_name};
 
@@ -12,7 +12,7 @@ use crate::context::{Context, Shared};
 use crate::layer::Layer;
 use crate::pointer::Pointer;
 use crate::scripts::Scripts;
-use crate::{ActiveState, Call, LayerStatus, PointerSample, Probe, ScriptHost, Stage};
+use crate::{ActiveState, Call, LayerStatus, PointerEvent, Probe, ScriptHost, Stage};
 
 /// A part of a frame, for profiling.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -57,7 +57,7 @@ impl Machine {
             },
             layers: definition.layers.iter().map(Layer::new).collect(),
             one_shots: OneShots::default(),
-            pointer: Pointer::new(definition.listeners.len()),
+            pointer: Pointer::new(&definition.listeners),
             scripts: Scripts::new(stage.model, script_host, seed),
             delivering: Vec::new(),
         };
@@ -176,9 +176,24 @@ impl Machine {
         context(self.id, &mut self.shared, stage).set_input(input, value)
     }
 
-    /// Queues a pointer sample for the next frame.
-    pub fn push_pointer(&mut self, sample: PointerSample) {
-        self.pointer.push(sample);
+    /// Queues what a pointer did for the next frame, and says whether that hit a listener or belongs to a drag.
+    pub fn push_pointer(&mut self, id: u64, event: PointerEvent, stage: Stage<'_>) -> bool {
+        self.pointer.queue.push_event(id, event, &stage.model.machines[self.id].listeners, stage.skeleton)
+    }
+
+    /// Queues a listener to fire in the next frame.
+    pub fn push_activation(&mut self, listener: ListenerId) {
+        self.pointer.queue.push_activation(listener);
+    }
+
+    /// Whether a pointer holds a drag, as of the last call.
+    pub fn is_dragging(&self, id: u64) -> bool {
+        self.pointer.queue.is_dragging(id)
+    }
+
+    /// Call it when hit areas change between frames, as they do with the skin.
+    pub fn retest_pointer(&mut self) {
+        self.pointer.queue.forget_misses();
     }
 
     /// Sets a mute, and the input that owns it.

@@ -95,6 +95,30 @@ fn the_button_under_hovers_and_clicks() {
 }
 
 #[test]
+fn the_slider_under_several_fingers_and_a_keyboard() {
+    use ossein::PointerEvent::{Cancel, Down, Leave, Move, Up};
+
+    assert_warm_frames_do_not_allocate(start(example("slider")), |slider, frame| {
+        let (finger, x) = (u64::from(frame / 30), f64::from(frame % 30) * 12.0 - 130.0);
+        let event = match frame % 30 {
+            0 => Down([x, 0.0]),
+            25 if finger == 1 => Cancel,
+            25 => Up([x, 99.0]),
+            26 => Leave,
+            _ => Move([x, 40.0]),
+        };
+        if frame % 30 <= 26 {
+            slider.pointer(finger, event);
+        }
+        slider.pointer_move(-x, 0.0);
+        black_box((slider.hover_at(x, 0.0), slider.listener_bounds("slide").unwrap()));
+        if frame % 50 == 0 {
+            slider.activate("mute").unwrap();
+        }
+    });
+}
+
+#[test]
 fn the_knight_walking_running_and_fighting() {
     let knight = start(example("knight"));
     let click = clicker(&knight, "body");

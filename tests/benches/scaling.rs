@@ -19,7 +19,7 @@ fn load(bencher: Bencher, text: &str) {
 /// The pointer moves on every frame, so that listeners have work to do.
 fn play(bencher: Bencher, text: &str) {
     let player = Player::new(&robot::load(text)).unwrap();
-    crate::play(bencher, player, |player, frame| player.pointer_move(frame.into(), 0.0));
+    crate::play(bencher, player, |player, frame| _ = player.pointer_move(frame.into(), 0.0));
 }
 
 /// For each entry, a module that loads and plays what its function makes of that count, times each factor.

@@ -21,7 +21,7 @@ use ossein::{Document, Limits};
 pub const EVERYTHING: &str = include_str!("../everything.obone");
 
 /// The names of the documents in `examples/`.
-pub const EXAMPLES: [&str; 3] = ["button", "knight", "portal"];
+pub const EXAMPLES: [&str; 4] = ["button", "knight", "portal", "slider"];
 
 /// The default limits without the scripts' clock, so that a busy machine cannot change a result.
 pub fn untimed() -> Limits {

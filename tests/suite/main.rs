@@ -10,6 +10,8 @@ mod bones;
 mod bounds;
 mod check;
 mod constraints;
+mod controls;
+mod dragging;
 mod host;
 mod loading;
 mod machine;

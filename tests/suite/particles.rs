@@ -128,7 +128,7 @@ fn listeners_and_states_release_and_switch_particles() {
         .listener(None, "up", json!([{"type": "setEmitter", "slot": "smoke", "emitting": true}]));
     let mut player = after(1, &draft);
     assert_eq!(count(&player), 0);
-    let (down, up): (fn(&mut Player, f64, f64), _) = (Player::pointer_down, Player::pointer_up);
+    let (down, up): (fn(&mut Player, f64, f64) -> bool, _) = (Player::pointer_down, Player::pointer_up);
     for (act, expected) in [(down, 10), (up, 11), (up, 12)] {
         act(&mut player, 0.0, 0.0);
         player.advance(TICK);

@@ -6,7 +6,8 @@ use std::path::Path;
 
 use ossein::audio::VoiceId;
 use ossein::{
-    BoneProperty, Color, Document, DrawBuffer, InputKind, Notice, Placement, PlayOptions, Player, Transform, Value,
+    BoneProperty, Color, Document, DrawBuffer, InputKind, Notice, Placement, PlayOptions, Player, PointerEvent,
+    Transform, Value,
 };
 use ossein_headless::Scenario;
 use ossein_tests::{Draft, square, untimed};
@@ -55,6 +56,12 @@ impl Dice {
 
     fn color(&mut self) -> Color {
         Color::from_hex(&format!("#{:08x}", self.below(u32::MAX as usize))).unwrap()
+    }
+
+    fn pointer_event(&mut self) -> PointerEvent {
+        use PointerEvent::{Cancel, Down, Leave, Move, Up};
+        let position = [self.around(60.0), self.around(100.0)];
+        [Down(position), Down(position), Move(position), Move(position), Up(position), Leave, Cancel][self.below(7)]
     }
 
     fn options(&mut self) -> PlayOptions {
@@ -110,6 +117,9 @@ calls! { |player, dice, document|
     pointer_up(dice.around(60.0), dice.around(100.0));
     pointer_move(dice.around(150.0), dice.around(150.0));
     pointer_leave();
+    pointer_cancel();
+    pointer(dice.pick([1, 2, u64::MAX]), dice.pointer_event());
+    activate(dice.pick(document.machines().flat_map(|machine| machine.listeners()).map(|listener| listener.name)));
     set_muted(dice.pick(["master", "sfx"]), dice.flag());
     fade_voice(VoiceId::from_number(dice.below(12) as u64), dice.share(), dice.around(1.0));
     stop_voice(VoiceId::from_number(dice.below(12) as u64), dice.pick([None, Some(0.25)]));
@@ -212,8 +222,8 @@ fn replays(path: &str, seed: u64, seconds: u32) -> BTreeSet<String> {
 
 #[test]
 fn a_minute_of_random_calls_replays_to_the_same_frames_with_every_kind_of_step() {
-    // The 47 steps without `hover`, `click` and `skin`, which are short for others, and with `load` and `step`.
-    assert_eq!(replays("tests/everything.obone", 1, 60).len(), 47 - 3 + 2);
+    // The 51 steps without `hover`, `click`, `drag` and `skin`, which are short for others, and with `load` and `step`.
+    assert_eq!(replays("tests/everything.obone", 1, 60).len(), 51 - 4 + 2);
 }
 
 #[test]

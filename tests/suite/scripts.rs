@@ -54,7 +54,7 @@ fn a_listener_calls_a_function_of_a_script_that_gets_no_hooks() {
         .input("score", 0)
         .listener(None, "down", json!([{"type": "runScript", "script": "counter", "fn": "count"}]))
         .play();
-    (0..2).for_each(|_| player.pointer_down(0.0, 0.0));
+    (0..2).for_each(|_| _ = player.pointer_down(0.0, 0.0));
     player.refresh();
     assert_eq!(heard(&mut player, &[""]), ["input score = 1", "input score = 2"]);
 }

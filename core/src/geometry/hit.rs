@@ -3,8 +3,8 @@
 use glam::DVec2;
 
 use super::{Posed, polygon};
-use crate::model::{AttachmentId, AttachmentKind, Content, SlotId};
-use crate::{Skeleton, Transform};
+use crate::model::{AttachmentId, AttachmentKind, BoneId, Content, SlotId};
+use crate::{Rect, Skeleton, Transform};
 
 impl Skeleton {
     /// Whether a point lies in a slot's hit area. Opacity, masks and slots in front make no difference.
@@ -15,6 +15,20 @@ impl Skeleton {
     /// A slot's hit area as a polygon, which is empty if it has none.
     pub fn hit_area(&self, slot: SlotId) -> Vec<[f64; 2]> {
         self.hit_outline(slot).into_iter().flat_map(Posed::points).map(DVec2::into).collect()
+    }
+
+    /// The smallest upright rectangle around a slot's hit area, if it has one.
+    pub fn hit_bounds(&self, slot: SlotId) -> Option<Rect> {
+        let bounds = Rect::around(self.hit_outline(slot)?.points().map(DVec2::into))?;
+        (bounds.min[0] < bounds.max[0] && bounds.min[1] < bounds.max[1]).then_some(bounds)
+    }
+
+    /// A point along a bone's axes, or along those that the skeleton hangs from. `None` if they are squashed flat.
+    pub fn to_bone_space(&self, bone: Option<BoneId>, point: [f64; 2]) -> Option<[f64; 2]> {
+        let frame = bone.map_or(self.root(), |bone| self.bone_world(bone));
+        let offset = DVec2::from(point) - frame.origin;
+        let local = DVec2::new(offset.perp_dot(frame.y_axis), frame.x_axis.perp_dot(offset)) / frame.determinant();
+        local.is_finite().then(|| local.into())
     }
 
     /// Where the point attachment that a slot shows is, and which way it faces.

@@ -65,6 +65,8 @@ ids! {
     pub MachineId;
     /// An input of one state machine.
     pub InputId;
+    /// A listener of one state machine.
+    pub ListenerId;
     /// A state of one layer.
     pub StateId;
     /// A constraint of any kind.

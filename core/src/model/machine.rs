@@ -5,6 +5,7 @@ use std::sync::Arc;
 use ossein_audio::{Cue, Sound};
 
 pub use super::blending::{Amount, BoneMask, Compositing, DirectEntry, Interrupt, PlaneBlend};
+pub use super::listener::{Area, Axis, Follow, Follower, Listener, ListenerEvent, Listeners, Offer, PointerMap};
 use super::{
     AnimationId, BoneId, ConstraintId, EmitterId, EventId, InputId, InputName, ScriptId, SlotId, StateId, Table,
 };
@@ -18,7 +19,7 @@ pub struct Machine {
     /// Later layers are laid over earlier ones.
     pub layers: Vec<Layer>,
     /// What the pointer does.
-    pub listeners: Vec<Listener>,
+    pub listeners: Listeners,
     /// Values that follow an input.
     pub bindings: Vec<Binding>,
     /// The scripts that live as long as the machine.
@@ -200,54 +201,6 @@ pub enum Test {
     AtLeast(f64),
 }
 
-/// What the pointer does somewhere.
-#[derive(Debug)]
-pub struct Listener {
-    /// Where.
-    pub area: Area,
-    /// On what.
-    pub event: ListenerEvent,
-    /// The listener whose hovered and pressed flags it uses: the first with its id.
-    pub flags: usize,
-    /// What it does.
-    pub actions: Vec<Action>,
-}
-
-/// Where a listener listens.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Area {
-    /// At any position.
-    Everywhere,
-    /// In a slot's hit area.
-    Slot(SlotId),
-    /// Its slot does not exist.
-    Nowhere,
-}
-
-/// What a listener waits for.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum ListenerEvent {
-    /// A press in its area.
-    Down,
-    /// A release in its area.
-    Up,
-    /// A move in its area.
-    Move,
-    /// A release in its area, after a press there.
-    Click,
-    /// The pointer comes into its area.
-    Enter,
-    /// The pointer goes out of its area.
-    Exit,
-}
-
-impl ListenerEvent {
-    /// What documents call it.
-    pub fn name(self) -> &'static str {
-        ["down", "up", "move", "click", "enter", "exit"][self as usize]
-    }
-}
-
 /// Something that a listener or a state does.
 #[derive(Debug)]
 pub enum Action {
@@ -271,6 +224,10 @@ pub enum Action {
     SetEmitter(EmitterId, bool),
     /// Releases this many particles.
     EmitParticles(EmitterId, f64),
+    /// Makes a bone or an input follow the pointer.
+    Follow(Box<Follow>),
+    /// Takes back what the pointer and scripts have written to a bone.
+    ReleaseBone(BoneId),
 }
 
 /// A value of the pose that follows an input.

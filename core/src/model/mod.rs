@@ -7,6 +7,7 @@ mod blending;
 mod constraint;
 mod derive;
 mod ids;
+mod listener;
 pub mod machine;
 mod padded;
 mod rig;

@@ -3,7 +3,7 @@
 use std::io::{self, Write};
 
 use ossein::draw::{Texture, TextureSource};
-use ossein::{Document, InputKind, MachineInfo};
+use ossein::{Control, Document, InputKind, MachineInfo, Role};
 use ossein_headless::describe::{name_or_id, quoted};
 use ossein_headless::json::{self, number};
 use serde_json::{Value as Json, json};
@@ -71,8 +71,37 @@ fn machine_to_json(machine: MachineInfo<'_>) -> Json {
             json!({"name": input.name, "type": input.kind.name(), "default": json::value(input.default)})
         }),
         "layers": list(machine.layers(), |layer| json!({"name": layer.name, "entry": layer.entry, "states": layer.states})),
-        "listeners": list(machine.listeners(), |listener| json!({"event": listener.event, "slot": listener.slot})),
+        "listeners": list(machine.listeners(), |listener| {
+            json!({"name": listener.name, "event": listener.event, "slot": listener.slot, "opaque": listener.is_opaque})
+        }),
+        "controls": list(machine.controls().into_iter(), |control| {
+            let mut json = json!({"listener": control.listener, "label": control.label, "role": control.role.name()});
+            if let Some(input) = input_of(machine, control.role) {
+                json["input"] = input.into();
+            }
+            if let Role::Slider { min, max, step, .. } = control.role {
+                (json["min"], json["max"], json["step"]) = (number(min), number(max), step.map(number).into());
+            }
+            json
+        }),
     })
+}
+
+fn input_of(machine: MachineInfo<'_>, role: Role) -> Option<&str> {
+    match role {
+        Role::Switch { input } | Role::Slider { input, .. } => machine.input(input).map(|input| input.name),
+        _ => None,
+    }
+}
+
+/// Such as `slide (slider "Volume": volume, 0 to 100)`.
+fn describe_control(machine: MachineInfo<'_>, Control { listener, label, role, .. }: Control<'_>) -> String {
+    let input = input_of(machine, role).map_or_else(String::new, |input| format!(": {input}"));
+    let range = match role {
+        Role::Slider { min, max, .. } => format!(", {} to {}", number(min), number(max)),
+        _ => String::new(),
+    };
+    format!("{listener} ({} {}{input}{range})", role.name(), quoted(label))
 }
 
 fn list<T>(items: impl Iterator<Item = T>, to_json: impl FnMut(T) -> Json) -> Json {
@@ -101,8 +130,16 @@ fn describe(document: &Document, out: &mut impl Write) -> io::Result<()> {
         for layer in machine.layers() {
             writeln!(out, "{:12}{}: {}", "  layer", layer.name, layer.states.join(", "))?;
         }
-        let listeners = machine.listeners().map(|each| format!("{} {}", each.event, each.slot.unwrap_or("anywhere")));
+        let listeners = machine.listeners().map(|each| {
+            format!(
+                "{} {}{}",
+                each.event,
+                each.slot.unwrap_or("anywhere"),
+                if each.is_opaque { " (opaque)" } else { "" }
+            )
+        });
         row(out, "  listens", listeners)?;
+        row(out, "  controls", machine.controls().into_iter().map(|control| describe_control(machine, control)))?;
     }
     writeln!(out)?;
     row(out, "animations", document.animations().map(|each| format!("{} ({:.2} s)", each.name, each.duration)))?;

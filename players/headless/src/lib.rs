@@ -27,6 +27,7 @@
 //! `scripts`, on by default, and `spine` are those of `ossein`. `pictures` adds `expect picture`, which draws on the CPU.
 
 pub mod describe;
+mod gesture;
 mod interior;
 pub mod json;
 mod scenario;

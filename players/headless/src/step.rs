@@ -7,7 +7,7 @@ use std::sync::Arc;
 use ossein::audio::VoiceId;
 use ossein::{BoneProperty, Color, InputKind, PlayOptions, Player, Transform, Value};
 
-use crate::interior::interior_point;
+use crate::gesture::{self, Gesture};
 use crate::words::{Read, Words, finite_number};
 
 /// With `step`, these cover every call that changes a player, which a recording relies on.
@@ -19,7 +19,11 @@ pub(crate) const FORMS: &[&str] = &[
     "move X Y",
     "hover SLOT",
     "click SLOT",
+    "drag SLOT|X Y to|by X Y",
     "leave",
+    "cancel",
+    "pointer ID STEP",
+    "activate LISTENER",
     "skin NAME",
     "skins [NAME]...",
     "text SLOT TEXT",
@@ -138,19 +142,10 @@ impl Step {
                 player.set(&input, typed_value(player, &input, &text)?)?
             }),
             "fire" => call!(input = words.rest() => |player| player.fire(&input)?),
-            "down" => call!([x, y] = words.numbers() => |player| player.pointer_down(x, y)),
-            "up" => call!([x, y] = words.numbers() => |player| player.pointer_up(x, y)),
-            "move" => call!([x, y] = words.numbers() => |player| player.pointer_move(x, y)),
-            "hover" => call!(slot = words.rest() => |player| {
-                let [x, y] = point_in(player, &slot)?;
-                player.pointer_move(x, y)
-            }),
-            "click" => call!(slot = words.rest() => |player| {
-                let [x, y] = point_in(player, &slot)?;
-                player.pointer_down(x, y);
-                player.pointer_up(x, y)
-            }),
-            "leave" => call!(=> |player| player.pointer_leave()),
+            _ if gesture::VERBS.contains(&verb) => {
+                call!(gesture = Gesture::read(verb, words) => |player| gesture.perform(player)?)
+            }
+            "activate" => call!(listener = words.rest() => |player| player.activate(&listener)?),
             "skin" => call!(skin = words.rest() => |player| player.set_skins_next_frame([skin.as_str()])?),
             "skins" => call!(skins = names(words) => |player| {
                 player.set_skins_next_frame(skins.iter().map(String::as_str))?
@@ -284,10 +279,6 @@ fn color(words: &mut Words<'_>) -> Read<Color> {
 
 fn voice(words: &mut Words<'_>) -> Read<VoiceId> {
     words.read("a voice, such as p1", |word| word.strip_prefix('p')?.parse().ok().map(VoiceId::from_number))
-}
-
-fn point_in(player: &Player, slot: &str) -> Result<[f64; 2], StepError> {
-    interior_point(&player.slot(slot)?.hit_area()).ok_or_else(|| StepError::NoHitArea(slot.into()))
 }
 
 /// Stricter than the player's own conversion, under which a mistyped `ture` would be false.

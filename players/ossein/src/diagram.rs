@@ -1,9 +1,12 @@
 //! A state machine as a diagram. It is first described as boxes and arrows, and then written in either notation.
 
+use std::collections::HashSet;
 use std::fmt::{self, Write};
 
-use ossein_core::model::machine::{Amount, Condition, Interrupt, Layer, Machine, Plays, State, Test, Transition};
-use ossein_core::model::{Id, InputId, Model, StateId};
+use ossein_core::model::machine::{
+    Amount, Area, Condition, Follower, Interrupt, Layer, Machine, Plays, State, Test, Transition,
+};
+use ossein_core::model::{BoneId, Id, InputId, Model, SlotId, StateId};
 
 use crate::{MachineInfo, Value};
 
@@ -20,7 +23,13 @@ impl MachineInfo<'_> {
 
     fn diagram(self, write: fn(&mut String, &[Frame]) -> fmt::Result) -> String {
         let describer = Describer { model: self.model, machine: &self.model.machines[self.id] };
-        let frames: Vec<_> = describer.machine.layers.iter().map(|layer| describer.frame(layer)).collect();
+        let frames: Vec<_> = describer
+            .machine
+            .layers
+            .iter()
+            .map(|layer| describer.frame(layer))
+            .chain(describer.pointer_frame())
+            .collect();
         let mut text = String::new();
         // Writing to a string cannot fail.
         let _ = write(&mut text, &frames);
@@ -28,7 +37,7 @@ impl MachineInfo<'_> {
     }
 }
 
-/// A layer.
+/// A layer, or what follows the pointer.
 struct Frame {
     title: String,
     boxes: Vec<(Spot, Shape, Vec<String>)>,
@@ -36,11 +45,15 @@ struct Frame {
 }
 
 /// What a box stands for. It prints as an identifier, so that no name of the document's has to be one.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
 enum Spot {
     Entry,
     Any,
     State(StateId),
+    Anywhere,
+    Area(SlotId),
+    Input(InputId),
+    Bone(BoneId),
 }
 
 impl fmt::Display for Spot {
@@ -49,6 +62,10 @@ impl fmt::Display for Spot {
             Self::Entry => f.write_str("entry"),
             Self::Any => f.write_str("any"),
             Self::State(state) => write!(f, "{}", state.to_index()),
+            Self::Anywhere => f.write_str("anywhere"),
+            Self::Area(slot) => write!(f, "area{}", slot.to_index()),
+            Self::Input(input) => write!(f, "input{}", input.to_index()),
+            Self::Bone(bone) => write!(f, "bone{}", bone.to_index()),
         }
     }
 }
@@ -102,6 +119,33 @@ impl Describer<'_> {
             details.push(format!("only {}", roots.join(" and ")));
         }
         if details.is_empty() { layer.name.to_string() } else { format!("{} ({})", layer.name, details.join(", ")) }
+    }
+
+    /// An arrow from each listener's area to the inputs and bones that it makes follow the pointer, if any does.
+    fn pointer_frame(&self) -> Option<Frame> {
+        let (mut boxes, mut arrows, mut drawn) = (Vec::new(), Vec::new(), HashSet::new());
+        for listener in self.machine.listeners.iter() {
+            let (from, area) = match listener.area {
+                Area::Slot(slot) => (Spot::Area(slot), self.model.slots.name(slot).as_str()),
+                Area::Everywhere => (Spot::Anywhere, "anywhere"),
+                Area::Nowhere => continue,
+            };
+            for follow in listener.follows() {
+                let (to, follower, range) = match &follow.follower {
+                    &Follower::Bone(bone, _) => {
+                        (Spot::Bone(bone), format!("bone {}", self.model.bones.name(bone)), None)
+                    }
+                    Follower::Input(map) => {
+                        let range = format!("{} to {}", Value::from(map.to[0]), Value::from(map.to[1]));
+                        (Spot::Input(map.input), format!("input {}", self.machine.inputs.name(map.input)), Some(range))
+                    }
+                };
+                let ends = [(from, Shape::Hexagon, vec![area.into()]), (to, Shape::Rounded, vec![follower])];
+                boxes.extend(ends.into_iter().filter(|(spot, ..)| drawn.insert(*spot)));
+                arrows.push((from, to, [listener.event.name().into()].into_iter().chain(range).collect()));
+            }
+        }
+        (!arrows.is_empty()).then(|| Frame { title: "pointer".into(), boxes, arrows })
     }
 
     /// How a state plays, but for what its name says already.

@@ -1,7 +1,7 @@
 //! What a document offers to a host.
 
 use ossein_core::model::machine::Area;
-use ossein_core::model::{MachineId, Model};
+use ossein_core::model::{Id, InputId, MachineId, Model};
 
 use crate::{InputHandle, InputKind, SlotId, Value};
 
@@ -52,10 +52,14 @@ pub struct LayerInfo<'a> {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct ListenerInfo<'a> {
-    /// `down`, `up`, `move`, `click`, `enter` or `exit`.
+    /// A name that finds it: its own, else its id, else one such as `click-3`.
+    pub name: &'a str,
+    /// `click`, `down`, `up`, `move`, `enter`, `exit`, `dragStart`, `drag` or `dragEnd`.
     pub event: &'static str,
     /// The name of the slot that it watches, or `None` if it listens everywhere.
     pub slot: Option<&'a str>,
+    /// Whether it hides the listeners beneath its slot.
+    pub is_opaque: bool,
 }
 
 impl<'a> MachineInfo<'a> {
@@ -66,13 +70,19 @@ impl<'a> MachineInfo<'a> {
 
     /// Its inputs.
     pub fn inputs(self) -> impl ExactSizeIterator<Item = InputInfo<'a>> {
+        self.model.machines[self.id].inputs.ids().map(move |id| self.input_info(id))
+    }
+
+    /// The input that a handle stands for, unless that is another machine's.
+    pub fn input(self, handle: InputHandle) -> Option<InputInfo<'a>> {
+        let is_ours = handle.machine == self.id && handle.input.to_index() < self.model.machines[self.id].inputs.len();
+        is_ours.then(|| self.input_info(handle.input))
+    }
+
+    fn input_info(self, id: InputId) -> InputInfo<'a> {
         let inputs = &self.model.machines[self.id].inputs;
-        inputs.entries().map(move |(id, input)| InputInfo {
-            name: inputs.name(id),
-            kind: input.kind,
-            default: &input.default,
-            handle: InputHandle { machine: self.id, input: id },
-        })
+        let handle = InputHandle { machine: self.id, input: id };
+        InputInfo { name: inputs.name(id), kind: inputs[id].kind, default: &inputs[id].default, handle }
     }
 
     /// Its layers, lowest first.
@@ -86,13 +96,19 @@ impl<'a> MachineInfo<'a> {
 
     /// Its listeners, but for those whose slot does not exist.
     pub fn listeners(self) -> impl Iterator<Item = ListenerInfo<'a>> {
-        self.model.machines[self.id].listeners.iter().filter_map(|listener| {
+        let listeners = &self.model.machines[self.id].listeners;
+        listeners.entries().filter_map(|(id, listener)| {
             let slot = match listener.area {
                 Area::Slot(slot) => Some(self.model.slots.name(slot).as_str()),
                 Area::Everywhere => None,
                 Area::Nowhere => return None,
             };
-            Some(ListenerInfo { event: listener.event.name(), slot })
+            Some(ListenerInfo {
+                name: listeners.name(id),
+                event: listener.event.name(),
+                slot,
+                is_opaque: listener.is_opaque,
+            })
         })
     }
 }

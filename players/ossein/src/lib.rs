@@ -59,6 +59,7 @@
 //! `mixer`, off by default, adds `audio::Mixer`, which plays audio commands on kira. `sound-device` also lets it open
 //! the system's device, and on Linux needs ALSA's headers to build.
 
+mod control;
 mod diagram;
 mod document;
 mod error;
@@ -67,6 +68,7 @@ mod info;
 mod loader;
 mod player;
 
+pub use control::{Control, Role};
 pub use document::Document;
 pub use error::Error;
 pub use handle::{Find, InputHandle};
@@ -80,7 +82,7 @@ pub use ossein_core::{
     LoadError, LocalTransform, Notice, Place, Placement, PlayOptions, Rect, Report, ScriptError, Severity, SharedStr,
     Transform, Value, View,
 };
-pub use ossein_state_machine::FrameStage;
+pub use ossein_state_machine::{FrameStage, Hover, PointerEvent};
 pub use player::{Bone, LayerState, Player, PlayerBuilder, Slot, Track};
 
 /// What a renderer reads: batches, vertices, textures and fonts.

@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 use ossein::{DrawBuffer, Placement, Transform};
 use winit::application::ApplicationHandler;
 use winit::dpi::LogicalSize;
-use winit::event::{StartCause, WindowEvent};
+use winit::event::{MouseButton, StartCause, WindowEvent};
 use winit::event_loop::{ActiveEventLoop, ControlFlow, EventLoop};
 use winit::window::{Window, WindowId};
 
@@ -52,6 +52,7 @@ struct Desk {
     window: Arc<Window>,
     gui: egui_winit::State,
     stage: Stage,
+    is_button_down: bool,
     buffer: DrawBuffer,
     last_frame: Instant,
     last_watch: Instant,
@@ -84,6 +85,15 @@ impl ApplicationHandler for App<'_> {
     fn window_event(&mut self, event_loop: &ActiveEventLoop, _: WindowId, event: WindowEvent) {
         let Some(desk) = &mut self.desk else { return };
         match event {
+            WindowEvent::MouseInput { button: MouseButton::Left, state, .. } => {
+                desk.is_button_down = state.is_pressed()
+            }
+            WindowEvent::Focused(false) => desk.is_button_down = false,
+            _ => {}
+        }
+        match event {
+            // The system goes on reporting a pressed pointer, but egui drops the release of one that it knows has left.
+            WindowEvent::CursorLeft { .. } if desk.is_button_down => {}
             WindowEvent::CloseRequested | WindowEvent::Destroyed => event_loop.exit(),
             WindowEvent::RedrawRequested => {
                 desk.frame(&mut self.show);
@@ -117,6 +127,7 @@ impl Desk {
             window,
             gui,
             stage: Stage::FITTED,
+            is_button_down: false,
             buffer: DrawBuffer::new(),
             last_frame: now,
             last_watch: now,

@@ -1,7 +1,7 @@
 //! The part of the window that shows the document, and takes the pointer for it.
 
-use egui::{Event, PointerButton, Pos2, Sense, Ui, Vec2};
-use ossein::{Fit, Player, Transform};
+use egui::{CursorIcon, Event, PointerButton, Pos2, Sense, Ui, Vec2};
+use ossein::{Fit, Hover, Player, Transform};
 
 pub(crate) struct Stage {
     /// 1 fits the artboard.
@@ -37,6 +37,13 @@ impl Stage {
         let to_skeleton =
             |point: Pos2| view.to_skeleton([point.x - frame.left(), point.y - frame.top()].map(f64::from));
         ui.input(|input| input.events.iter().for_each(|event| self.pass_on(event, area, to_skeleton, player)));
+        let hover = response.hover_pos().map(to_skeleton).map(|[x, y]| player.hover_at(x, y));
+        match hover {
+            _ if player.is_dragging(0) => ui.ctx().set_cursor_icon(CursorIcon::Grabbing),
+            Some(Hover::Draggable) => ui.ctx().set_cursor_icon(CursorIcon::Grab),
+            Some(Hover::Clickable) => ui.ctx().set_cursor_icon(CursorIcon::PointingHand),
+            _ => {}
+        }
 
         let [a, b, c, d, x, y] = view.transform().to_array();
         let in_points = [a, b, c, d, x + f64::from(frame.left()), y + f64::from(frame.top())];
@@ -65,7 +72,16 @@ impl Stage {
                     player.pointer_down(x, y);
                 } else if was_pressed {
                     player.pointer_up(x, y);
+                    if !area.contains(pos) {
+                        self.has_pointer = false;
+                        player.pointer_leave();
+                    }
                 }
+            }
+            // No release will come after either of these.
+            Event::WindowFocused(false) | Event::PointerGone if self.is_pressed => {
+                (self.is_pressed, self.has_pointer) = (false, false);
+                player.pointer_cancel();
             }
             Event::PointerMoved(_) | Event::PointerGone if self.has_pointer => {
                 self.has_pointer = false;

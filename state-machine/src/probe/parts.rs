@@ -2,7 +2,7 @@
 
 use ossein_core::Value;
 use ossein_core::model::machine::{Area, Condition, Interrupt, Machine, Test, Transition};
-use ossein_core::model::{Model, StateId};
+use ossein_core::model::{Id, ListenerId, Model, StateId};
 
 /// A state, a transition or a listener. Layers and listeners go by their place in the machine.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -72,7 +72,7 @@ impl Part {
                 format!("{}: {} -> {to} (onComplete)", layer.name, layer.states.name(from))
             }
             Self::Listener(index) => {
-                let listener = &machine.listeners[index];
+                let listener = &machine.listeners[ListenerId::from_index(index)];
                 let area = match listener.area {
                     Area::Slot(slot) => model.slots.name(slot),
                     Area::Everywhere => "anywhere",

@@ -75,3 +75,19 @@ fn names_stay_text() {
         assert_has_lines(&graphviz, &[&format!("label=\"{in_graphviz}\""), &format!("s0_0 [label=\"{in_graphviz}\"]")]);
     }
 }
+
+#[test]
+fn what_follows_the_pointer_has_a_frame_of_its_own() {
+    let map = json!({"type": "mapPointer", "input": "level", "inMin": 0, "inMax": 9, "outMax": 100});
+    let draft = Draft::default().input("level", 0).slot("knob", ossein_tests::square());
+    let draft = draft.listener(Some("knob"), "drag", json!([map, {"type": "moveBone", "bone": "root"}]));
+    let lines = [
+        r#"subgraph layer0 ["pointer"]"#,
+        r#"s0_area0{{"knob"}}"#,
+        r#"s0_input0("input level")"#,
+        r#"s0_bone0("bone root")"#,
+        r#"s0_area0 -->|"drag<br>0 to 100"| s0_input0"#,
+        r#"s0_area0 -->|"drag"| s0_bone0"#,
+    ];
+    assert_has_lines(&diagrams(&draft)[0], &lines);
+}

@@ -3,6 +3,7 @@
 mod document;
 mod graph;
 mod machine;
+mod pointer;
 #[cfg(feature = "spine")]
 mod spine;
 

@@ -6,6 +6,7 @@ mod audio;
 mod blends;
 mod borrowed_rig;
 mod constraints;
+mod follows;
 mod images;
 mod inputs;
 mod inspect;

@@ -98,7 +98,7 @@ fn act(player: &mut Player, action: &Action, dialect: Dialect) -> Result<(), Pro
                 Pointer::Down => player.pointer_down(x, y),
                 Pointer::Up => player.pointer_up(x, y),
                 Pointer::Move => player.pointer_move(x, y),
-            }
+            };
             Ok(())
         }
         _ => return Err("this does nothing; give it `input`, `fire`, `pointer`, `setText`, `skin` or `op`".into()),

@@ -128,7 +128,6 @@ impl PlayerBuilder {
             speed: 1.0,
             seed,
             scripts: if self.runs_scripts { Scripts::Wanted } else { Scripts::Skipped },
-            is_pointer_inside: false,
             recording: None,
             reached: self.is_probed.then(Box::default),
         };

@@ -1,9 +1,9 @@
-//! Driving the state machine: inputs, states and the pointer.
+//! Driving the state machine: inputs and states.
 
 use ossein_core::SharedStr;
 use ossein_core::model::machine::Layer;
 use ossein_core::model::{Label, MachineId};
-use ossein_state_machine::{ActiveState, Machine, POINTER_GONE, PointerKind, PointerSample, Stage};
+use ossein_state_machine::{ActiveState, Machine, Stage};
 
 use super::recording::Word;
 use crate::error::find;
@@ -166,47 +166,5 @@ impl Player {
             )
         };
         self.states().enumerate().find(|(_, each)| each.layer == layer).ok_or_else(unknown)
-    }
-}
-
-/// # The pointer
-///
-/// Positions are in skeleton space: [`View::to_skeleton`](crate::View::to_skeleton) gives them from the screen. The
-/// next frame handles the calls in order, against the pose that is showing now. Without a state machine they do
-/// nothing, and a position that is not finite counts as far away.
-impl Player {
-    /// The pointer was pressed.
-    pub fn pointer_down(&mut self, x: f64, y: f64) {
-        self.push_pointer("down", PointerKind::Down, [x, y]);
-    }
-
-    /// The pointer was released.
-    pub fn pointer_up(&mut self, x: f64, y: f64) {
-        self.push_pointer("up", PointerKind::Up, [x, y]);
-    }
-
-    /// The pointer moved.
-    pub fn pointer_move(&mut self, x: f64, y: f64) {
-        self.push_pointer("move", PointerKind::Move, [x, y]);
-    }
-
-    /// The pointer left the surface, which ends every hover. Scripts see it as a move to (−10⁹, −10⁹).
-    pub fn pointer_leave(&mut self) {
-        if self.is_pointer_inside {
-            self.record(|_| "leave".into());
-            self.machine.iter_mut().for_each(|machine| {
-                machine.push_pointer(PointerSample { kind: PointerKind::Move, position: POINTER_GONE })
-            });
-            self.is_pointer_inside = false;
-        }
-    }
-
-    fn push_pointer(&mut self, step: &str, kind: PointerKind, position: [f64; 2]) {
-        self.is_pointer_inside = true;
-        let position = if position.iter().all(|number| number.is_finite()) { position } else { POINTER_GONE };
-        self.record(|_| format!("{step} {} {}", position[0], position[1]));
-        if let Some(machine) = &mut self.machine {
-            machine.push_pointer(PointerSample { kind, position });
-        }
     }
 }

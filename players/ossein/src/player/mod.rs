@@ -4,6 +4,7 @@ mod builder;
 mod machine;
 mod particles;
 mod physics;
+mod pointer;
 mod probe;
 mod recording;
 mod rig;
@@ -48,7 +49,6 @@ pub struct Player {
     speed: f64,
     seed: u32,
     scripts: builder::Scripts,
-    is_pointer_inside: bool,
     recording: Option<Box<recording::Recording>>,
     reached: Option<Box<probe::Reached>>,
 }

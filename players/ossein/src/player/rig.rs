@@ -234,7 +234,7 @@ impl Player {
         Ok(())
     }
 
-    /// Gives every bone and slot back to the animations, from the host and from scripts alike.
+    /// Gives every bone and slot back to the animations, from the host, scripts and the pointer alike.
     pub fn release_all(&mut self) {
         self.record(|_| "release-all".into());
         self.skeleton.overrides.release_all();
@@ -271,6 +271,7 @@ impl Player {
         let skins = names.into_iter().map(|name| find(&self.document.model.skins, "skin", name, the_document));
         let skins = skins.collect::<Result<Vec<_>, _>>()?;
         self.skeleton.set_skins(&skins);
+        self.machine.iter_mut().for_each(|machine| machine.retest_pointer());
         self.record(|model| {
             skins.iter().fold("skins".into(), |line, &skin| format!("{line} {}", name(&model.skins, skin)))
         });

@@ -99,6 +99,7 @@ impl Uses<'_> {
             Some("setInput") => self.assignment(action),
             Some("toggleInput") => self.only(action, "input", &[InputKind::Bool], "only a bool can be toggled"),
             Some("fireTrigger") => self.only(action, "input", &[InputKind::Trigger], "only a trigger can be fired"),
+            Some("mapPointer") => self.only(action, "input", &[InputKind::Number], "the pointer maps to a number"),
             _ => _ = self.note(action, "input"),
         }
     }

@@ -48,7 +48,13 @@ fn has_area(Attachment { kind, outline, .. }: &Attachment) -> bool {
 
 pub(super) fn check(machine: Node<'_>, model: &Model, hit_areas: &HitAreas, scripts: &[Mentions<'_>]) {
     for listener in machine.objects("listeners") {
-        listener.needs_any(&["actions"], "this listener does nothing");
+        match (listener.flag("opaque"), listener.word("slot")) {
+            (false, _) => listener.needs_any(&["actions"], "this listener does nothing"),
+            (true, None) => {
+                listener.at("opaque").warn("ignored", "nothing lies beneath a listener without a `slot`; add one")
+            }
+            (true, Some(_)) => {}
+        }
         listener.objects("actions").for_each(|action| check_action(action, model, scripts));
 
         let Some(slot) = listener.word("slot").and_then(|id| model.slots.by_id(id)) else { continue };

@@ -8,6 +8,7 @@ mod attachments;
 mod conditions;
 mod cycles;
 mod fields;
+mod follows;
 mod inputs;
 mod layers;
 mod listeners;
@@ -31,6 +32,7 @@ pub(in crate::format) fn inspect(root: Node<'_>, model: &Model, files: &Files<'_
         inputs::check(node, machine, &readers);
         layers::check(node, machine, model);
         listeners::check(node, model, &hit_areas, &scripts);
+        follows::check(node, machine, model);
     }
 }
 
