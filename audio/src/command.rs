@@ -74,8 +74,9 @@ pub struct Play {
     pub rate: f64,
     /// Whether the voice repeats until it is stopped. It replaces the sound's.
     pub looping: bool,
-    /// From −1 (left) to 1 (right). It is 0 except for a Spine event's balance.
+    /// From −1 (left) to 1 (right). It is 0 except for a Spine event's balance and a script's `pan`.
     pub pan: f64,
-    /// `key:`, `event:`, `state:` or `listener:`, and the name of the animation, event, state or listener.
+    /// `key:`, `event:`, `state:` or `listener:`, and the name of the animation, event, state or listener; or
+    /// `script`.
     pub source: Arc<str>,
 }

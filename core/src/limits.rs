@@ -27,6 +27,18 @@ pub struct Limits {
     pub script_call_polls: u32,
     /// The budget for running a script's top-level code, in polls. 1,500.
     pub script_load_polls: u32,
+    /// The budget of all a player's scripts in one frame, in steps. A call may use half of what is left. 8 million.
+    pub script_frame_steps: u64,
+    /// The most events that a player's scripts raise in one frame. More are dropped. 256.
+    pub script_frame_events: usize,
+    /// The most lines that a player's scripts log in one frame. More are dropped. 256.
+    pub script_frame_log_lines: usize,
+    /// The most script instances alive in one player. 64.
+    pub script_instances: usize,
+    /// The longest text that a script passes to `ob`. A longer log line or error is cut. 16 KiB.
+    pub script_text_bytes: usize,
+    /// The most JSON that a script's `onSave` returns. 64 KiB.
+    pub script_saved_bytes: usize,
     /// The heap of one script instance. 8 MiB.
     pub script_heap_bytes: usize,
     /// How much of the calling thread's stack a script may use, so keep it well below that. 512 KiB; 64 KiB on
@@ -52,6 +64,12 @@ impl Default for Limits {
             queued_notices: 1024,
             script_call_polls: 500,
             script_load_polls: 1500,
+            script_frame_steps: 8_000_000,
+            script_frame_events: 256,
+            script_frame_log_lines: 256,
+            script_instances: 64,
+            script_text_bytes: 16 << 10,
+            script_saved_bytes: 64 << 10,
             script_heap_bytes: 8 << 20,
             script_stack_bytes: if is_wasm { 64 << 10 } else { 512 << 10 },
             script_clock: if is_wasm { None } else { Some(system_clock) },

@@ -72,6 +72,7 @@ impl Notice {
     fn is_lasting(&self) -> bool {
         match self {
             Self::Audio(AudioCommand::Play(play)) => play.looping,
+            Self::ScriptError(error) => error.is_suspended,
             other => matches!(other, Self::Audio(_) | Self::StateChanged { .. } | Self::ScriptsUnavailable),
         }
     }
@@ -166,12 +167,14 @@ pub struct ScriptError {
     pub line: Option<u32>,
     /// What went wrong, such as `TypeError: not a function`.
     pub message: String,
+    /// Whether the script is suspended from now on, for going past its limits. That is told once.
+    pub is_suspended: bool,
 }
 
 impl ScriptError {
     #[doc(hidden)]
     pub fn new(script: SharedStr, hook: Option<SharedStr>, line: Option<u32>, message: String) -> Self {
-        Self { script, hook, line, message }
+        Self { script, hook, line, message, is_suspended: false }
     }
 
     /// The hook, the line and the message, as in `onUpdate, line 3: TypeError: not a function`.

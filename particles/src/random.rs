@@ -12,6 +12,11 @@ impl Mulberry32 {
         Self { state }
     }
 
+    /// What [`Self::new`] takes to go on from here.
+    pub fn state(&self) -> u32 {
+        self.state
+    }
+
     /// A number in [0, 1).
     pub fn unit(&mut self) -> f64 {
         f64::from(rand_core::Rng::next_u32(self)) / 4_294_967_296.0

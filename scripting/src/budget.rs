@@ -29,7 +29,7 @@ pub(crate) enum Overrun {
 }
 
 pub(crate) struct Budget {
-    limits: Limits,
+    pub(crate) limits: Limits,
     task: Cell<Task>,
     polls: Cell<u32>,
     started: Cell<Duration>,

@@ -17,7 +17,7 @@ const STACK_OVERFLOW: &str = "RangeError: Maximum call stack size exceeded";
 
 /// A failure of the engine itself.
 pub(crate) fn from_engine(error: Error) -> ScriptFault {
-    ScriptFault { message: format!("InternalError: {error}"), line: None }
+    ScriptFault { message: format!("InternalError: {error}"), line: None, overrun: None }
 }
 
 /// Turns the end of a task into its outcome. This may run the script's getters, on what is left of the budget.
@@ -49,7 +49,7 @@ fn from_thrown(ctx: &Ctx<'_>, budget: &Budget, thrown: &Value<'_>) -> ScriptFaul
     }
     match overrun {
         Some(overrun) => past_limit(budget, overrun, line),
-        None => ScriptFault { message, line },
+        None => ScriptFault { message, line, overrun: None },
     }
 }
 
@@ -59,7 +59,7 @@ fn past_limit(budget: &Budget, overrun: Overrun, line: Option<u32>) -> ScriptFau
         Overrun::Heap => OUT_OF_MEMORY,
         Overrun::Stack => STACK_OVERFLOW,
     };
-    ScriptFault { message: format!("{exception} ({})", budget.explain(overrun)), line }
+    ScriptFault { message: format!("{exception} ({})", budget.explain(overrun)), line, overrun: None }
 }
 
 /// `KIND: TEXT` for what has a message, and otherwise the value as text.

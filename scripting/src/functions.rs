@@ -16,6 +16,10 @@ impl Functions {
         self.0.get(name) == Some(&None)
     }
 
+    pub(crate) fn is_known_to_have(&self, name: &str) -> bool {
+        matches!(self.0.get(name), Some(Some(_)))
+    }
+
     /// The function that has this name now, since a script may replace one.
     pub(crate) fn find<'js>(
         &mut self,

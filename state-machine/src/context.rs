@@ -4,14 +4,12 @@ use ossein_core::model::{Model, machine};
 use ossein_core::{Blender, Event, Outlet, Overrides, Skeleton, StringPool, Value};
 use ossein_particles::Mulberry32;
 
+use crate::script_accounts::ScriptAccounts;
 use crate::smoothing::Easing;
 use crate::{PointerState, Probe};
 
 /// The most events that wait for delivery.
 const MAX_OUTBOX_EVENTS: usize = 8192;
-
-/// The most of those that scripts may raise. Each costs a call to every script, which may answer it with two more.
-const MAX_SCRIPT_EVENTS: usize = 256;
 
 /// What a machine acts on.
 #[derive(Debug)]
@@ -41,6 +39,7 @@ pub(crate) struct Shared {
     pub outbox: Vec<Event>,
     /// How many of them scripts raised.
     pub script_events: usize,
+    pub accounts: Box<ScriptAccounts>,
     /// What scripts write over the animations.
     pub overrides: Overrides,
     /// By emitter, up to the last that was switched: what it has been switched to, for the life of the machine.
@@ -52,8 +51,8 @@ pub(crate) struct Shared {
 
 impl Shared {
     /// Counts an event that a script wants to raise. Returns false if it must be dropped.
-    pub(crate) fn admit_script_event(&mut self, outlet: &mut Outlet) -> bool {
-        let is_admitted = self.script_events < MAX_SCRIPT_EVENTS;
+    pub(crate) fn admit_script_event(&mut self, model: &Model, outlet: &mut Outlet) -> bool {
+        let is_admitted = self.script_events < model.limits.script_frame_events;
         if is_admitted {
             self.script_events += 1;
         } else {

@@ -108,6 +108,7 @@ impl Layer {
         context.note_entered(layer, target);
         let state = &layer.states[target];
         self.has_exited = matches!(state.plays, Plays::Exit);
+        context.tell_scripts(layer, if self.has_exited { ActiveState::Exited } else { ActiveState::In(target) });
         if !self.has_exited {
             let owner = context.outlet.ledger.new_owner();
             self.current = Some(Run { state: target, playhead: Playhead::START, owner });

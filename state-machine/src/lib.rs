@@ -13,6 +13,7 @@ mod mixing;
 mod pointer;
 mod probe;
 mod run;
+mod script_accounts;
 mod script_host;
 mod scripts;
 mod smoothing;
@@ -25,6 +26,6 @@ pub use machine::{FrameStage, Machine};
 pub use pointer::{Hover, PointerEvent, hover_at, listener_bounds};
 pub use probe::{Part, Probe};
 pub use script_host::{
-    Argument, Call, NoSuchInput, Payload, PointerKind, PointerSample, PointerState, ScriptFault, ScriptHost,
-    ScriptInstance, ScriptWorld,
+    Argument, Call, FrameBudget, Overrun, Payload, PointerKind, PointerSample, PointerState, Refusal, SavedScript,
+    ScriptFault, ScriptHost, ScriptInstance, ScriptWorld, SoundOptions,
 };

@@ -11,6 +11,7 @@ use ossein_particles::{Mulberry32, hash_name};
 use crate::context::{Context, Shared};
 use crate::layer::Layer;
 use crate::pointer::Pointer;
+use crate::script_accounts::ScriptAccounts;
 use crate::scripts::Scripts;
 use crate::{ActiveState, Call, LayerStatus, PointerEvent, Probe, ScriptHost, Stage};
 
@@ -53,6 +54,7 @@ impl Machine {
                 easings: Vec::with_capacity(definition.inputs.iter().filter(|input| input.smoothing.is_some()).count()),
                 // Apart from the numbers that scripts draw from the same seed.
                 random: Mulberry32::new(seed ^ hash_name("transitions")),
+                accounts: Box::new(ScriptAccounts::new(stage.model)),
                 ..Shared::default()
             },
             layers: definition.layers.iter().map(Layer::new).collect(),
@@ -85,6 +87,7 @@ impl Machine {
         let Self { layers, one_shots, scripts, .. } = self;
         let context = &mut context(self.id, &mut self.shared, stage);
         let definitions = &context.definition.layers;
+        context.shared.accounts.begin_frame(context.model, layers);
         if !std::mem::replace(&mut self.has_started, true) {
             start(layers, &[], scripts, context);
             ended(FrameStage::Animating);
@@ -225,6 +228,7 @@ fn context<'a>(id: MachineId, shared: &'a mut Shared, Stage { model, skeleton, o
 
 #[cold]
 fn start(layers: &mut [Layer], chosen: &[(usize, StateId)], scripts: &mut Scripts, context: &mut Context<'_>) {
+    context.shared.accounts.begin_frame(context.model, layers);
     context.align_mutes();
     scripts.start(context);
     for (index, (layer, definition)) in layers.iter_mut().zip(&context.definition.layers).enumerate() {

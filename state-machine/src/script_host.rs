@@ -1,6 +1,8 @@
 //! The border between a state machine and a script engine.
 
-use ossein_core::{Event, LocalTransform, Transform, Value};
+use std::time::Duration;
+
+use ossein_core::{Event, LocalTransform, SharedStr, Transform, Value};
 
 /// A script engine.
 pub trait ScriptHost: Send + Sync {
@@ -14,6 +16,53 @@ pub trait ScriptHost: Send + Sync {
 pub trait ScriptInstance: Send + Sync {
     /// Calls a function of the script. It is no fault if the script has no such function.
     fn call(&mut self, call: Call<'_>, world: &mut dyn ScriptWorld) -> Result<(), ScriptFault>;
+
+    /// False once a call has found that the script has no such function.
+    fn has(&self, call: Call<'_>) -> bool;
+
+    /// Calls `onSave()`, if the script has both that and `onRestore`, and adds what the engine knows.
+    fn save(&mut self, world: &mut dyn ScriptWorld) -> Result<SavedScript, ScriptFault>;
+
+    /// Whether restoring this instance is as good as restoring a new one.
+    fn can_restore(&self, saved: &SavedScript) -> bool;
+
+    /// Calls `onRestore(value)`, if there is a value, and puts back the rest.
+    fn restore(&mut self, saved: &SavedScript, world: &mut dyn ScriptWorld) -> Result<(), ScriptFault>;
+}
+
+/// What an instance needs in order to go on after a restore.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct SavedScript {
+    /// What `onSave` returned, as JSON, or `None` if the script lacks that hook or `onRestore`.
+    pub json: Option<String>,
+    /// What it was loaded with, so that its top-level code draws the same numbers again.
+    pub seed: u32,
+    /// The state of `Math.random`.
+    pub random: u32,
+    /// The sizes that its steps are priced by. They only ever rise.
+    pub prices: [u32; 2],
+}
+
+/// What all of a machine's scripts have used in this frame. The engine keeps it up to date.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct FrameBudget {
+    /// Their steps.
+    pub spent_steps: u64,
+    /// When the clock was first read.
+    pub started: Option<Duration>,
+    /// What the size of the document adds to the price of a call to `ob`.
+    pub extra_ob_steps: u64,
+}
+
+/// How far past a limit a script went.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Overrun {
+    /// One call went past its budget. A few of these suspend the script.
+    Call,
+    /// It went far past, or filled its heap, and is to be suspended.
+    Grave,
+    /// The frame's budget ran out, which may be another script's doing.
+    Frame,
 }
 
 /// A function of a script, with its argument.
@@ -51,6 +100,8 @@ pub struct ScriptFault {
     pub message: String,
     /// The line of the script's code, from 1.
     pub line: Option<u32>,
+    /// Whether a limit stopped it.
+    pub overrun: Option<Overrun>,
 }
 
 /// What the pointer did.
@@ -110,20 +161,40 @@ pub struct Payload<'a> {
     pub string: Option<&'a str>,
 }
 
-/// The machine has no input with the id or name that a script gave.
+/// How a script wants a sound played. The sound's definition supplies the rest.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct SoundOptions {
+    /// A factor on its volume.
+    pub volume: Option<f64>,
+    /// A factor on its rate.
+    pub rate: Option<f64>,
+    /// From −1 (left) to 1 (right).
+    pub pan: Option<f64>,
+}
+
+/// Why the world did not do as a script asked.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct NoSuchInput;
+pub enum Refusal {
+    /// Nothing of this kind, such as `Input`, has the id or name that it gave.
+    NoSuch(&'static str),
+    /// It has changed the skin too often in this frame.
+    TooManySkins,
+}
 
 /// All that a script can reach: the `ob` object. Inputs, events, bones and slots go by id or by name.
 pub trait ScriptWorld {
+    /// The budget that its scripts share.
+    fn frame(&mut self) -> &mut FrameBudget;
+    /// Whether the engine must leave out every call that would change the world.
+    fn is_read_only(&self) -> bool;
     /// The machine's running time in seconds.
     fn time(&self) -> f64;
     /// An input's value.
     fn input(&self, input: &str) -> Option<&Value>;
     /// Sets an input, converting the value to its type.
-    fn set_input(&mut self, input: &str, value: Argument<'_>) -> Result<(), NoSuchInput>;
+    fn set_input(&mut self, input: &str, value: Argument<'_>) -> Result<(), Refusal>;
     /// Fires a trigger.
-    fn fire(&mut self, input: &str) -> Result<(), NoSuchInput>;
+    fn fire(&mut self, input: &str) -> Result<(), Refusal>;
     /// Raises an event, which the document need not define.
     fn emit(&mut self, event: &str, payload: Payload<'_>);
     /// A bone's pose before constraints, and its world transform after them.
@@ -134,6 +205,22 @@ pub trait ScriptWorld {
     fn set_slot_color(&mut self, slot: &str, color: Option<&str>);
     /// Overrides what a slot shows, with an attachment's key or with nothing.
     fn set_slot_attachment(&mut self, slot: &str, attachment: Option<&str>);
+    /// Gives a bone back to the animations.
+    fn release_bone(&mut self, bone: &str);
+    /// Gives a slot's colour and attachment back to the animations.
+    fn release_slot(&mut self, slot: &str);
+    /// Starts a sound.
+    fn play_sound(&mut self, sound: &str, options: SoundOptions) -> Result<(), Refusal>;
+    /// Stops every voice of a sound, over some seconds or else its own fade-out.
+    fn stop_sound(&mut self, sound: &str, fade_seconds: Option<f64>) -> Result<(), Refusal>;
+    /// Replaces the template of whatever text a slot shows, or brings the attachment's own back.
+    fn set_text(&mut self, slot: &str, template: Option<&str>) -> Result<(), Refusal>;
+    /// Wears a skin, or none.
+    fn set_skin(&mut self, skin: Option<&str>) -> Result<(), Refusal>;
+    /// Releases particles from a slot's emitter.
+    fn emit_particles(&mut self, slot: &str, count: f64) -> Result<(), Refusal>;
+    /// The name of the state that a layer is in, if any. With no layer, that of the first.
+    fn state(&self, layer: Option<&str>) -> Result<Option<SharedStr>, Refusal>;
     /// The pointer.
     fn pointer(&self) -> PointerState;
     /// Passes a line to the host.

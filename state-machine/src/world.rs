@@ -1,18 +1,53 @@
 //! A running machine, as a script sees it.
 
+use std::sync::{Arc, LazyLock};
+
+use ossein_audio::{Cue, Sound};
 use ossein_core::model::ScriptId;
-use ossein_core::model::machine::InputKind;
-use ossein_core::{BoneProperty, Color, Event, EventRecord, LocalTransform, Shows, Transform, Value};
+use ossein_core::model::machine::{self, InputKind};
+use ossein_core::{BoneProperty, Color, Event, EventRecord, LocalTransform, SharedStr, Shows, Transform, Value};
 
 use crate::context::Context;
-use crate::{Argument, NoSuchInput, Payload, PointerState, ScriptWorld};
+use crate::{ActiveState, Argument, FrameBudget, Payload, PointerState, Refusal, ScriptWorld, SoundOptions};
+
+const NO_SUCH_INPUT: Refusal = Refusal::NoSuch("Input");
+
+/// What audio commands say started a script's sound.
+static SOUND_SOURCE: LazyLock<Arc<str>> = LazyLock::new(|| "script".into());
 
 pub(crate) struct World<'c, 'a> {
     pub context: &'c mut Context<'a>,
     pub script: ScriptId,
+    pub is_read_only: bool,
+}
+
+impl Context<'_> {
+    /// Notes where a layer has gone, for [`ScriptWorld::state`].
+    pub(crate) fn tell_scripts(&mut self, layer: &machine::Layer, state: ActiveState) {
+        let index = self.definition.layers.element_offset(layer);
+        if let Some(known) = index.and_then(|index| self.shared.accounts.states.get_mut(index)) {
+            *known = state;
+        }
+    }
+}
+
+impl<'a> World<'_, 'a> {
+    fn sound(&self, wanted: &str) -> Result<&'a Arc<Sound>, Refusal> {
+        let sounds = || self.context.model.audio.sounds.iter();
+        let by_name = || sounds().find(|sound| sound.name == wanted);
+        sounds().find(|sound| sound.id == wanted).or_else(by_name).ok_or(Refusal::NoSuch("Sound"))
+    }
 }
 
 impl ScriptWorld for World<'_, '_> {
+    fn frame(&mut self) -> &mut FrameBudget {
+        &mut self.context.shared.accounts.frame
+    }
+
+    fn is_read_only(&self) -> bool {
+        self.is_read_only
+    }
+
     fn time(&self) -> f64 {
         self.context.shared.elapsed_seconds
     }
@@ -21,9 +56,9 @@ impl ScriptWorld for World<'_, '_> {
         Some(&self.context.shared.values[self.context.definition.inputs.find(input)?])
     }
 
-    fn set_input(&mut self, input: &str, value: Argument<'_>) -> Result<(), NoSuchInput> {
+    fn set_input(&mut self, input: &str, value: Argument<'_>) -> Result<(), Refusal> {
         let inputs = &self.context.definition.inputs;
-        let id = inputs.find(input).ok_or(NoSuchInput)?;
+        let id = inputs.find(input).ok_or(NO_SUCH_INPUT)?;
         let value = match value {
             Argument::Absent => Value::Undefined,
             Argument::Null => Value::Null,
@@ -37,13 +72,13 @@ impl ScriptWorld for World<'_, '_> {
         Ok(())
     }
 
-    fn fire(&mut self, input: &str) -> Result<(), NoSuchInput> {
-        self.context.fire(self.context.definition.inputs.find(input).ok_or(NoSuchInput)?);
+    fn fire(&mut self, input: &str) -> Result<(), Refusal> {
+        self.context.fire(self.context.definition.inputs.find(input).ok_or(NO_SUCH_INPUT)?);
         Ok(())
     }
 
     fn emit(&mut self, event: &str, payload: Payload<'_>) {
-        if !self.context.shared.admit_script_event(self.context.outlet) {
+        if !self.context.shared.admit_script_event(self.context.model, self.context.outlet) {
             return;
         }
         let context = &mut *self.context;
@@ -102,12 +137,76 @@ impl ScriptWorld for World<'_, '_> {
         shared.overrides.slot_mut(slot).shows = Some(shows);
     }
 
+    fn release_bone(&mut self, bone: &str) {
+        if let Some(bone) = self.context.model.bones.find(bone) {
+            self.context.shared.overrides.release_bone(bone);
+        }
+    }
+
+    fn release_slot(&mut self, slot: &str) {
+        if let Some(slot) = self.context.model.slots.find(slot) {
+            self.context.shared.overrides.release_slot(slot);
+        }
+    }
+
+    fn play_sound(&mut self, sound: &str, SoundOptions { volume, rate, pan }: SoundOptions) -> Result<(), Refusal> {
+        let gain = volume.map_or(1.0, |volume| volume.clamp(0.0, 4.0));
+        let mut cue = Cue::new(self.sound(sound)?.clone(), gain, SOUND_SOURCE.clone());
+        cue.rate *= rate.map_or(1.0, |rate| rate.clamp(1.0 / 16.0, 16.0));
+        cue.pan = pan.map_or(0.0, |pan| pan.clamp(-1.0, 1.0));
+        self.context.outlet.play(&cue, None);
+        Ok(())
+    }
+
+    fn stop_sound(&mut self, sound: &str, fade_seconds: Option<f64>) -> Result<(), Refusal> {
+        let (sound, outlet) = (self.sound(sound)?, &mut *self.context.outlet);
+        outlet.ledger.stop_sound(sound, fade_seconds.map(|seconds| seconds.max(0.0)), outlet.notices.audio());
+        Ok(())
+    }
+
+    fn set_text(&mut self, slot: &str, template: Option<&str>) -> Result<(), Refusal> {
+        self.context.skeleton.set_text(self.context.model.slots.find(slot).ok_or(Refusal::NoSuch("Slot"))?, template);
+        Ok(())
+    }
+
+    fn set_skin(&mut self, skin: Option<&str>) -> Result<(), Refusal> {
+        let Context { model, shared, skeleton, .. } = &mut *self.context;
+        let skin = skin.map(|skin| model.skins.find(skin).ok_or(Refusal::NoSuch("Skin"))).transpose()?;
+        if skeleton.skins() != skin.as_slice() {
+            if !shared.accounts.admit_skin_change() {
+                return Err(Refusal::TooManySkins);
+            }
+            skeleton.set_skins(skin.as_slice());
+        }
+        Ok(())
+    }
+
+    fn emit_particles(&mut self, slot: &str, count: f64) -> Result<(), Refusal> {
+        let slots = &self.context.model.slots;
+        let emitter = slots.find(slot).and_then(|slot| slots[slot].emitter).ok_or(Refusal::NoSuch("Emitter"))?;
+        self.context.skeleton.request_particles(emitter, count.min(u32::MAX.into()));
+        Ok(())
+    }
+
+    fn state(&self, layer: Option<&str>) -> Result<Option<SharedStr>, Refusal> {
+        let mut layers = self.context.definition.layers.iter().zip(&self.context.shared.accounts.states);
+        match layers.find(|(each, _)| layer.is_none_or(|name| each.name == name)) {
+            Some((layer, ActiveState::In(state))) => Ok(Some(layer.states.name(*state).clone())),
+            None if layer.is_some() => Err(Refusal::NoSuch("Layer")),
+            _ => Ok(None),
+        }
+    }
+
     fn pointer(&self) -> PointerState {
         self.context.shared.pointer
     }
 
     fn log(&mut self, message: &str) {
         let Context { model, shared, outlet, .. } = &mut *self.context;
-        outlet.notices.log(model.scripts.label(self.script).display(), shared.strings.share(message));
+        if shared.accounts.admit_log_line(model) {
+            outlet.notices.log(model.scripts.label(self.script).display(), shared.strings.share(message));
+        } else {
+            outlet.notices.count_dropped();
+        }
     }
 }

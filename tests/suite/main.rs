@@ -27,6 +27,7 @@ mod scenarios;
 #[cfg(feature = "schema")]
 mod schema;
 #[cfg(feature = "scripts")]
+mod script_calls;
 mod scripts;
 #[cfg(feature = "spine")]
 mod spine;

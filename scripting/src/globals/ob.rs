@@ -4,7 +4,7 @@
 //! world.
 
 use ossein_core::Value as InputValue;
-use ossein_state_machine::{NoSuchInput, Payload, ScriptWorld};
+use ossein_state_machine::{Payload, Refusal, ScriptWorld, SoundOptions};
 use rquickjs::function::Params;
 use rquickjs::{Ctx, Exception, IntoJs, Object, Result, Value};
 
@@ -13,10 +13,11 @@ use crate::argument::Passed;
 use crate::realm::Realm;
 use crate::{engine, json};
 
+type Answer<T = ()> = std::result::Result<T, Refusal>;
 type Member = for<'js> fn(&Request<'_, 'js>) -> Result<Value<'js>>;
 
 /// Each member's name, and how many arguments it reads.
-const MEMBERS: [(&str, usize, Member); 10] = [
+const MEMBERS: [(&str, usize, Member); 18] = [
     ("time", 0, time),
     ("input", 1, input),
     ("setInput", 2, set_input),
@@ -25,6 +26,14 @@ const MEMBERS: [(&str, usize, Member); 10] = [
     ("bone", 1, bone),
     ("setBone", 2, set_bone),
     ("slot", 2, slot),
+    ("releaseBone", 1, release_bone),
+    ("releaseSlot", 1, release_slot),
+    ("playSound", 2, play_sound),
+    ("stopSound", 2, stop_sound),
+    ("setText", 2, set_text),
+    ("setSkin", 1, set_skin),
+    ("emitParticles", 2, emit_particles),
+    ("state", 1, state),
     ("pointer", 0, pointer),
     ("log", usize::MAX, log),
 ];
@@ -74,23 +83,43 @@ impl<'js> Request<'_, 'js> {
 
     /// Changes the world, for a member that returns nothing.
     fn tell(&self, visit: impl FnOnce(&mut dyn ScriptWorld)) -> Result<Value<'js>> {
-        self.ask(visit).map(|()| self.undefined())
+        self.ask(|world| (!world.is_read_only()).then(|| visit(world))).map(|_| self.undefined())
     }
 
-    /// Changes an input, and throws if there is none of that name.
-    fn tell_input(
+    /// Changes what the first argument names, and throws if the world refuses.
+    fn tell_about(
         &self,
-        input: &Passed<'js>,
-        visit: impl FnOnce(&mut dyn ScriptWorld, &str) -> std::result::Result<(), NoSuchInput>,
+        kind: &'static str,
+        name: &Passed<'js>,
+        visit: impl FnOnce(&mut dyn ScriptWorld, &str) -> Answer,
     ) -> Result<Value<'js>> {
-        if self.ask(|world| input.as_name().is_some_and(|name| visit(world, name).is_ok()))? {
-            return Ok(self.undefined());
-        }
+        let mut answer = Ok(());
+        self.tell(|world| answer = name.as_name().map_or(Err(Refusal::NoSuch(kind)), |name| visit(world, name)))?;
+        self.or_throw(name, answer).map(|()| self.undefined())
+    }
+
+    fn or_throw<T>(&self, name: &Passed<'js>, answer: Answer<T>) -> Result<T> {
+        let kind = match answer {
+            Ok(value) => return Ok(value),
+            Err(Refusal::NoSuch(kind)) => kind,
+            Err(Refusal::TooManySkins) => {
+                return Err(Exception::throw_range(self.ctx, "the skin was changed too often in one frame"));
+            }
+        };
         let mut message = self.realm.scratch.message();
-        input.with_text(|name| {
-            ["Input \"", name, "\" not found"].iter().try_for_each(|part| message.push(self.ctx, part))
+        name.with_text(|name| {
+            [kind, " \"", name, "\" not found"].iter().try_for_each(|part| message.push(self.ctx, part))
         })?;
         Err(message.finish(|text| Exception::throw_message(self.ctx, text)))
+    }
+
+    /// The argument at `index`, unless it is null or absent.
+    fn optional(&self, index: usize) -> Result<Option<Passed<'js>>> {
+        Ok(self.argument(index)?.not_null().filter(|passed| !matches!(passed, Passed::Absent)))
+    }
+
+    fn optional_number(&self, index: usize) -> Result<Option<f64>> {
+        Ok(self.optional(index)?.and_then(|passed| json::finite(passed.to_number())))
     }
 
     fn undefined(&self) -> Value<'js> {
@@ -115,11 +144,11 @@ fn input<'js>(request: &Request<'_, 'js>) -> Result<Value<'js>> {
 
 fn set_input<'js>(request: &Request<'_, 'js>) -> Result<Value<'js>> {
     let (input, value) = (request.argument(0)?, request.argument(1)?);
-    request.tell_input(&input, |world, name| world.set_input(name, value.as_argument()))
+    request.tell_about("Input", &input, |world, name| world.set_input(name, value.as_argument()))
 }
 
 fn fire<'js>(request: &Request<'_, 'js>) -> Result<Value<'js>> {
-    request.tell_input(&request.argument(0)?, |world, name| world.fire(name))
+    request.tell_about("Input", &request.argument(0)?, |world, name| world.fire(name))
 }
 
 fn emit<'js>(request: &Request<'_, 'js>) -> Result<Value<'js>> {
@@ -161,6 +190,61 @@ fn slot<'js>(request: &Request<'_, 'js>) -> Result<Value<'js>> {
             world.set_slot_attachment(slot, attachment.as_name());
         }
     })
+}
+
+fn release_bone<'js>(request: &Request<'_, 'js>) -> Result<Value<'js>> {
+    let bone = request.argument(0)?;
+    request.tell(|world| bone.as_name().into_iter().for_each(|bone| world.release_bone(bone)))
+}
+
+fn release_slot<'js>(request: &Request<'_, 'js>) -> Result<Value<'js>> {
+    let slot = request.argument(0)?;
+    request.tell(|world| slot.as_name().into_iter().for_each(|slot| world.release_slot(slot)))
+}
+
+fn play_sound<'js>(request: &Request<'_, 'js>) -> Result<Value<'js>> {
+    let sound = request.argument(0)?;
+    let number = |value: Passed<'js>| json::finite(value.not_null()?.to_number());
+    let [volume, rate, pan] = request.realm.records.sound_options.read(1, request.params.arg(1), number)?;
+    request.tell_about("Sound", &sound, |world, name| world.play_sound(name, SoundOptions { volume, rate, pan }))
+}
+
+fn stop_sound<'js>(request: &Request<'_, 'js>) -> Result<Value<'js>> {
+    let (sound, fade_seconds) = (request.argument(0)?, request.optional_number(1)?);
+    request.tell_about("Sound", &sound, |world, name| world.stop_sound(name, fade_seconds))
+}
+
+fn set_text<'js>(request: &Request<'_, 'js>) -> Result<Value<'js>> {
+    let (slot, template) = (request.argument(0)?, request.optional(1)?);
+    request.tell_about("Slot", &slot, |world, name| match template {
+        Some(template) => template.with_text(|template| world.set_text(name, Some(template))),
+        None => world.set_text(name, None),
+    })
+}
+
+fn set_skin<'js>(request: &Request<'_, 'js>) -> Result<Value<'js>> {
+    let skin = request.optional(0)?;
+    let (name, is_bare) = skin.map_or((Passed::Null, true), |name| (name, false));
+    let mut answer = Ok(());
+    request.tell(|world| answer = name.with_text(|name| world.set_skin((!is_bare).then_some(name))))?;
+    request.or_throw(&name, answer).map(|()| request.undefined())
+}
+
+fn emit_particles<'js>(request: &Request<'_, 'js>) -> Result<Value<'js>> {
+    let (slot, count) = (request.argument(0)?, request.optional_number(1)?);
+    request.tell_about("Emitter", &slot, |world, name| world.emit_particles(name, count.unwrap_or(1.0)))
+}
+
+fn state<'js>(request: &Request<'_, 'js>) -> Result<Value<'js>> {
+    let layer = request.optional(0)?;
+    let answer = request.ask(|world| match &layer {
+        Some(layer) => layer.with_text(|name| world.state(Some(name))),
+        None => world.state(None),
+    })?;
+    match request.or_throw(&layer.unwrap_or(Passed::Null), answer)? {
+        Some(state) => state.as_str().into_js(request.ctx),
+        None => Ok(Value::new_null(request.ctx.clone())),
+    }
 }
 
 fn pointer<'js>(request: &Request<'_, 'js>) -> Result<Value<'js>> {

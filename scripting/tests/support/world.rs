@@ -2,21 +2,22 @@
 
 use std::fmt::Arguments;
 
-use ossein_core::{LocalTransform, Transform, Value};
-use ossein_state_machine::{Argument, NoSuchInput, Payload, PointerState, ScriptWorld};
+use ossein_core::{LocalTransform, SharedStr, Transform, Value};
+use ossein_state_machine::{Argument, FrameBudget, Payload, PointerState, Refusal, ScriptWorld, SoundOptions};
 
 pub(crate) struct World {
     pub(crate) time: f64,
     pub(crate) heard: Vec<String>,
     /// Writes nothing down, and so allocates nothing.
     pub(crate) is_deaf: bool,
+    pub(crate) frame: FrameBudget,
     inputs: [(&'static str, Value); 3],
 }
 
 impl Default for World {
     fn default() -> Self {
         let inputs = [("speed", 1.5.into()), ("title", "héllo".into()), ("jump", false.into())];
-        Self { time: 0.0, heard: Vec::new(), is_deaf: false, inputs }
+        Self { time: 0.0, heard: Vec::new(), is_deaf: false, frame: FrameBudget::default(), inputs }
     }
 }
 
@@ -29,6 +30,14 @@ impl World {
 }
 
 impl ScriptWorld for World {
+    fn frame(&mut self) -> &mut FrameBudget {
+        &mut self.frame
+    }
+
+    fn is_read_only(&self) -> bool {
+        false
+    }
+
     fn time(&self) -> f64 {
         self.time
     }
@@ -37,14 +46,14 @@ impl ScriptWorld for World {
         self.inputs.iter().find(|(name, _)| *name == input).map(|(_, value)| value)
     }
 
-    fn set_input(&mut self, input: &str, value: Argument<'_>) -> Result<(), NoSuchInput> {
-        self.input(input).ok_or(NoSuchInput)?;
+    fn set_input(&mut self, input: &str, value: Argument<'_>) -> Result<(), Refusal> {
+        self.input(input).ok_or(Refusal::NoSuch("Input"))?;
         self.hear(format_args!("{input} = {value:?}"));
         Ok(())
     }
 
-    fn fire(&mut self, input: &str) -> Result<(), NoSuchInput> {
-        self.input(input).ok_or(NoSuchInput)?;
+    fn fire(&mut self, input: &str) -> Result<(), Refusal> {
+        self.input(input).ok_or(Refusal::NoSuch("Input"))?;
         self.hear(format_args!("fire {input}"));
         Ok(())
     }
@@ -75,6 +84,34 @@ impl ScriptWorld for World {
 
     fn set_slot_attachment(&mut self, slot: &str, attachment: Option<&str>) {
         self.hear(format_args!("{slot} shows {attachment:?}"));
+    }
+
+    fn release_bone(&mut self, _: &str) {}
+
+    fn release_slot(&mut self, _: &str) {}
+
+    fn play_sound(&mut self, _: &str, _: SoundOptions) -> Result<(), Refusal> {
+        Err(Refusal::NoSuch("Sound"))
+    }
+
+    fn stop_sound(&mut self, _: &str, _: Option<f64>) -> Result<(), Refusal> {
+        Err(Refusal::NoSuch("Sound"))
+    }
+
+    fn set_text(&mut self, _: &str, _: Option<&str>) -> Result<(), Refusal> {
+        Err(Refusal::NoSuch("Slot"))
+    }
+
+    fn set_skin(&mut self, _: Option<&str>) -> Result<(), Refusal> {
+        Err(Refusal::NoSuch("Skin"))
+    }
+
+    fn emit_particles(&mut self, _: &str, _: f64) -> Result<(), Refusal> {
+        Err(Refusal::NoSuch("Emitter"))
+    }
+
+    fn state(&self, _: Option<&str>) -> Result<Option<SharedStr>, Refusal> {
+        Ok(None)
     }
 
     fn pointer(&self) -> PointerState {
