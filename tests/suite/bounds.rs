@@ -47,6 +47,15 @@ fn snapshots_overlap_by_their_outlines_and_outlast_the_pose() {
 }
 
 #[test]
+fn a_snapshot_is_taken_into_the_space_where_its_player_is_placed() {
+    let player = target();
+    let mut boxes = player.bounding_boxes();
+    boxes.transform(ossein::Transform::from_array([-2.0, 0.0, 0.0, 1.0, 100.0, 0.0]));
+    assert_eq!(boxes.extent(), Some(Rect { min: [60.0, -5.0], max: [110.0, 20.0] }));
+    assert_eq!(names(&player, boxes.at_point([70.0, 1.0])), ["triangle"]);
+}
+
+#[test]
 fn a_box_that_is_not_shown_is_not_listed() {
     let mut player = target();
     player.set_attachment("triangle", None).unwrap();

@@ -12,6 +12,8 @@ use crate::{Finding, Limits, LoadError, Place};
 pub struct Files<'a> {
     /// The document's own file. Without it, nothing is read from disk.
     pub document: Option<&'a Path>,
+    /// The file name of a document that is not read from disk.
+    pub name: &'a str,
     /// The atlas that the host has chosen, as the host would open it.
     pub atlas: Option<PathBuf>,
     /// These come before any on disk.
@@ -65,7 +67,7 @@ impl<'a> Files<'a> {
     }
 
     pub(super) fn document_name(&self) -> Cow<'a, str> {
-        self.document.and_then(Path::file_name).unwrap_or_default().to_string_lossy()
+        self.document.and_then(Path::file_name).map_or(self.name.into(), |name| name.to_string_lossy())
     }
 
     pub(super) fn chosen_atlas(&self) -> Option<String> {

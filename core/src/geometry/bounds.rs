@@ -5,8 +5,8 @@ use std::ops::Range;
 use glam::DVec2;
 
 use super::polygon::{contains, edges, touches};
-use crate::Skeleton;
 use crate::model::{AttachmentId, AttachmentKind, SlotId};
+use crate::{Skeleton, Transform};
 
 /// An upright rectangle. It includes its edges.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -97,6 +97,14 @@ impl BoundingBoxes {
             extent: *extent,
             polygon: &self.corners[corners.clone()],
         })
+    }
+
+    /// Takes them from skeleton space to another, such as the world in which their player is placed.
+    pub fn transform(&mut self, transform: Transform) {
+        self.corners.iter_mut().for_each(|corner| *corner = transform.transform_point(*corner));
+        for (_, _, extent, corners) in &mut self.boxes {
+            *extent = Rect::around(self.corners[corners.clone()].iter().copied()).unwrap_or(*extent);
+        }
     }
 
     /// The smallest upright rectangle around all of them, if there are any.

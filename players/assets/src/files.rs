@@ -1,11 +1,13 @@
 //! From a source, as a document writes it, to bytes.
 
+use std::collections::BTreeSet;
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::{fmt, fs};
 
-use ossein::Limits;
+use ossein::draw::TextureSource;
+use ossein::{Document, Limits};
 
 use crate::AssetError;
 
@@ -54,6 +56,27 @@ impl Files {
     /// Asks the host for every source that is not a `data:` URI. It gets them unchecked, URLs and `..` included.
     pub fn from_loader(loader: impl Fn(&str) -> io::Result<Vec<u8>> + Send + Sync + 'static) -> Self {
         Self::new(Origin::Host(Arc::new(loader)))
+    }
+
+    /// All that a document's images, fonts and sounds would ask of [`from_loader`](Self::from_loader), once each.
+    ///
+    /// A host whose files arrive asynchronously fetches these first.
+    ///
+    /// ```
+    /// # std::env::set_current_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/../.."))?;
+    /// let button = ossein::Document::open("examples/button.obone")?;
+    /// assert!(ossein_assets::Files::sources(&button).eq(["assets/click.wav", "assets/star.png"]));
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    pub fn sources(document: &Document) -> impl Iterator<Item = &str> {
+        let images = document.textures().iter().filter_map(|texture| match &texture.source {
+            TextureSource::File(source) => Some(&**source),
+            TextureSource::Pixels(_) => None,
+        });
+        let fonts = document.fonts().iter().map(|font| &*font.source);
+        let sounds = document.audio().assets.iter().map(|asset| &*asset.source);
+        let external = images.chain(fonts).chain(sounds).filter(|source| !source.is_empty() && !is_data_uri(source));
+        external.collect::<BTreeSet<_>>().into_iter()
     }
 
     fn new(origin: Origin) -> Self {

@@ -1,5 +1,6 @@
 //! Pixels, as renderers sample them.
 
+use std::borrow::Cow;
 use std::fmt;
 
 /// Rows of RGBA bytes, top first, in gamma space and multiplied by their alpha. It has at least one pixel.
@@ -46,6 +47,19 @@ impl Image {
         Self::new(size, rows.collect())
     }
 
+    /// The mip levels that a device with this limit on a texture's sides can hold. If none fits, the last is halved
+    /// until it does.
+    pub fn levels_within(levels: &[Self], max_side: u32) -> Cow<'_, [Self]> {
+        let fits = |image: &Self| image.size.iter().all(|side| *side <= max_side);
+        match levels.iter().position(fits) {
+            Some(first) => levels[first..].into(),
+            None => {
+                Vec::from_iter(std::iter::successors(levels.last().and_then(Self::halved), Self::halved).find(fits))
+                    .into()
+            }
+        }
+    }
+
     pub(crate) fn premultiply(&mut self) {
         for [color @ .., alpha] in &mut self.pixels {
             for channel in color {
@@ -76,5 +90,14 @@ mod tests {
         assert_eq!((half.size(), half.pixels()), ([2, 1], &[[50; 4], [228; 4]][..]));
         assert_eq!(half.halved().unwrap().pixels(), [[139; 4]]);
         assert_eq!(half.halved().unwrap().halved(), None);
+    }
+
+    #[test]
+    fn levels_that_are_too_large_are_left_out_or_halved() {
+        let levels: Vec<_> = std::iter::successors(Image::new([8, 1], vec![[0; 4]; 8]), Image::halved).collect();
+        let widths = |levels, max| Vec::from_iter(Image::levels_within(levels, max).iter().map(|level| level.size[0]));
+        assert_eq!(widths(&levels, 8), [8, 4, 2, 1]);
+        assert_eq!(widths(&levels, 3), [2, 1]);
+        assert_eq!(widths(&levels[..1], 3), [2]);
     }
 }

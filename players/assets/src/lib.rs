@@ -11,6 +11,8 @@
 mod artwork;
 #[cfg(feature = "pictures")]
 mod codecs;
+#[cfg(feature = "pictures")]
+mod cut;
 mod files;
 #[cfg(feature = "pictures")]
 mod image;
@@ -22,6 +24,8 @@ mod warning;
 
 #[cfg(feature = "pictures")]
 pub use artwork::{Artwork, DecodedTexture};
+#[cfg(feature = "pictures")]
+pub use cut::Cutter;
 pub use files::Files;
 #[cfg(feature = "pictures")]
 pub use image::Image;

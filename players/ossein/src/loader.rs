@@ -43,6 +43,22 @@ impl<'a> Loader<'a> {
         self
     }
 
+    /// Tells the file name, without folders, of the bytes that will be loaded. A Spine export then chooses among the
+    /// atlases that were handed over as it would on disk, and if there is none, asks for the one of its own name.
+    ///
+    /// ```
+    /// # #[cfg(feature = "spine")] {
+    /// let export = std::fs::read(concat!(env!("CARGO_MANIFEST_DIR"), "/../../examples/robot/robot.json"))?;
+    /// let error = ossein::Document::loader().name("robot.json").load(&export).unwrap_err();
+    /// assert_eq!(error.missing_file(), Some("robot.atlas"));
+    /// # }
+    /// # Ok::<(), std::io::Error>(())
+    /// ```
+    pub fn name(mut self, file_name: &'a str) -> Self {
+        self.files.name = file_name;
+        self
+    }
+
     /// Hands over a file, under its path relative to the document, with `/` between folders.
     pub fn file(mut self, name: impl Into<String>, bytes: &'a [u8]) -> Self {
         self.files.given.push((name.into(), bytes));

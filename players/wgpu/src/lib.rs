@@ -29,7 +29,6 @@
 //!
 //! This crate turns on none of wgpu's backends, so depend on `wgpu` yourself.
 
-mod cut;
 mod pipelines;
 mod projection;
 mod renderer;

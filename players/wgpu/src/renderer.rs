@@ -5,10 +5,9 @@ use std::ops::Range;
 
 use ossein::DrawBuffer;
 use ossein::draw::{Batch, BatchContent, Mask, Sampling, TextureId, Vertex};
-use ossein_assets::{Artwork, TextId, TextQuad, Typesetter};
+use ossein_assets::{Artwork, Cutter, TextId, TextQuad, Typesetter};
 
 use crate::Target;
-use crate::cut::Cutter;
 use crate::pipelines::{MASK_BIT, Pipeline};
 use crate::projection::Projection;
 use crate::stream::Stream;
@@ -203,7 +202,7 @@ impl Renderer {
                 let texture = triangles.texture.and_then(|id| self.textures.get(&id)).unwrap_or(&self.white).clone();
                 let indices = triangles.first_index as u32..(triangles.first_index + triangles.indices.len()) as u32;
                 let geometry = match mask_to_cut {
-                    Some(mask) => {
+                    mask @ Some(_) => {
                         self.add_own(|own, cutter| cutter.cut(triangles.vertices, triangles.indices, mask, own))
                     }
                     None => Geometry::Indexed { first_vertex: triangles.first_vertex, indices },
@@ -214,10 +213,7 @@ impl Renderer {
                 let TextQuad { id, image, vertices, .. } = self.typesetter.set(&text, 1.0)?;
                 let upload = || self.uploader.upload(std::slice::from_ref(image), Sampling::default());
                 let texture = self.texts.entry(id).or_insert_with(upload).clone();
-                let geometry = self.add_own(|own, cutter| match mask_to_cut {
-                    Some(mask) => cutter.cut(&vertices, &TextQuad::INDICES, mask, own),
-                    None => own.extend(TextQuad::INDICES.map(|index| vertices[usize::from(index)])),
-                });
+                let geometry = self.add_own(|own, cutter| cutter.cut(&vertices, &TextQuad::INDICES, mask_to_cut, own));
                 (texture, geometry)
             }
         };

@@ -40,14 +40,10 @@ impl Uploader {
     /// Uploads an image with its mip levels. One that is too large for the device is halved until it fits.
     pub(crate) fn upload(&mut self, levels: &[Image], sampling: Sampling) -> wgpu::BindGroup {
         let limit = self.device.limits().max_texture_dimension_2d;
-        let fits = |image: &Image| image.size().iter().all(|side| *side <= limit);
-        match levels {
-            [first, ..] if fits(first) => {
-                self.create(first.size(), &levels.iter().map(Image::pixels).collect::<Vec<_>>(), sampling)
-            }
-            [only] => self.upload(only.halved().as_slice(), sampling),
-            [_, smaller @ ..] => self.upload(smaller, sampling),
-            [] => self.white(),
+        let levels = Image::levels_within(levels, limit);
+        match levels.first() {
+            Some(first) => self.create(first.size(), &levels.iter().map(Image::pixels).collect::<Vec<_>>(), sampling),
+            None => self.white(),
         }
     }
 

@@ -24,10 +24,7 @@ impl Watcher {
             TextureSource::File(source) => Some(source),
             TextureSource::Pixels(_) => None,
         });
-        let fonts = document.fonts().iter().map(|font| &font.source);
-        let sounds = document.audio().assets.iter().map(|asset| &asset.source);
-        let mut paths: Vec<_> =
-            images.clone().chain(fonts).chain(sounds).filter_map(|source| files.path_of(source)).collect();
+        let mut paths: Vec<_> = Files::sources(document).filter_map(|source| files.path_of(source)).collect();
 
         // On its own, a document with a rig names the export that it lacks.
         let alone = std::fs::read(&options.path).ok().and_then(|bytes| Document::from_bytes(&bytes).err());

@@ -3,9 +3,10 @@
 use glam::{DVec2, Vec2};
 use ossein::draw::{Mask, Vertex};
 
-/// Cuts triangles to a mask, in memory that it keeps.
+/// Cuts triangles to a mask, in memory that it keeps. A renderer with no stencil needs it for a masked
+/// [`TextQuad`](crate::TextQuad).
 #[derive(Debug, Default)]
-pub(crate) struct Cutter {
+pub struct Cutter {
     /// What is left of a triangle: always convex.
     rest: Vec<Vertex>,
     parts: [Vec<Vertex>; 2],
@@ -14,8 +15,14 @@ pub(crate) struct Cutter {
 }
 
 impl Cutter {
-    /// Adds what the mask shows of the triangles to `out`, three vertices for each triangle.
-    pub(crate) fn cut(&mut self, vertices: &[Vertex], indices: &[u16], mask: Mask<'_>, out: &mut Vec<Vertex>) {
+    /// Adds what the mask shows of the triangles to `out`, three vertices for each triangle. With no mask, that is all
+    /// of them.
+    ///
+    /// # Panics
+    ///
+    /// If an index is past the end of `vertices`.
+    pub fn cut(&mut self, vertices: &[Vertex], indices: &[u16], mask: Option<Mask<'_>>, out: &mut Vec<Vertex>) {
+        let Some(mask) = mask else { return out.extend(indices.iter().map(|&index| vertices[usize::from(index)])) };
         let corner = |index: u16| wide(mask.polygon[usize::from(index)]);
         let left_turning = mask.indices.as_chunks().0.iter().filter_map(|&[a, b, c]| {
             let turn = (corner(b) - corner(a)).perp_dot(corner(c) - corner(a));
