@@ -17,11 +17,21 @@ pub struct SoundBank {
     pub buses: Vec<Bus>,
     /// The ways in which the assets are played.
     pub sounds: Vec<Arc<Sound>>,
+    /// How each asset is played when a document names it in place of a sound.
+    #[doc(hidden)]
+    pub bare_sounds: Vec<Arc<Sound>>,
 }
 
 impl Default for SoundBank {
     fn default() -> Self {
-        Self { master_volume: 1.0, muted: false, assets: Vec::new(), buses: Vec::new(), sounds: Vec::new() }
+        Self {
+            master_volume: 1.0,
+            muted: false,
+            assets: Vec::new(),
+            buses: Vec::new(),
+            sounds: Vec::new(),
+            bare_sounds: Vec::new(),
+        }
     }
 }
 

@@ -1,3 +1,5 @@
+mod snapshot;
+
 use std::sync::Arc;
 
 use crate::{AudioCommand, Cue, Play, Sound, SoundBank, VoiceId};
@@ -15,9 +17,8 @@ pub struct Owner(u64);
 
 #[derive(Clone, Debug)]
 struct Voice {
-    id: VoiceId,
-    sound: Arc<Sound>,
-    looping: bool,
+    /// What started it, with the volume that it was last faded to.
+    play: Play,
     expires_at: f64,
     owner: Option<Owner>,
     tag: Option<u32>,
@@ -53,44 +54,46 @@ impl Ledger {
     /// Starts a voice, unless the cue is a tagged loop that this owner is already playing.
     pub fn start(&mut self, cue: &Cue, owner: Option<Owner>, mut send: impl FnMut(AudioCommand)) {
         let Cue { volume, rate, looping, pan, tag, .. } = *cue;
-        let is_this_loop = |voice: &Voice| voice.looping && voice.owner == owner && voice.tag == tag;
+        let is_this_loop = |voice: &Voice| voice.play.looping && voice.owner == owner && voice.tag == tag;
         if looping && tag.is_some() && self.voices.iter().any(is_this_loop) {
             return;
         }
         if self.voices.len() == MAX_VOICES {
-            let oldest_one_shot = self.voices.iter().position(|voice| !voice.looping);
+            let oldest_one_shot = self.voices.iter().position(|voice| !voice.play.looping);
             let Some(index) = oldest_one_shot.or(looping.then_some(0)) else { return };
-            send(AudioCommand::Stop { voice: self.voices.remove(index).id, fade: 0.0 });
+            send(AudioCommand::Stop { voice: self.voices.remove(index).play.voice, fade: 0.0 });
         }
         let seconds = cue.sound.asset_duration.map_or(UNKNOWN_DURATION_SECONDS, |duration| duration / rate);
         let expires_at = if looping { f64::INFINITY } else { self.clock_seconds + seconds };
         self.voices_started += 1;
         let voice = VoiceId(self.voices_started);
-        self.voices.push(Voice { id: voice, sound: cue.sound.clone(), looping, expires_at, owner, tag });
         let (sound, source) = (cue.sound.clone(), cue.source.clone());
-        send(AudioCommand::Play(Play { voice, sound, volume, rate, looping, pan, source }));
+        let play = Play { voice, sound, volume, rate, looping, pan, source };
+        self.voices.push(Voice { play: play.clone(), expires_at, owner, tag });
+        send(AudioCommand::Play(play));
     }
 
     /// Moves a voice to another volume, if it is still playing.
-    pub fn fade_voice(&self, voice: VoiceId, volume: f64, duration: f64, mut send: impl FnMut(AudioCommand)) {
-        if self.voices.iter().any(|playing| playing.id == voice) {
+    pub fn fade_voice(&mut self, voice: VoiceId, volume: f64, duration: f64, mut send: impl FnMut(AudioCommand)) {
+        if let Some(playing) = self.voices.iter_mut().find(|playing| playing.play.voice == voice) {
+            playing.play.volume = volume;
             send(AudioCommand::Fade { voice, volume, duration });
         }
     }
 
     /// Stops one voice, over `fade` seconds or else its sound's own fade-out.
     pub fn stop_voice(&mut self, id: VoiceId, fade: Option<f64>, send: impl FnMut(AudioCommand)) {
-        self.stop_where(|voice| voice.id == id, |fade_out| fade.unwrap_or(fade_out), send);
+        self.stop_where(|voice| voice.play.voice == id, |fade_out| fade.unwrap_or(fade_out), send);
     }
 
     /// Stops every voice of a sound, over `fade` seconds or else the sound's own fade-out.
     pub fn stop_sound(&mut self, sound: &Arc<Sound>, fade: Option<f64>, send: impl FnMut(AudioCommand)) {
-        self.stop_where(|voice| Arc::ptr_eq(&voice.sound, sound), |fade_out| fade.unwrap_or(fade_out), send);
+        self.stop_where(|voice| Arc::ptr_eq(&voice.play.sound, sound), |fade_out| fade.unwrap_or(fade_out), send);
     }
 
     /// Stops an owner's loops, each over at least `fade` seconds. Its one-shots play on.
     pub fn release(&mut self, owner: Owner, fade: f64, send: impl FnMut(AudioCommand)) {
-        self.stop_where(|voice| voice.looping && voice.owner == Some(owner), |fade_out| fade.max(fade_out), send);
+        self.stop_where(|voice| voice.play.looping && voice.owner == Some(owner), |fade_out| fade.max(fade_out), send);
     }
 
     /// Stops every voice at once.
@@ -112,7 +115,7 @@ impl Ledger {
         mut send: impl FnMut(AudioCommand),
     ) {
         for voice in self.voices.extract_if(.., |voice| is_chosen(voice)) {
-            send(AudioCommand::Stop { voice: voice.id, fade: fade_given_fade_out(voice.sound.fade_out) });
+            send(AudioCommand::Stop { voice: voice.play.voice, fade: fade_given_fade_out(voice.play.sound.fade_out) });
         }
     }
 

@@ -17,6 +17,7 @@ mod notice;
 mod shared_str;
 mod simd;
 mod skeleton;
+mod snapshot;
 mod text;
 mod value;
 
@@ -34,4 +35,5 @@ pub use math::{BoneProperty, Color, LocalTransform, Transform, or_one};
 pub use notice::{Event, EventRecord, Lane, Notice, NoticeQueue, Outlet, ScriptError};
 pub use shared_str::{SharedStr, StringPool};
 pub use skeleton::{Overrides, Pose, Shows, Skeleton, SlotOverride};
+pub use snapshot::{ReadId, WriteId};
 pub use value::{Value, parse_number};

@@ -1,7 +1,9 @@
+mod restore;
+
 use std::collections::VecDeque;
 use std::fmt;
 
-use ossein_audio::{AudioCommand, Cue, Ledger, Owner};
+use ossein_audio::{AudioCommand, Cue, Ledger, Owner, Play};
 
 use crate::{Limits, SharedStr, Value};
 
@@ -208,7 +210,8 @@ impl Outlet {
     /// An outlet with nothing playing and nothing to tell.
     pub fn new(limits: &Limits) -> Self {
         let capacity = limits.queued_notices.max(1);
-        let notices = NoticeQueue { waiting: VecDeque::new(), lasting_at_front: 0, capacity, dropped: 0 };
+        let notices =
+            NoticeQueue { waiting: VecDeque::new(), lasting_at_front: 0, capacity, dropped: 0, undone: Vec::new() };
         Self { ledger: Ledger::default(), notices }
     }
 
@@ -233,6 +236,8 @@ pub struct NoticeQueue {
     lasting_at_front: usize,
     capacity: usize,
     dropped: u64,
+    /// The voices that restores have stopped since the host last took a notice.
+    undone: Vec<Play>,
 }
 
 impl NoticeQueue {
@@ -242,7 +247,9 @@ impl NoticeQueue {
         match std::mem::take(&mut self.dropped) {
             0 => {
                 self.lasting_at_front = self.lasting_at_front.saturating_sub(1);
-                self.waiting.pop_front().map(|(notice, _)| notice)
+                let (notice, _) = self.waiting.pop_front()?;
+                self.undone.clear();
+                Some(notice)
             }
             count => Some(Notice::Dropped(count)),
         }
@@ -255,6 +262,9 @@ impl NoticeQueue {
     }
 
     fn enqueue(&mut self, notice: Notice, is_lasting: bool) {
+        if !self.undone.is_empty() && self.cancels_out(&notice) {
+            return;
+        }
         if self.waiting.len() == self.capacity {
             self.count_dropped();
             self.lasting_at_front += self.waiting.range(self.lasting_at_front..).take_while(|entry| entry.1).count();
@@ -277,6 +287,7 @@ impl NoticeQueue {
     /// Takes the audio commands, oldest first, and leaves the other notices in their order.
     pub fn take_audio(&mut self, mut take: impl FnMut(AudioCommand)) {
         self.lasting_at_front = 0;
+        self.undone.clear();
         self.waiting.retain(|(notice, _)| {
             let Notice::Audio(command) = notice else { return true };
             take(command.clone());

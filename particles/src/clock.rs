@@ -1,3 +1,5 @@
+use ossein_snapshot::{Field, Reader, Restored, Writer};
+
 /// The length of one simulation step.
 pub const STEP_SECONDS: f64 = 1.0 / 60.0;
 
@@ -28,6 +30,17 @@ impl Clock {
     /// The time since the last step, by which quads are moved ahead.
     pub fn remainder_seconds(self) -> f64 {
         self.remainder_seconds
+    }
+}
+
+impl Field for Clock {
+    fn write(&self, out: &mut Writer) {
+        let Self { remainder_seconds } = self;
+        out.put(remainder_seconds);
+    }
+
+    fn read(from: &mut Reader<'_>) -> Restored<Self> {
+        Ok(Self { remainder_seconds: from.get_if(|seconds| (0.0..=STEP_SECONDS).contains(seconds))? })
     }
 }
 

@@ -1,3 +1,5 @@
+mod snapshot;
+
 use glam::{DAffine2, DVec2};
 
 use crate::particle::Particle;

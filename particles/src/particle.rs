@@ -4,6 +4,8 @@ use glam::{DAffine2, DVec2};
 
 use crate::{Mulberry32, STEP_SECONDS, Settings, Shape, Space, direction};
 
+pub(crate) const SHORTEST_LIFE_SECONDS: f64 = 0.001;
+
 #[derive(Clone, Debug)]
 pub(crate) struct Particle {
     pub position: DVec2,
@@ -38,7 +40,7 @@ impl Particle {
             position,
             velocity,
             age: head_start.max(0.0),
-            life: random.pick(settings.lifetime).max(0.001),
+            life: random.pick(settings.lifetime).max(SHORTEST_LIFE_SECONDS),
             size: [random.pick(settings.start_size), random.pick(settings.end_size)],
             rotation: [random.pick(settings.start_rotation), random.pick(settings.end_rotation)],
             spin: random.pick(settings.angular_velocity),

@@ -33,6 +33,8 @@ impl Mulberry32 {
     }
 }
 
+ossein_snapshot::fields!(Mulberry32 { state });
+
 impl TryRng for Mulberry32 {
     type Error = Infallible;
 

@@ -1,5 +1,7 @@
 //! What every part of a running machine can read and change.
 
+mod snapshot;
+
 use ossein_core::model::{Model, machine};
 use ossein_core::{Blender, Event, Outlet, Overrides, Skeleton, StringPool, Value};
 use ossein_particles::Mulberry32;

@@ -1,5 +1,7 @@
 //! One layer: its current state and its cross-fade.
 
+mod snapshot;
+
 use ossein_core::model::machine::{self, Plays};
 use ossein_core::model::{Model, StateId};
 use ossein_core::{MixOut, Playhead, fade_progress};
@@ -46,7 +48,7 @@ pub(crate) struct Layer {
     /// Only if its definition has a `compositing`.
     pub mixing: Option<Box<Mixing>>,
     /// Of the current state.
-    scripts: Vec<Instance>,
+    pub scripts: Vec<Instance>,
 }
 
 impl Layer {

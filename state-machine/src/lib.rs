@@ -29,3 +29,4 @@ pub use script_host::{
     Argument, Call, FrameBudget, Overrun, Payload, PointerKind, PointerSample, PointerState, Refusal, SavedScript,
     ScriptFault, ScriptHost, ScriptInstance, ScriptWorld, SoundOptions,
 };
+pub use scripts::SavedScripts;

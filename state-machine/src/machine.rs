@@ -1,5 +1,7 @@
 //! A running state machine, and the order of its frame.
 
+mod snapshot;
+
 use std::fmt;
 use std::sync::Arc;
 

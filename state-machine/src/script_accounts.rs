@@ -1,6 +1,7 @@
 //! What a machine's scripts have spent, and which of them are suspended.
 
 use ossein_core::model::{Id, Model, ScriptId};
+use ossein_snapshot::{Reader, Restored, Writer};
 
 use crate::layer::Layer;
 use crate::{ActiveState, FrameBudget, Overrun};
@@ -49,6 +50,17 @@ impl ScriptAccounts {
         let searched = model.bones.len() + model.slots.len() + model.audio.sounds.len() + layers.len();
         self.frame = FrameBudget { extra_ob_steps: searched as u64 / 8, ..FrameBudget::default() };
         (self.log_lines, self.skin_changes, self.has_blamed) = (0, 0, false);
+    }
+
+    pub(crate) fn save(&self, out: &mut Writer) {
+        let Self { overruns, spent_steps: _, states: _, frame: _, log_lines: _, skin_changes: _, has_blamed: _ } = self;
+        out.raw(overruns);
+    }
+
+    pub(crate) fn restore(&mut self, from: &mut Reader<'_>) -> Restored {
+        let saved = from.raw(self.overruns.len())?;
+        self.overruns.copy_from_slice(saved);
+        from.require(saved.iter().all(|&count| count <= MAX_OVERRUNS))
     }
 
     pub(crate) fn is_suspended(&self, script: ScriptId) -> bool {

@@ -1,5 +1,9 @@
 //! Loading and calling script instances, and reporting their failures.
 
+mod snapshot;
+
+pub use snapshot::SavedScripts;
+
 use std::sync::Arc;
 
 use ossein_core::model::{Model, ScriptId};

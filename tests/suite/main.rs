@@ -29,6 +29,8 @@ mod schema;
 #[cfg(feature = "scripts")]
 mod script_calls;
 mod scripts;
+#[cfg(all(feature = "scripts", feature = "spine"))]
+mod snapshots;
 #[cfg(feature = "spine")]
 mod spine;
 #[cfg(feature = "spine")]

@@ -7,7 +7,7 @@ use std::path::Path;
 use ossein::audio::VoiceId;
 use ossein::{
     BoneProperty, Color, Document, DrawBuffer, InputKind, Notice, Placement, PlayOptions, Player, PointerEvent,
-    Transform, Value,
+    Snapshot, Transform, Value,
 };
 use ossein_headless::Scenario;
 use ossein_tests::{Draft, square, untimed};
@@ -19,10 +19,11 @@ const AWKWARD_TEXTS: [&str; 8] =
     ["", " two  words ", "#1", "\"'\\", "a\r\nb\t\u{1b}\0", "{level} é\u{301}", "true", "times"];
 
 /// SplitMix64.
-struct Dice(u64);
+#[derive(Clone)]
+pub(crate) struct Dice(pub u64);
 
 impl Dice {
-    fn below(&mut self, limit: usize) -> usize {
+    pub(crate) fn below(&mut self, limit: usize) -> usize {
         self.0 = self.0.wrapping_add(0x9E37_79B9_7F4A_7C15);
         let bits = (self.0 ^ (self.0 >> 30)).wrapping_mul(0xBF58_476D_1CE4_E5B9);
         let bits = (bits ^ (bits >> 27)).wrapping_mul(0x94D0_49BB_1331_11EB);
@@ -48,7 +49,7 @@ impl Dice {
     }
 
     /// The default if there is nothing to pick, which as a name is an error.
-    fn pick<T: Default>(&mut self, choices: impl IntoIterator<Item = T>) -> T {
+    pub(crate) fn pick<T: Default>(&mut self, choices: impl IntoIterator<Item = T>) -> T {
         let choices: Vec<_> = choices.into_iter().collect();
         let index = self.below(choices.len());
         choices.into_iter().nth(index).unwrap_or_default()
@@ -74,9 +75,9 @@ impl Dice {
 /// Defines `CALLS`, the names of a player's methods, and `call`, which calls one with random arguments.
 macro_rules! calls {
     (|$player:ident, $dice:ident, $document:ident| $($method:ident($($argument:expr),*);)*) => {
-        const CALLS: &[&str] = &[$(stringify!($method)),*];
+        pub(crate) const CALLS: &[&str] = &[$(stringify!($method)),*];
 
-        fn call(method: &str, $player: &mut Player, $dice: &mut Dice) {
+        pub(crate) fn call(method: &str, $player: &mut Player, $dice: &mut Dice) {
             let $document = &$player.document().clone();
             match method {
                 $(stringify!($method) => _ = $player.$method($($argument),*),)*
@@ -104,10 +105,19 @@ fn value(dice: &mut Dice) -> Value {
     dice.pick(values)
 }
 
+/// Of a player that has just started.
+fn snapshot(dice: &mut Dice, document: &Document) -> Snapshot {
+    let mut player = Player::new(document).unwrap();
+    player.advance(dice.share());
+    player.save()
+}
+
 calls! { |player, dice, document|
     advance(dice.around(0.1));
     advance_in_stages(dice.around(0.1), |_| {});
     refresh();
+    save();
+    save_into(&mut Snapshot::default());
     set_speed(0.5 + dice.around(1.0).abs());
     set(input(dice, document, &[InputKind::Bool, InputKind::Number, InputKind::Text, InputKind::Trigger]), value(dice));
     fire(input(dice, document, &[InputKind::Trigger]));
@@ -151,6 +161,7 @@ calls! { |player, dice, document|
     // From here on, they stop or restart the machine.
     use_machine(dice.pick(document.machines().map(|machine| machine.name())));
     stop();
+    restore(snapshot(dice, document));
     play(animation(dice, document));
     play_with(animation(dice, document), dice.options());
     queue(animation(dice, document), dice.options());
@@ -187,6 +198,7 @@ fn replays(path: &str, seed: u64, seconds: u32) -> BTreeSet<String> {
         };
         if let Some(method) = chosen {
             call(method, &mut player, dice);
+            notices.extend(player.notices());
             if ["advance", "advance_in_stages", "refresh", "set_skins"].contains(&method) {
                 frames.push((pose(&player), picture(&player)));
             }
@@ -222,8 +234,10 @@ fn replays(path: &str, seed: u64, seconds: u32) -> BTreeSet<String> {
 
 #[test]
 fn a_minute_of_random_calls_replays_to_the_same_frames_with_every_kind_of_step() {
-    // The 51 steps without `hover`, `click`, `drag` and `skin`, which are short for others, and with `load` and `step`.
-    assert_eq!(replays("tests/everything.obone", 1, 60).len(), 51 - 4 + 2);
+    // The 51 steps without `hover`, `click`, `drag` and `skin`, which are short for others, and with a scenario's own
+    // `load`, `step`, `save` and `restore`.
+    let steps = &replays("tests/everything.obone", 1, 60) | &replays("tests/everything.obone", 4, 30);
+    assert_eq!(steps.len(), 51 - 4 + 4);
 }
 
 #[test]

@@ -36,9 +36,9 @@ pub(super) struct Part {
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Turning {
     /// Rounded towards zero, which keeps its sign and its whole turns.
-    arc: f32,
+    pub arc: f32,
     /// The sign of the last gap, if that was at most a quarter turn.
-    near_side: Option<Ordering>,
+    pub near_side: Option<Ordering>,
 }
 
 /// One animation at one moment, ready to be laid on a pose.
@@ -251,7 +251,8 @@ impl Turning {
     fn follow_plainly(&mut self, difference: f64) -> f64 {
         let gap =
             if difference.abs() < 179.0 { difference } else { difference - 360.0 * (difference / 360.0 - 0.5).ceil() };
-        let (mut arc, side) = (f64::from(self.arc), gap.partial_cmp(&0.0));
+        // One wild frame must not spoil all that follow.
+        let (mut arc, side) = (if self.arc.is_finite() { f64::from(self.arc) } else { 0.0 }, gap.partial_cmp(&0.0));
         if gap != 0.0 {
             let whole_turns = arc - crate::math::remainder(arc, 360.0);
             let has_crossed_zero = self.near_side.is_some() && self.near_side != side;

@@ -1,4 +1,5 @@
 use ossein_audio::Owner;
+use ossein_snapshot::{Field, Reader, Restored, Writer};
 
 use crate::math::{modulo, remainder};
 use crate::model::{Animation, EventKey};
@@ -112,6 +113,17 @@ impl Playhead {
             (0.0, 0)
         };
         (0..=earlier).rev().map(move |back| (last - back as f64) * period)
+    }
+}
+
+impl Field for Playhead {
+    fn write(&self, out: &mut Writer) {
+        let Self { time, mark } = *self;
+        out.put(&[time, mark]);
+    }
+
+    fn read(from: &mut Reader<'_>) -> Restored<Self> {
+        from.finites().map(|[time, mark]| Self { time, mark })
     }
 }
 

@@ -3,6 +3,7 @@
 mod cubic;
 mod refreshing;
 mod scheduled;
+mod snapshot;
 
 pub(crate) use scheduled::{Stage, schedule};
 

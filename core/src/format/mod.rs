@@ -3,6 +3,7 @@
 mod binary;
 mod check;
 mod files;
+mod fingerprint;
 mod json;
 mod json_faults;
 mod json_parser;

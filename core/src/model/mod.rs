@@ -78,6 +78,8 @@ pub struct Model {
     pub warnings: Vec<Finding>,
     /// The limits that it was loaded under, and is played under.
     pub limits: Limits,
+    /// A hash of its content and its rig's, which ties snapshots to it.
+    pub fingerprint: u64,
 
     pub(crate) rules: Rules,
     pub(crate) setup: Pose,
@@ -134,6 +136,11 @@ impl Model {
     /// The name of a key.
     pub fn key_name(&self, key: KeyId) -> &SharedStr {
         &self.keys[key].name
+    }
+
+    /// How many slots can show particles.
+    pub fn emitter_count(&self) -> usize {
+        self.emitter_slots.len()
     }
 
     /// Every bone below this one, parents first.

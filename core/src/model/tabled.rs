@@ -103,6 +103,8 @@ pub(crate) struct Folder {
 #[derive(Debug)]
 pub(crate) struct Group {
     pub kind: GroupKind,
+    /// Among the animation's timelines. Snapshots go by this, so that groups can be put in any order.
+    pub place_in_file: u32,
     pub components: Range<u32>,
     pub timelines: Range<u32>,
     /// What it keys, in the animation's `group_channels`.

@@ -3,6 +3,8 @@
 //! However they are faded and layered, offsets are a weighted sum of keys. So a pose keeps only the terms of that sum,
 //! and they are added up by whatever needs the vertices. That keeps a player small, and costs nothing off screen.
 
+mod snapshot;
+
 use crate::model::{DeformId, Id, Model, Run};
 
 #[derive(Clone, Debug, Default)]

@@ -7,19 +7,19 @@ use crate::model::{AttachmentId, EmitterId, Id, Model};
 
 #[derive(Debug)]
 pub(crate) struct Emitters {
-    slots: Vec<EmitterSlot>,
+    pub(super) slots: Vec<EmitterSlot>,
     pub clock: Clock,
     /// Mixed into each emitter's own seed.
-    seed: u32,
+    pub(super) seed: u32,
 }
 
 #[derive(Debug, Default)]
-struct EmitterSlot {
+pub(super) struct EmitterSlot {
     /// Kept when it is discarded, so that the next one can use its memory.
-    emitter: Option<Emitter>,
+    pub emitter: Option<Emitter>,
     /// The attachment that the emitter was made for, or `None` if it has been discarded.
-    made_for: Option<AttachmentId>,
-    requested: f64,
+    pub made_for: Option<AttachmentId>,
+    pub requested: f64,
 }
 
 impl Emitters {

@@ -8,6 +8,7 @@ mod overrides;
 mod placer;
 mod pose;
 pub(crate) mod rescaled;
+mod snapshot;
 mod wardrobe;
 
 pub(crate) use axes::local_axes;

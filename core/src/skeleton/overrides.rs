@@ -7,11 +7,11 @@ use crate::{BoneProperty, Color, SharedStr};
 #[derive(Debug, Default)]
 pub struct Overrides {
     /// Sorted by bone and property.
-    bones: Vec<((BoneId, u8), f64)>,
+    pub(super) bones: Vec<((BoneId, u8), f64)>,
     /// Sorted by slot.
-    slots: Vec<(SlotId, SlotOverride)>,
+    pub(super) slots: Vec<(SlotId, SlotOverride)>,
     /// Sorted by emitter.
-    emitters: Vec<(EmitterId, bool)>,
+    pub(super) emitters: Vec<(EmitterId, bool)>,
 }
 
 /// What is written over one slot.

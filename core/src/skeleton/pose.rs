@@ -1,3 +1,5 @@
+mod snapshot;
+
 use std::ops::{Deref, Index, IndexMut};
 
 use super::Deforms;

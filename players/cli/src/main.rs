@@ -10,6 +10,7 @@ mod new;
 mod pictures;
 mod play;
 mod progress;
+mod saved;
 mod start;
 mod terminal;
 mod test;
@@ -50,7 +51,7 @@ Exit status: 0 for success, 1 if a check or a script failed, 2 if the input or t
 
 #[derive(Subcommand)]
 enum Command {
-    Play(play::Arguments),
+    Play(Box<play::Arguments>),
     View(view::Arguments),
     Info(info::Arguments),
     Check(check::Arguments),

@@ -4,7 +4,7 @@ use std::io::{self, Write};
 use std::path::PathBuf;
 
 use anyhow::{Context, bail};
-use ossein::{Document, Notice, Player, PlayerBuilder};
+use ossein::{Document, Notice, Player, PlayerBuilder, Snapshot};
 use ossein_assets::Files;
 use ossein_headless::{Step, StepError};
 
@@ -12,7 +12,8 @@ use crate::pictures::{self, Pictures, Reach};
 use crate::progress::{Printout, Progress};
 use crate::timeline::{Json, Readable, Timeline};
 use crate::wav::Wav;
-use crate::{Status, tell};
+use crate::whole_file::WholeFile;
+use crate::{Status, saved, tell};
 
 const EXAMPLES: &str = "\
 Steps:
@@ -25,7 +26,9 @@ Examples:
   ossein play examples/button.obone --at '0 hover button' --at '0.5 click button' --json
   ossein play examples/knight.obone --animation run --for 1 --gif run.gif
   ossein play examples/knight.obone --for 0.5 --png knight.png --size 960 --overlay
-  ossein play examples/portal.obone --at '0.5 click portal' --wav portal.wav";
+  ossein play examples/portal.obone --at '0.5 click portal' --wav portal.wav
+  ossein play examples/knight.obone --at '0 fire attack' --for 0.2 --save knight.snapshot
+  ossein play examples/knight.obone --resume knight.snapshot --for 1";
 
 const MAX_FRAMES: f64 = 1e9;
 
@@ -58,11 +61,25 @@ pub(crate) struct Arguments {
     /// Write the sound to a WAV file: 48 kHz, stereo, 16 bits
     #[arg(long, value_name = "FILE")]
     wav: Option<PathBuf>,
+    /// Write a snapshot of the player after the last frame
+    #[arg(long, value_name = "FILE")]
+    save: Option<PathBuf>,
+    /// Play on from a snapshot; times count from there
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["machine", "animation", "skin", "state", "seed"])]
+    resume: Option<PathBuf>,
+    #[arg(skip)]
+    resumed: Option<Snapshot>,
     /// Also let the document read assets from this folder; may be repeated [default: only its own]
     #[arg(long, value_name = "DIR")]
     assets: Vec<PathBuf>,
     #[command(flatten)]
     pictures: pictures::Options,
+}
+
+struct Outputs {
+    wav: Option<Wav>,
+    pictures: Option<Pictures>,
+    save: Option<WholeFile>,
 }
 
 #[derive(Clone)]
@@ -109,10 +126,12 @@ impl Arguments {
         }
 
         let document = crate::open(&self.document.path, self.document.atlas.as_deref())?;
-        let player = self.builder(&document)?.build().with_context(|| self.document.path.display().to_string())?;
+        self.resumed = self.resume.as_deref().map(saved::read).transpose()?;
+        let player = self.start(self.builder(&document)?)?;
+        self.resumed.iter().for_each(saved::warn_of_unsaved_scripts);
         self.rehearse(&document, frames as u64)?;
         let outputs = self.outputs(&document, frames as u64)?;
-        let writes_a_file = self.wav.is_some() || self.pictures.writes_a_file();
+        let writes_a_file = self.wav.is_some() || self.save.is_some() || self.pictures.writes_a_file();
         let progress = writes_a_file.then(|| Progress::new(frames as u64));
         let out = &mut Printout::new(out, progress.as_ref());
         match self.json {
@@ -121,7 +140,7 @@ impl Arguments {
         }
     }
 
-    fn outputs(&self, document: &Document, frames: u64) -> anyhow::Result<(Option<Wav>, Option<Pictures>)> {
+    fn outputs(&self, document: &Document, frames: u64) -> anyhow::Result<Outputs> {
         let atlas_folder = self.document.atlas.iter().filter_map(|atlas| atlas.parent());
         let folders = self.assets.iter().map(PathBuf::as_path).chain(atlas_folder);
         let files = folders.fold(Files::beside(&self.document.path), Files::allow);
@@ -129,7 +148,7 @@ impl Arguments {
         let mut artboard = document.artboard();
         if self.pictures.frames_the_motion(artboard) {
             let mut reach = Reach::default();
-            self.run_frames(&mut self.builder(document)?.build()?, frames, |player, _, _| {
+            self.run_frames(&mut self.start(self.builder(document)?)?, frames, |player, _, _| {
                 reach.include(player);
                 Ok(())
             })?;
@@ -137,7 +156,11 @@ impl Arguments {
         }
         let wav = self.wav.as_ref().map(|path| Wav::create(path, frames as f64 / self.fps, document, &files));
         let pictures = || Pictures::create(&self.pictures, (frames, self.fps), artboard, document, &files);
-        Ok((wav.transpose()?, self.pictures.writes_a_file().then(pictures).transpose()?))
+        Ok(Outputs {
+            wav: wav.transpose()?,
+            pictures: self.pictures.writes_a_file().then(pictures).transpose()?,
+            save: self.save.as_deref().map(WholeFile::create).transpose()?,
+        })
     }
 
     fn builder(&self, document: &Document) -> Result<PlayerBuilder, ossein::Error> {
@@ -145,12 +168,21 @@ impl Arguments {
         Ok(self.seed.into_iter().fold(builder, PlayerBuilder::seed))
     }
 
+    fn start(&self, builder: PlayerBuilder) -> anyhow::Result<Player> {
+        let Some((path, snapshot)) = self.resume.as_ref().zip(self.resumed.as_ref()) else {
+            return builder.build().with_context(|| self.document.path.display().to_string());
+        };
+        let mut player = builder.stopped().build()?;
+        player.restore(snapshot).with_context(|| path.display().to_string())?;
+        Ok(player)
+    }
+
     /// Tries the steps on a spare player, so that a mistyped name is found before anything is printed.
     fn rehearse(&self, document: &Document, frames: u64) -> anyhow::Result<()> {
         if self.steps.is_empty() {
             return Ok(());
         }
-        let mut spare = self.builder(document)?.scripts(false).build()?;
+        let mut spare = self.start(self.builder(document)?.scripts(false))?;
         for timed in &self.steps {
             match timed.step.apply(&mut spare) {
                 // The slot may have one when the time comes.
@@ -174,7 +206,7 @@ impl Arguments {
         &self,
         mut player: Player,
         frames: u64,
-        (mut wav, mut pictures): (Option<Wav>, Option<Pictures>),
+        Outputs { mut wav, mut pictures, save }: Outputs,
         progress: Option<&Progress>,
         mut timeline: impl Timeline,
     ) -> anyhow::Result<Status> {
@@ -205,6 +237,13 @@ impl Arguments {
         progress.inspect(|progress| progress.clear());
         wav.map(Wav::finish).transpose()?;
         pictures.map(|pictures| pictures.finish(&player)).transpose()?;
+        save.map(|file| saved::write(&mut player, file)).transpose()?;
+        for notice in player.notices() {
+            if let Notice::ScriptError(error) = notice {
+                tell("error", error);
+                status = Status::Failed;
+            }
+        }
         Ok(status)
     }
 

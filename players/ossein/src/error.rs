@@ -39,6 +39,9 @@ pub enum Error {
     /// A handle belongs to another document or another state machine.
     #[error("this {0} handle belongs to another document or machine; look it up again")]
     ForeignHandle(&'static str),
+    /// A snapshot was refused.
+    #[error(transparent)]
+    BadSnapshot(crate::SnapshotError),
 }
 
 impl Error {

@@ -37,6 +37,7 @@
 //! | load a file, and see what it offers | [`Document`] |
 //! | play it: inputs, the pointer, animations, bones, slots | [`Player`] |
 //! | hear what happened | [`Notice`] |
+//! | save it, and go back | [`Snapshot`] |
 //! | draw it | [`DrawBuffer`], and the types in [`draw`] |
 //! | sound it | the types in [`audio`] |
 //! | fit it to a screen | [`Artboard::fit`] |
@@ -67,6 +68,7 @@ mod handle;
 mod info;
 mod loader;
 mod player;
+mod snapshot;
 
 pub use control::{Control, Role};
 pub use document::Document;
@@ -82,8 +84,10 @@ pub use ossein_core::{
     LoadError, LocalTransform, Notice, Place, Placement, PlayOptions, Rect, Report, ScriptError, Severity, SharedStr,
     Transform, Value, View,
 };
+pub use ossein_snapshot::SnapshotError;
 pub use ossein_state_machine::{FrameStage, Hover, PointerEvent};
 pub use player::{Bone, LayerState, Player, PlayerBuilder, Slot, Track};
+pub use snapshot::Snapshot;
 
 /// What a renderer reads: batches, vertices, textures and fonts.
 pub mod draw {

@@ -5,6 +5,7 @@
 mod follow;
 mod hits;
 mod queue;
+mod snapshot;
 
 pub use hits::{Hover, hover_at, listener_bounds};
 pub use queue::PointerEvent;

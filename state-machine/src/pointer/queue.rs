@@ -1,5 +1,7 @@
 //! The host's side of the pointer: which pointers there are, and the calls that wait for the next frame.
 
+mod snapshot;
+
 use std::collections::VecDeque;
 
 use ossein_core::Skeleton;

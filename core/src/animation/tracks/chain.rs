@@ -1,5 +1,7 @@
 //! A track on which an interrupted fade goes on underneath the next: its requests and its clocks.
 
+mod snapshot;
+
 use std::collections::VecDeque;
 
 use super::{Track, TrackEntry};

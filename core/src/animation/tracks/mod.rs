@@ -7,6 +7,7 @@ mod chain_roles;
 mod one_shots;
 mod options;
 mod pair;
+mod snapshot;
 
 pub use one_shots::OneShots;
 pub use options::PlayOptions;

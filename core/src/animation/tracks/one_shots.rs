@@ -1,5 +1,7 @@
 //! Animations that a host plays once over a running state machine.
 
+mod snapshot;
+
 use super::{PlayOptions, TrackEntry, Tracks, fade_progress};
 use crate::animation::{Blender, Overlay, Sample};
 use crate::model::{AnimationId, Model};

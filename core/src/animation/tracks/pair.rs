@@ -9,13 +9,13 @@ use crate::{Notice, Outlet, Skeleton};
 
 #[derive(Debug, Default)]
 pub(super) struct Pair {
-    current: Option<TrackEntry>,
+    pub current: Option<TrackEntry>,
     /// Only one is kept, so interrupting a fade makes the pose jump, as it does in the reference.
-    outgoing: Option<TrackEntry>,
-    fade_clock: f64,
+    pub outgoing: Option<TrackEntry>,
+    pub fade_clock: f64,
     /// Counted, so that a loop that is played back and forth completes each cycle only once.
-    cycles_completed: f64,
-    queue: VecDeque<TrackEntry>,
+    pub cycles_completed: f64,
+    pub queue: VecDeque<TrackEntry>,
 }
 
 impl Track for Pair {

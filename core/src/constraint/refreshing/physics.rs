@@ -1,5 +1,7 @@
 //! Secondary motion: a bone's root and tip are points in world space, each tied by a spring to where it belongs.
 
+mod snapshot;
+
 use glam::DVec2;
 
 use super::Run;

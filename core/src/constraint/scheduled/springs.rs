@@ -1,5 +1,7 @@
 //! Physics as up to four damped springs, each an offset from the pose that the bone would have without it.
 
+mod snapshot;
+
 use std::ops::{Add, Mul, Sub};
 
 use glam::DVec2;

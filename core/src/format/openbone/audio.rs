@@ -54,6 +54,7 @@ impl<'a> Loader<'a> {
         let sounds: Vec<_> =
             audio.objects("sounds").map(|node| (node, Arc::new(self.read_sound(node, &durations)))).collect();
         self.model.audio.sounds.extend(sounds.iter().map(|(_, sound)| sound.clone()));
+        self.model.audio.bare_sounds.extend(bare_assets.iter().map(|(_, sound)| sound.clone()));
         // A reference is tried as a sound's id, a sound's name, an asset's id and an asset's name.
         for list in [sounds, bare_assets] {
             for label_of in [id_of, name_of] {

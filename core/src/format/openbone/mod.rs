@@ -49,7 +49,7 @@ pub(super) fn load(
         inspect(root, model);
     }
     let (model, warnings) = collector.conclude(json, model)?;
-    Ok(Model { warnings, ..model })
+    Ok(Model { warnings, fingerprint: json.fingerprint(model.fingerprint), ..model })
 }
 
 /// Finds the errors that can be found without reading any other file.

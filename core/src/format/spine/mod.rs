@@ -48,7 +48,8 @@ impl Source<'_> {
             check_size(bytes, self.limits)?;
             let arena = super::arena_for(bytes);
             let export = binary::read(bytes, supported(version, Place::File)?, &arena)?;
-            return self.build(&export, self.inspect_binary(&export));
+            let model = self.build(&export, self.inspect_binary(&export))?;
+            return Ok(Model { fingerprint: ossein_snapshot::hash(bytes), ..model });
         }
         super::with_json(bytes, self.limits, |json| {
             let collector = Collector::default();
@@ -65,7 +66,7 @@ impl Source<'_> {
             let export = json::read(root, supported(version, place)?, &arena);
             self.inspect_json(root);
             let (export, warnings) = collector.conclude(json, export)?;
-            self.build(&export, warnings)
+            Ok(Model { fingerprint: json.fingerprint(0), ..self.build(&export, warnings)? })
         })
     }
 

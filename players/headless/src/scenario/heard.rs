@@ -6,7 +6,7 @@ use ossein::audio::{AudioCommand, Sound};
 use ossein::{Event, Lane, Notice, ScriptError, SharedStr};
 
 use super::Failure;
-use super::line::Line;
+use super::line::{Instruction, Line};
 use crate::describe::{self, name_or_id};
 
 const HISTORY_LENGTH: usize = 12;
@@ -50,7 +50,9 @@ impl Heard {
     }
 
     pub(super) fn add_step(&mut self, seconds: f64, line: &Line) {
-        self.remember(seconds, Happening::Step(line.text.replace('\t', " ")));
+        // The bytes of a snapshot would fill the screen.
+        let text = if matches!(line.instruction, Instruction::Restore(_)) { "restore" } else { &line.text };
+        self.remember(seconds, Happening::Step(text.replace('\t', " ")));
     }
 
     fn remember(&mut self, seconds: f64, happening: Happening) {

@@ -2,6 +2,8 @@
 
 use std::sync::LazyLock;
 
+use base64::prelude::{BASE64_STANDARD, Engine};
+
 use super::Failure;
 use super::expectation::Expectation;
 use super::load::Load;
@@ -9,12 +11,14 @@ use super::picture::Picture;
 use crate::step::{self, Step};
 use crate::words::{Read, Words};
 
-const OWN_FORMS: [&str; 5] = [
+const OWN_FORMS: [&str; 7] = [
     "load DOC [OPTION]...",
     "wait SECONDS",
     "step SECONDS [times N]",
     "expect EXPECTATION",
     "until EXPECTATION [for SECONDS]",
+    "save",
+    "restore [BASE64]",
 ];
 
 static FORMS: LazyLock<Vec<&str>> = LazyLock::new(|| [&OWN_FORMS, step::FORMS].concat());
@@ -37,11 +41,22 @@ pub(super) struct Line {
 pub(super) enum Instruction {
     Load(Box<Load>),
     Do(Step),
-    Wait { seconds: f64 },
-    Frames { seconds: f64, count: u32 },
+    Wait {
+        seconds: f64,
+    },
+    Frames {
+        seconds: f64,
+        count: u32,
+    },
     Expect(Expectation),
     ExpectPicture(Picture),
-    Until { expectation: Expectation, limit_seconds: f64 },
+    Until {
+        expectation: Expectation,
+        limit_seconds: f64,
+    },
+    Save,
+    /// Without bytes, to the last `Save`.
+    Restore(Option<Vec<u8>>),
 }
 
 pub(super) fn read_all(text: &str) -> Result<Vec<Line>, Failure> {
@@ -76,6 +91,9 @@ fn read(words: &mut Words<'_>) -> Read<Instruction> {
             expectation: Expectation::read(words, &["for"])?,
             limit_seconds: if has_option(words, "for")? { duration(words)? } else { DEFAULT_UNTIL_SECONDS },
         },
+        "save" => Instruction::Save,
+        "restore" if words.is_done() => Instruction::Restore(None),
+        "restore" => Instruction::Restore(Some(words.read("base64", |word| BASE64_STANDARD.decode(word).ok())?)),
         verb => Instruction::Do(Step::read(verb, words)?),
     };
     words.finish().map(|()| instruction)

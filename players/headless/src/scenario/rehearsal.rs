@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use ossein::{Notice, Player, PlayerBuilder};
+use ossein::{Notice, Player, PlayerBuilder, Snapshot};
 
 use super::expectation::{Expectation, Subject};
 use super::heard::Heard;
@@ -54,6 +54,8 @@ pub struct Rehearsal {
     owes_a_frame: bool,
     /// Whether the last line was an expectation, so that the next of another kind starts listening afresh.
     has_just_checked: bool,
+    /// What the last `save` took, with this player or one before it.
+    saved: Option<Snapshot>,
     /// Of the players before this one.
     earlier_coverage: Coverage,
     pub(super) written_pictures: Vec<PathBuf>,
@@ -89,6 +91,7 @@ impl Rehearsal {
             seconds: 0.0,
             owes_a_frame: false,
             has_just_checked: false,
+            saved: None,
             earlier_coverage: Coverage::default(),
             written_pictures: Vec::new(),
             skipped_pictures: 0,
@@ -169,13 +172,28 @@ impl Rehearsal {
             Instruction::Expect(expectation) => self.expect(expectation, None, line),
             Instruction::Until { expectation, limit_seconds } => self.expect(expectation, Some(*limit_seconds), line),
             Instruction::ExpectPicture(picture) => self.expect_picture(picture, line),
+            Instruction::Save => {
+                self.player.save_into(self.saved.get_or_insert_default());
+                self.listen(Some(line))
+            }
+            Instruction::Restore(bytes) => self.restore(bytes.as_deref(), line),
         }
+    }
+
+    fn restore(&mut self, bytes: Option<&[u8]>, line: &Line) -> Result<(), Failure> {
+        let bytes = bytes.or(self.saved.as_ref().map(Snapshot::as_bytes));
+        self.player
+            .restore(bytes.ok_or_else(|| Failure::unusable("nothing has been saved; write `save` before this"))?)?;
+        self.heard.add_step(self.seconds, line);
+        self.owes_a_frame = false;
+        self.listen(Some(line))
     }
 
     fn reload(&mut self, load: &Load, line: &Line) -> Result<(), Failure> {
         self.heard.check_scripts()?;
         *self = Self {
             earlier_coverage: self.coverage(),
+            saved: self.saved.take(),
             written_pictures: self.written_pictures.clone(),
             skipped_pictures: self.skipped_pictures,
             ..Self::load(load, line, self.scenario.as_deref(), self.settings)?

@@ -130,6 +130,8 @@ impl PlayerBuilder {
             scripts: if self.runs_scripts { Scripts::Wanted } else { Scripts::Skipped },
             recording: None,
             reached: self.is_probed.then(Box::default),
+            understudy: None,
+            has_been_restored: false,
         };
         if !self.skins.is_empty() {
             player.set_skins_next_frame(self.skins.iter().map(String::as_str))?;

@@ -8,6 +8,7 @@ mod pointer;
 mod probe;
 mod recording;
 mod rig;
+mod snapshot;
 mod tracks;
 
 pub use builder::PlayerBuilder;
@@ -51,6 +52,8 @@ pub struct Player {
     scripts: builder::Scripts,
     recording: Option<Box<recording::Recording>>,
     reached: Option<Box<probe::Reached>>,
+    understudy: Option<Box<snapshot::Understudy>>,
+    has_been_restored: bool,
 }
 
 impl Player {

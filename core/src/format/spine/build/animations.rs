@@ -67,14 +67,14 @@ impl Builder<'_> {
         let mut draft = Draft::with_room_for(name, timelines);
         // These depend on no other kind of timeline, so they can go first and be laid in a loop of their own.
         let mut others = Vec::with_capacity(timelines.len());
-        for timeline in timelines {
+        for (timeline, place) in timelines.iter().zip(0..) {
             match self.is_plain(&timeline.keys) {
-                true => self.add_group(timeline, &mut draft)?,
-                false => others.push(timeline),
+                true => self.add_group(timeline, place, &mut draft)?,
+                false => others.push((timeline, place)),
             }
         }
         let plain_groups = draft.groups.len();
-        others.iter().try_for_each(|timeline| self.add_group(timeline, &mut draft))?;
+        others.iter().try_for_each(|&(timeline, place)| self.add_group(timeline, place, &mut draft))?;
 
         let mut channels = draft.channels.clone();
         channels.sort_unstable();
@@ -99,7 +99,12 @@ impl Builder<'_> {
         })
     }
 
-    fn add_group(&mut self, source: &export::Timeline<'_>, draft: &mut Draft) -> Result<(), Finding> {
+    fn add_group(
+        &mut self,
+        source: &export::Timeline<'_>,
+        place_in_file: u32,
+        draft: &mut Draft,
+    ) -> Result<(), Finding> {
         let sizes = |draft: &Draft| {
             [draft.components.len(), draft.timelines.len(), draft.channels.len()].map(|size| size as u32)
         };
@@ -118,6 +123,7 @@ impl Builder<'_> {
         let [components, timelines, channels] = [0, 1, 2].map(|list| start[list]..end[list]);
         draft.groups.push(Group {
             kind,
+            place_in_file,
             components,
             timelines,
             channels,
