@@ -22,7 +22,8 @@ mod text;
 mod value;
 
 pub use animation::{
-    Blender, Curve, Laying, MixOut, OneShots, Overlay, PlayOptions, Playhead, Sample, TrackEntry, Tracks, fade_progress,
+    Blender, Curve, Laying, MixOut, OneShots, Overlay, PlayOptions, Playhead, RootAxes, Sample, Stride, TrackEntry,
+    Tracks, fade_progress,
 };
 pub use draw::{
     Artboard, Batch, BatchContent, DrawBuffer, DrawItem, Fit, Mask, Placement, TextBatch, TintRun, Triangles, Vertex,

@@ -210,8 +210,14 @@ impl Outlet {
     /// An outlet with nothing playing and nothing to tell.
     pub fn new(limits: &Limits) -> Self {
         let capacity = limits.queued_notices.max(1);
-        let notices =
-            NoticeQueue { waiting: VecDeque::new(), lasting_at_front: 0, capacity, dropped: 0, undone: Vec::new() };
+        let notices = NoticeQueue {
+            waiting: VecDeque::new(),
+            lasting_at_front: 0,
+            capacity,
+            dropped: 0,
+            undone: Vec::new(),
+            is_silent: false,
+        };
         Self { ledger: Ledger::default(), notices }
     }
 
@@ -219,6 +225,11 @@ impl Outlet {
     pub fn play(&mut self, cue: &Cue, owner: Option<Owner>) {
         // A one-shot stops only another to make room, and a flood of those stops must not crowd out a loop's.
         self.ledger.start(cue, owner, |command| self.notices.enqueue(Notice::Audio(command), cue.looping));
+    }
+
+    /// Starts or ends a stretch in which the host hears only of what outlasts it.
+    pub fn silence(&mut self, is_silent: bool) {
+        self.notices.is_silent = is_silent;
     }
 
     /// Stops an owner's looping sounds.
@@ -238,6 +249,8 @@ pub struct NoticeQueue {
     dropped: u64,
     /// The voices that restores have stopped since the host last took a notice.
     undone: Vec<Play>,
+    /// While a player catches up in silence, what is over by the end is left out.
+    is_silent: bool,
 }
 
 impl NoticeQueue {
@@ -262,7 +275,7 @@ impl NoticeQueue {
     }
 
     fn enqueue(&mut self, notice: Notice, is_lasting: bool) {
-        if !self.undone.is_empty() && self.cancels_out(&notice) {
+        if (!self.undone.is_empty() && self.cancels_out(&notice)) || (self.is_silent && self.silences(&notice)) {
             return;
         }
         if self.waiting.len() == self.capacity {
@@ -277,6 +290,23 @@ impl NoticeQueue {
             }
         }
         self.waiting.push_back((notice, is_lasting));
+    }
+
+    /// A stop is left out along with its voice's start, if that is still waiting.
+    #[cold]
+    fn silences(&mut self, notice: &Notice) -> bool {
+        match notice {
+            Notice::Event(_) | Notice::AnimationStarted { .. } | Notice::AnimationCompleted { .. } => true,
+            Notice::Audio(AudioCommand::Play(play)) => !play.looping,
+            Notice::Audio(AudioCommand::Stop { voice, .. }) => {
+                let starts_it =
+                    |notice: &Notice| matches!(notice, Notice::Audio(AudioCommand::Play(play)) if play.voice == *voice);
+                self.lasting_at_front = 0;
+                let start = self.waiting.iter().rposition(|(notice, _)| starts_it(notice));
+                start.and_then(|start| self.waiting.remove(start)).is_some()
+            }
+            _ => false,
+        }
     }
 
     /// About how many keys a loop may fire in one step. Each can give two notices, and other layers need room too.

@@ -81,6 +81,19 @@ impl Emitter {
         self.tick(settings, drive);
     }
 
+    /// Whether it has no particles, and a step would leave it just as it is.
+    pub fn is_idle(&self, settings: &Settings, drive: Drive) -> bool {
+        self.particles.is_empty()
+            && self.requested == 0.0
+            && self.was_emitting == drive.emitting
+            && !self.is_in_cycle(settings, drive)
+            && self.last_origin == Some(affine(drive.bone).translation)
+    }
+
+    fn is_in_cycle(&self, settings: &Settings, drive: Drive) -> bool {
+        drive.emitting && (settings.looping || self.cycle_seconds < settings.duration)
+    }
+
     #[cold]
     fn prewarm(&mut self, settings: &Settings, drive: Drive) {
         let mut budget = settings.prewarm_budget;
@@ -128,7 +141,7 @@ impl Emitter {
         }
         self.was_emitting = drive.emitting;
         let requested = std::mem::take(&mut self.requested);
-        if !(drive.emitting && (settings.looping || self.cycle_seconds < settings.duration)) {
+        if !self.is_in_cycle(settings, drive) {
             return (requested, 0.0);
         }
 

@@ -36,6 +36,10 @@ pub(crate) struct Shared {
     /// Chooses among transitions.
     pub random: Mulberry32,
     pub elapsed_seconds: f64,
+    /// The length of the frame that is being played.
+    pub frame_seconds: f64,
+    /// Whether an input has changed, or an event has been delivered, since that frame began.
+    pub is_stirred: bool,
     pub pointer: PointerState,
     /// The events that the end of this frame delivers.
     pub outbox: Vec<Event>,

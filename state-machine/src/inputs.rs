@@ -38,10 +38,11 @@ impl Context<'_> {
             input.shown_as.iter().for_each(|&name| self.skeleton.publish_text(name, value.clone()));
         }
         self.shared.values[id] = value;
+        self.shared.is_stirred = true;
     }
 
     pub(crate) fn fire(&mut self, id: InputId) {
-        self.shared.armed[id] = true;
+        (self.shared.armed[id], self.shared.is_stirred) = (true, true);
         self.note_trigger(id);
         self.outlet.notices.input_fired(self.definition.inputs.name(id));
     }

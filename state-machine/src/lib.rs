@@ -12,6 +12,7 @@ mod machine;
 mod mixing;
 mod pointer;
 mod probe;
+mod rest;
 mod run;
 mod script_accounts;
 mod script_host;

@@ -96,6 +96,7 @@ impl Machine {
         }
 
         context.shared.elapsed_seconds += seconds;
+        (context.shared.frame_seconds, context.shared.is_stirred) = (seconds, false);
         context.outlet.ledger.advance(seconds);
         self.pointer.handle_samples(context, scripts);
         call_all(Call::Update(seconds), layers, scripts, context);
@@ -125,11 +126,52 @@ impl Machine {
         if !context.shared.outbox.is_empty() {
             self.delivering.append(&mut context.shared.outbox);
             context.shared.script_events = 0;
+            context.shared.is_stirred = true;
             for event in self.delivering.drain(..) {
                 context.outlet.notices.push(Notice::Event(event.clone()));
                 call_all(Call::Event(&event), layers, scripts, context);
             }
             ended(FrameStage::Scripts);
+        }
+    }
+
+    /// Straight after a frame: for how many seconds the next ones would change nothing but clocks.
+    #[inline]
+    pub fn still_seconds(&mut self, stage: Stage<'_>) -> f64 {
+        let context = &context(self.id, &mut self.shared, stage);
+        let (mut seconds, layers) = (f64::INFINITY, self.layers.iter().zip(&context.definition.layers));
+        for (layer, definition) in layers.clone() {
+            seconds = seconds.min(layer.seconds_of_same_pose(definition, context));
+            if seconds <= 0.0 {
+                return 0.0;
+            }
+        }
+        if !context.shared.easings.is_empty() || !self.one_shots.is_empty() {
+            return 0.0;
+        }
+        let (update, mut state_scripts) = (Call::Update(0.0), self.layers.iter().flat_map(|layer| &layer.scripts));
+        if context.shared.is_stirred
+            || self.scripts.any_listed_has(update)
+            || state_scripts.any(|each| each.has(update))
+        {
+            return 0.0;
+        }
+        layers.map(|(layer, definition)| layer.seconds_in_same_state(definition, context)).fold(seconds, f64::min)
+    }
+
+    /// Whether an input has changed since the last frame began.
+    pub fn is_stirred(&self) -> bool {
+        self.shared.is_stirred
+    }
+
+    /// Moves only the clocks, by less than the [`still_seconds`](Self::still_seconds).
+    #[inline]
+    pub fn doze(&mut self, seconds: f64, stage: Stage<'_>) {
+        let context = &mut context(self.id, &mut self.shared, stage);
+        context.shared.elapsed_seconds += seconds;
+        for (layer, definition) in self.layers.iter_mut().zip(&context.definition.layers) {
+            context.note_settled(definition, layer);
+            layer.doze(definition, seconds);
         }
     }
 

@@ -3,7 +3,7 @@
 use ossein_audio::Owner;
 use ossein_core::model::machine::{self, BlendEntry, Plays, State};
 use ossein_core::model::{AnimationId, Model, StateId};
-use ossein_core::{Lane, Laying, MixOut, Playhead, or_one};
+use ossein_core::{Lane, Laying, MixOut, Playhead, Stride, or_one};
 
 use crate::blend::Blend;
 use crate::context::{Context, Shared};
@@ -99,7 +99,12 @@ impl Run {
             let Some(animation) = animation else { continue };
             let time = self.playhead.local_time(&context.model.animations[animation], state.looping);
             let mix_out = mix_out.map(|mix_out| MixOut { weight: mix_out.weight * share, ..mix_out });
-            context.skeleton.lay(Laying { mix_out, ..Laying::new(animation, time, weight * share) });
+            let laying = Laying { mix_out, ..Laying::new(animation, time, weight * share) };
+            context.skeleton.lay(laying);
+            if context.skeleton.root_motion_bone().is_some() {
+                let played = context.shared.frame_seconds * state.speed;
+                context.skeleton.stride(&laying, Stride::behind(self.playhead, played, state.looping));
+            }
         }
     }
 }

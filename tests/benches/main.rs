@@ -7,6 +7,7 @@ mod crowd;
 mod examples;
 mod generated;
 mod scaling;
+mod sleep;
 
 use std::hint::black_box;
 

@@ -8,6 +8,7 @@ mod batches;
 mod blending;
 mod bones;
 mod bounds;
+mod catch_up;
 mod check;
 mod constraints;
 mod controls;
@@ -23,15 +24,17 @@ mod pointer;
 #[cfg(all(feature = "scripts", feature = "spine"))]
 mod recording;
 #[cfg(all(feature = "scripts", feature = "spine"))]
+mod root_motion;
 mod scenarios;
 #[cfg(feature = "schema")]
 mod schema;
 #[cfg(feature = "scripts")]
 mod script_calls;
 mod scripts;
+#[cfg(feature = "spine")]
+mod sleep;
 #[cfg(all(feature = "scripts", feature = "spine"))]
 mod snapshots;
-#[cfg(feature = "spine")]
 mod spine;
 #[cfg(feature = "spine")]
 mod spine_tracks;

@@ -6,8 +6,8 @@ use std::path::Path;
 
 use ossein::audio::VoiceId;
 use ossein::{
-    BoneProperty, Color, Document, DrawBuffer, InputKind, Notice, Placement, PlayOptions, Player, PointerEvent,
-    Snapshot, Transform, Value,
+    BoneProperty, CatchUp, Color, Document, DrawBuffer, InputKind, Notice, Placement, PlayOptions, Player,
+    PointerEvent, RootAxes, Snapshot, Transform, Value,
 };
 use ossein_headless::Scenario;
 use ossein_tests::{Draft, square, untimed};
@@ -158,6 +158,9 @@ calls! { |player, dice, document|
     clear_track(dice.below(2));
     set_default_fade(dice.share());
     seek(dice.around(1.0));
+    catch_up(dice.around(0.2), CatchUp::new().step(dice.around(0.1)).max_steps(dice.below(9) as u32).silent(dice.flag()));
+    set_root_motion(dice.pick(document.bones()), [RootAxes::X, RootAxes::Y, RootAxes::Both][dice.below(3)]);
+    release_root_motion();
     // From here on, they stop or restart the machine.
     use_machine(dice.pick(document.machines().map(|machine| machine.name())));
     stop();
@@ -234,10 +237,10 @@ fn replays(path: &str, seed: u64, seconds: u32) -> BTreeSet<String> {
 
 #[test]
 fn a_minute_of_random_calls_replays_to_the_same_frames_with_every_kind_of_step() {
-    // The 51 steps without `hover`, `click`, `drag` and `skin`, which are short for others, and with a scenario's own
+    // The 54 steps without `hover`, `click`, `drag` and `skin`, which are short for others, and with a scenario's own
     // `load`, `step`, `save` and `restore`.
     let steps = &replays("tests/everything.obone", 1, 60) | &replays("tests/everything.obone", 4, 30);
-    assert_eq!(steps.len(), 51 - 4 + 4);
+    assert_eq!(steps.len(), 54 - 4 + 4);
 }
 
 #[test]
@@ -260,7 +263,7 @@ fn the_random_calls_are_all_that_change_a_player() {
         let changing = signatures.filter(|(_, arguments)| arguments.trim_start().starts_with("&mut self"));
         methods.extend(changing.map(|(name, _)| name.split('<').next().unwrap().to_owned()));
     }
-    let only_take_notices = ["next_notice", "notices", "sound_into"];
+    let only_take_notices = ["next_notice", "notices", "sound_into", "take_root_motion"];
     assert_eq!(methods, CALLS.iter().chain(&only_take_notices).map(|name| name.to_string()).collect());
 }
 

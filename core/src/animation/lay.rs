@@ -38,6 +38,12 @@ pub struct MixOut {
     pub weight: f64,
 }
 
+impl MixOut {
+    pub(super) fn successors(&self) -> impl Iterator<Item = AnimationId> {
+        self.successors.into_iter().flatten()
+    }
+}
+
 /// The memory that laying needs.
 #[derive(Debug)]
 pub(crate) struct Sampler {

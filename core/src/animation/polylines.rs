@@ -68,6 +68,15 @@ impl Polylines {
         let row = &self.rows[self.stretches.at(rounded) * self.line_count..][..self.line_count];
         Moment { points: &self.points, row, time, rounded_time: Vec4::splat(rounded) }
     }
+
+    /// Visits the stretches in which a line changes, a jump being one of no length, until `visit` returns false.
+    pub(super) fn try_each_change(&self, mut visit: impl FnMut(f64, f64) -> bool) -> bool {
+        self.points.chunk_by(|from, to| from[1] != to[1] && to[0] != f32::MIN).all(|run| match *run {
+            [[_, no_value], [from, _], ..] if no_value.is_nan() => visit(from.into(), run[run.len() - 1][0].into()),
+            [[from, _], .., [to, _]] => visit(from.into(), to.into()),
+            _ => true,
+        })
+    }
 }
 
 impl Moment<'_> {

@@ -108,6 +108,26 @@ impl Timing {
         Span { key, ease: curve.ease(|| (time - start) / or_one(end - start)) }
     }
 
+    /// Visits the stretches in which a timeline changes, a jump being one of no length, until `visit` returns false.
+    ///
+    /// One that `plays_on` never stops changing once it has begun.
+    pub(super) fn try_each_change(
+        &self,
+        plays_on: bool,
+        changes_after: impl Fn(usize) -> bool,
+        mut visit: impl FnMut(f64, f64) -> bool,
+    ) -> bool {
+        let start = self.keys[0].0;
+        if plays_on || !self.is_sorted {
+            return visit(if self.is_sorted { start } else { f64::NEG_INFINITY }, f64::INFINITY);
+        }
+        let mut changes = self.keys.array_windows().enumerate().filter(|&(key, _)| changes_after(key));
+        (self.lead_in == LeadIn::FirstKey || visit(start, start))
+            && changes.all(|(_, &[(from, curve), (to, _)])| {
+                visit(if matches!(curve, Curve::Stepped) { to } else { from }, to)
+            })
+    }
+
     /// The last key at or before `time`. Keys out of order give what this very bisection finds, as in the reference.
     fn search(&self, time: f64) -> usize {
         let (mut low, mut high) = (0, self.keys.len() - 1);

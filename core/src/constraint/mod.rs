@@ -11,6 +11,12 @@ use glam::DVec2;
 
 use crate::model::{Constraint, ConstraintId, Model, Solver};
 
+/// A spring that is slower counts as motionless. In units, radians or lengths a second.
+const RESTING_SPEED: f64 = 1e-6;
+
+/// A spring that stays motionless for this many steps is at rest.
+const RESTING_STEPS: f64 = 3.0;
+
 /// Where a wind of 1 and a gravity of 1 pull to, in skeleton space.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Forces {
@@ -62,6 +68,37 @@ impl Memories {
             Memory::Physics(points) => **points = None,
             Memory::Springs(springs) => springs.reset(clock_seconds),
             _ => {}
+        }
+    }
+
+    /// `None` if physics moves. Otherwise, for how long it must stay motionless to be known to be at rest.
+    pub(crate) fn seconds_to_settle(&self, model: &Model, active: &[ConstraintId], clock_seconds: f64) -> Option<f64> {
+        active.iter().try_fold(0.0, |seconds: f64, &id| {
+            let (speed, step_seconds) = match (&self.0[id], &model.constraints[id].solver) {
+                (Memory::Physics(points), Some(Solver::Physics(physics))) => {
+                    (Option::as_ref(points).map_or(0.0, |points| points.speed()), physics.step_seconds)
+                }
+                (Memory::Springs(memory), Some(Solver::Springs(springs))) if memory.ran_at(clock_seconds) => {
+                    (memory.speed(), springs.step_seconds)
+                }
+                _ => (0.0, 0.0),
+            };
+            (speed < RESTING_SPEED).then_some(seconds.max(RESTING_STEPS * step_seconds))
+        })
+    }
+
+    /// Takes physics that is at rest from one reading of the skeleton's clock to a later one.
+    pub(crate) fn skip(&mut self, model: &Model, active: &[ConstraintId], from_seconds: f64, to_seconds: f64) {
+        for &id in active {
+            match (&mut self.0[id], &model.constraints[id].solver) {
+                (Memory::Physics(points), Some(Solver::Physics(physics))) => {
+                    points.iter_mut().for_each(|points| _ = points.count_steps(physics, to_seconds - from_seconds))
+                }
+                (Memory::Springs(memory), Some(Solver::Springs(springs))) if memory.ran_at(from_seconds) => {
+                    memory.skip_to(springs, to_seconds)
+                }
+                _ => {}
+            }
         }
     }
 

@@ -77,9 +77,15 @@ impl Skeleton {
 
     #[inline(never)]
     pub(super) fn frame_of<'a>(&self, sequence: &'a Sequence) -> Option<&'a Surface> {
+        let by_time = || sequence.fps * self.pose.animation_time.unwrap_or(self.clock_seconds);
+        sequence.frame(self.counter_of(sequence).unwrap_or_else(by_time))
+    }
+
+    /// A sequence's frame counter, unless it follows time.
+    #[inline]
+    pub(crate) fn counter_of(&self, sequence: &Sequence) -> Option<f64> {
         let keyed = self.pose.sequence_counters[sequence.keyed_counter];
-        let driven = keyed.or_else(|| self.input_numbers[sequence.input?]).or(sequence.resting_counter);
-        sequence.frame(driven.unwrap_or_else(|| sequence.fps * self.pose.animation_time.unwrap_or(self.clock_seconds)))
+        keyed.or_else(|| self.input_numbers[sequence.input?]).or(sequence.resting_counter)
     }
 
     /// The smallest upright rectangle around all that is drawn, strokes aside, and the origin and tip of every bone.

@@ -4,7 +4,7 @@ use ossein_audio::Cue;
 
 use super::{BoneId, ChannelId, ConstraintId, CounterId, DeformId, EmitterId, EventId, Inherit, KeyId, SlotId};
 use super::{Component, FlipBook, Folder, Group, Morph};
-use crate::animation::{Polylines, Timing};
+use crate::animation::{Holds, Polylines, Timing};
 use crate::{BoneProperty, Color, Event, EventRecord};
 
 /// Keys over time.
@@ -32,6 +32,7 @@ pub struct Animation {
     pub(crate) group_channels: Box<[ChannelId]>,
     /// The same, sorted.
     pub(crate) channels: Box<[ChannelId]>,
+    pub(crate) holds: Holds,
     /// Whether a loop takes the plain remainder of its time, and not one that rounds low bits away.
     pub(crate) wraps_exactly: bool,
     /// Whether its keys fire in order of time, from its first step even if that takes no time. Otherwise they wait for
@@ -40,6 +41,11 @@ pub struct Animation {
 }
 
 impl Animation {
+    /// Adds what follows from its keys.
+    pub(crate) fn finished(self) -> Self {
+        Self { holds: Holds::of(&self), ..self }
+    }
+
     pub(crate) fn deform_count(&self) -> usize {
         let count = |timeline: &Timeline| match &timeline.keys {
             Keys::Deform(..) => 1,

@@ -1,8 +1,10 @@
 //! The particle emitters of a skeleton.
 
-use ossein_particles::{Clock, Drive, Emitter};
+use ossein_particles::{Clock, Drive, Emitter, Settings};
 
+use super::pose::EmitterValues;
 use super::{Bones, Pose, Wardrobe};
+use crate::Transform;
 use crate::model::{AttachmentId, EmitterId, Id, Model};
 
 #[derive(Debug)]
@@ -49,6 +51,22 @@ impl Emitters {
         }
     }
 
+    /// Whether a [`step`](Self::step) would change nothing.
+    pub(crate) fn are_idle(&self, model: &Model, wardrobe: &Wardrobe, pose: &Pose, bones: &Bones) -> bool {
+        self.slots.iter().zip(&model.emitter_slots).zip(pose.emitters.iter()).all(|((state, &slot), live)| {
+            let bone = &bones[model.slots[slot].bone];
+            let is_idle = match (wardrobe.particles(model, pose, slot), &state.emitter) {
+                _ if !bone.is_active => true,
+                (None, _) => state.made_for.is_none(),
+                (Some((attachment, particles)), Some(emitter)) if state.made_for == Some(attachment) => {
+                    emitter.is_idle(&particles.settings, live.drive(&particles.settings, bone.world))
+                }
+                (Some(_), _) => false,
+            };
+            is_idle && state.requested == 0.0
+        })
+    }
+
     /// Makes one fixed step of every emitter that is showing.
     pub(crate) fn step(&mut self, model: &Model, wardrobe: &Wardrobe, pose: &Pose, bones: &Bones) {
         for (index, (state, &slot)) in self.slots.iter_mut().zip(&model.emitter_slots).enumerate() {
@@ -67,9 +85,15 @@ impl Emitters {
                 emitter.renew(settings, seed);
             }
             let live = pose.emitters[EmitterId::from_index(index)];
-            let (emitting, rate) = (live.emitting.unwrap_or(settings.emitting), live.rate.unwrap_or(settings.rate));
             emitter.request(requested);
-            emitter.step(settings, Drive { bone: bone.world.to_array(), emitting, rate });
+            emitter.step(settings, live.drive(settings, bone.world));
         }
+    }
+}
+
+impl EmitterValues {
+    fn drive(self, settings: &Settings, bone: Transform) -> Drive {
+        let (emitting, rate) = (self.emitting.unwrap_or(settings.emitting), self.rate.unwrap_or(settings.rate));
+        Drive { bone: bone.to_array(), emitting, rate }
     }
 }

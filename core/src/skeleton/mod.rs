@@ -8,6 +8,7 @@ mod overrides;
 mod placer;
 mod pose;
 pub(crate) mod rescaled;
+mod rest;
 mod snapshot;
 mod wardrobe;
 
@@ -27,7 +28,7 @@ use fearless_simd::Level;
 use crate::simd::with_simd;
 use ossein_particles::{Clock, STEP_SECONDS};
 
-use crate::animation::{Laying, Sampler};
+use crate::animation::{Laying, RootMotion, Sampler};
 use crate::constraint::{Forces, Memories};
 use crate::math::{mix, saturate};
 use crate::model::{AttachmentId, BoneId, ConstraintId, Driver, EmitterId, InputName, Model, SkinId, SlotId, Solving};
@@ -58,6 +59,9 @@ pub struct Skeleton {
     pub(crate) forces: Forces,
     /// All the time that has been fed in.
     pub(crate) clock_seconds: f64,
+    /// The clock at the last solve, if only [`doze`](Self::doze) has moved it since.
+    dozing_since: Option<f64>,
+    pub(crate) root_motion: Option<Box<RootMotion>>,
     /// By input name: what sliders and sequences read.
     pub(crate) input_numbers: Vec<Option<f64>>,
     /// By input name: what text templates show.
@@ -81,6 +85,8 @@ impl Skeleton {
             memories: Memories::new(&model),
             forces: Forces::default(),
             clock_seconds: 0.0,
+            dozing_since: None,
+            root_motion: None,
             input_numbers: model.input_names.default_numbers.clone(),
             input_texts: model.input_names.default_texts.clone(),
             text_overrides: Vec::new(),
@@ -111,6 +117,12 @@ impl Skeleton {
 
     /// Finishes a frame of this length: overrides, sliders, world transforms, constraints and particles.
     pub fn solve(&mut self, seconds: f64) {
+        if self.dozing_since.is_some() {
+            self.stop_dozing();
+        }
+        if self.root_motion.is_some() {
+            self.hand_over_root_motion();
+        }
         self.clock_seconds += seconds;
         self.overrides.apply(&mut self.pose);
         self.apply_sliders();

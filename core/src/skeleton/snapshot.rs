@@ -8,6 +8,7 @@ use ossein_snapshot::{Reader, Restored, Writer};
 use super::bones::BoneState;
 use super::emitters::{EmitterSlot, Emitters};
 use super::{Bones, Overrides, Shows, Skeleton, SlotOverride};
+use crate::animation::RootMotion;
 use crate::constraint::Forces;
 use crate::model::{AttachmentId, BoneId, Content, Model, SkinId, SlotId};
 use crate::text::Template;
@@ -32,11 +33,15 @@ impl Skeleton {
             memories,
             forces: Forces { wind, gravity },
             clock_seconds,
+            dozing_since,
+            root_motion,
             input_numbers,
             input_texts,
             text_overrides,
         } = self;
         out.put(clock_seconds);
+        out.put(dozing_since);
+        out.optional(root_motion.as_deref(), |out, motion| motion.save(out));
         out.put(&[wind.x, wind.y, gravity.x, gravity.y]);
         out.list(&wardrobe.skins, |out, &skin| out.id(skin));
         bones.save(out);
@@ -55,6 +60,11 @@ impl Skeleton {
     /// Becomes the skeleton that was saved, in its own memory. After an error it is fit only for another restore.
     pub fn restore(&mut self, from: &mut Reader<'_>) -> Restored {
         self.clock_seconds = from.seconds()?;
+        self.dozing_since = from.optional(|from| from.get_if(|since| (0.0..=self.clock_seconds).contains(since)))?;
+        match from.optional(|from| RootMotion::restore(&self.model, from))? {
+            Some(motion) => **self.root_motion.get_or_insert_with(|| Box::new(motion)) = motion,
+            None => self.root_motion = None,
+        }
         self.set_forces(from.finites()?, from.finites()?);
         self.restore_skins(from)?;
         let model = &*self.model;

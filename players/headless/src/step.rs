@@ -5,7 +5,7 @@ use std::str::FromStr;
 use std::sync::Arc;
 
 use ossein::audio::VoiceId;
-use ossein::{BoneProperty, Color, InputKind, PlayOptions, Player, Transform, Value};
+use ossein::{BoneProperty, CatchUp, Color, InputKind, PlayOptions, Player, RootAxes, Transform, Value};
 
 use crate::gesture::{self, Gesture};
 use crate::words::{Read, Words, finite_number};
@@ -41,6 +41,9 @@ pub(crate) const FORMS: &[&str] = &[
     "track-alpha TRACK WEIGHT",
     "default-fade SECONDS",
     "seek SECONDS",
+    "catch-up SECONDS [step SECONDS] [max-steps N] [silent]",
+    "root-motion BONE x|y|both",
+    "release-root-motion",
     "bone BONE PROPERTY VALUE",
     "color SLOT R G B A",
     "dark-color SLOT R G B A",
@@ -64,6 +67,9 @@ pub(crate) const FORMS: &[&str] = &[
     "fade-voice VOICE VOLUME SECONDS",
     "stop-voice VOICE [SECONDS]",
 ];
+
+/// Keeps a slip of the finger from hanging a run.
+pub(crate) const MAX_REPEATS: u32 = 1_000_000;
 
 pub(crate) const PLAY_OPTIONS: &[&str] = &["track", "fade", "delay", "speed", "alpha", "once", "additive", "reverse"];
 
@@ -122,7 +128,7 @@ impl Step {
 
     /// Whether its result shows only after a frame.
     pub(crate) fn needs_a_frame(&self) -> bool {
-        self.verb != "seek"
+        !["seek", "catch-up"].contains(&self.verb)
     }
 
     /// Reads the rest of a line that starts with the verb of one of the [`FORMS`].
@@ -178,6 +184,13 @@ impl Step {
             }),
             "default-fade" => call!(seconds = words.seconds() => |player| player.set_default_fade(seconds)?),
             "seek" => call!(seconds = words.seconds() => |player| player.seek(seconds)?),
+            "catch-up" => call!(seconds = words.seconds(), options = catching_up(words) => |player| {
+                player.catch_up(seconds, options)
+            }),
+            "root-motion" => call!(bone = words.name(), axes = root_axes(words) => |player| {
+                player.set_root_motion(&bone, axes)?
+            }),
+            "release-root-motion" => call!(=> |player| player.release_root_motion()),
 
             "bone" => call!(bone = words.name(), property = property(words), value = words.number() => |player| {
                 player.set_bone(&bone, property, value)?
@@ -264,6 +277,32 @@ pub(crate) fn play_option(option: &str, options: PlayOptions, words: &mut Words<
         "once" => options.looping(false),
         "additive" => options.additive(true),
         _ => options.reverse(true),
+    })
+}
+
+fn catching_up(words: &mut Words<'_>) -> Read<CatchUp> {
+    let mut options = CatchUp::new();
+    while !words.is_done() {
+        options = match words.keyword("an option", &["step", "max-steps", "silent"])? {
+            "step" => match words.seconds()? {
+                seconds if seconds > 0.0 => options.step(seconds),
+                _ => return Err(words.typo("a step takes time; give more than 0")),
+            },
+            "max-steps" => match words.whole()? {
+                count if count <= MAX_REPEATS => options.max_steps(count),
+                _ => return Err(words.typo(format!("one line plays at most {MAX_REPEATS} frames"))),
+            },
+            _ => options.silent(true),
+        };
+    }
+    Ok(options)
+}
+
+fn root_axes(words: &mut Words<'_>) -> Read<RootAxes> {
+    Ok(match words.keyword("an axis", &["x", "y", "both"])? {
+        "x" => RootAxes::X,
+        "y" => RootAxes::Y,
+        _ => RootAxes::Both,
     })
 }
 

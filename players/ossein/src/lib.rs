@@ -81,12 +81,12 @@ pub use ossein_core::model::machine::InputKind;
 pub use ossein_core::model::{AttachmentId, AttachmentKind, BoneId, SlotId};
 pub use ossein_core::{
     Artboard, BoneProperty, BoundingBox, BoundingBoxes, Color, DrawBuffer, Event, Finding, Fit, Lane, Limits,
-    LoadError, LocalTransform, Notice, Place, Placement, PlayOptions, Rect, Report, ScriptError, Severity, SharedStr,
-    Transform, Value, View,
+    LoadError, LocalTransform, Notice, Place, Placement, PlayOptions, Rect, Report, RootAxes, ScriptError, Severity,
+    SharedStr, Transform, Value, View,
 };
 pub use ossein_snapshot::SnapshotError;
 pub use ossein_state_machine::{FrameStage, Hover, PointerEvent};
-pub use player::{Bone, LayerState, Player, PlayerBuilder, Slot, Track};
+pub use player::{Bone, CatchUp, LayerState, Player, PlayerBuilder, Slot, Track};
 pub use snapshot::Snapshot;
 
 /// What a renderer reads: batches, vertices, textures and fonts.

@@ -6,8 +6,8 @@ use std::collections::VecDeque;
 
 use super::{Track, TrackEntry};
 use crate::Outlet;
-use crate::animation::Playhead;
 use crate::animation::mixer::{Role, Turning};
+use crate::animation::{Laying, MixOut, Playhead};
 use crate::model::{Edition, Model};
 
 /// A host that changes animation on every frame, with long fades, loses the oldest beyond these.
@@ -236,6 +236,40 @@ impl Chain {
             self.clear(outlet);
         } else if !is_alone {
             self.step_fades(seconds);
+        }
+    }
+
+    #[inline]
+    pub(super) fn still_seconds(&self, model: &Model) -> f64 {
+        match &self.links[..] {
+            [] => f64::INFINITY,
+            // A loop of no length completes on every frame.
+            [Link { entry, .. }] if entry.delay_seconds <= 0.0 && !(entry.looping && entry.length(model) == 0.0) => {
+                entry.still_seconds(model, self.queue.front().map(|next| next.entry.delay_seconds))
+            }
+            _ => 0.0,
+        }
+    }
+
+    #[inline]
+    pub(super) fn doze(&mut self, model: &Model, seconds: f64) {
+        if let Some(link) = self.links.last_mut() {
+            link.refresh_mark();
+            link.entry.playhead.step(seconds * link.entry.speed);
+            link.posed_at = Some(link.now(model));
+        }
+    }
+
+    /// The weights of its links as plain cross-fades, which is all that root motion needs. They have no time.
+    pub(super) fn each_laying(&self, mut visit: impl FnMut(&TrackEntry, Laying)) {
+        for (index, link @ Link { entry, .. }) in self.links.iter().enumerate() {
+            let Some(animation) = entry.animation.filter(|_| entry.delay_seconds <= 0.0) else { continue };
+            let weight = entry.alpha * if index > 0 { link.progress() } else { 1.0 };
+            let mix_out = self.links.get(index + 1).map(|next| MixOut {
+                successors: [next.entry.animation.filter(|_| !entry.additive && !next.entry.additive), None],
+                weight: weight * (1.0 - next.progress()),
+            });
+            visit(entry, Laying { mix_out, additive: entry.additive, ..Laying::new(animation, 0.0, weight) });
         }
     }
 

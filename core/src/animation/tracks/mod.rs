@@ -14,7 +14,7 @@ pub use options::PlayOptions;
 
 use ossein_audio::Owner;
 
-use super::Playhead;
+use super::{Playhead, Stride};
 use crate::model::{Animation, AnimationId, Mixing, Model};
 use crate::{Lane, Notice, Outlet, Skeleton, or_one};
 use chain::Chain;
@@ -51,6 +51,24 @@ impl TrackEntry {
 
     fn length(&self, model: &Model) -> f64 {
         self.animation(model).map_or(0.0, |animation| animation.length)
+    }
+
+    /// For how long it does nothing, and its time stays short of the one at which the next entry is `due`.
+    #[inline]
+    fn still_seconds(&self, model: &Model, due: Option<f64>) -> f64 {
+        let Some(animation) = self.animation(model) else { return 0.0 };
+        let still = self.playhead.still_seconds(animation, self.looping, self.speed);
+        let is_known = !self.reverse || (still == f64::INFINITY && animation.reset_keys.is_empty());
+        match due.map(|due| due - self.playhead.time()) {
+            _ if !is_known => 0.0,
+            None => still,
+            Some(left) if left > 0.0 && self.speed > 0.0 => still.min(left / self.speed),
+            Some(_) => 0.0,
+        }
+    }
+
+    fn stride(&self, seconds: f64) -> Stride {
+        Stride::behind(self.playhead, seconds * self.speed, self.looping).reversed_if(self.reverse)
     }
 
     fn report_start(&self, model: &Model, outlet: &mut Outlet) {
@@ -176,12 +194,49 @@ impl Tracks {
             TrackList::Chains(chains, _) => chains.iter_mut().for_each(|chain| chain.step(model, seconds, outlet)),
         }
         self.pose(model, skeleton, Some(outlet));
+        if skeleton.root_motion.is_some() {
+            self.stride(model, seconds, skeleton);
+        }
+    }
+
+    #[cold]
+    fn stride(&self, model: &Model, seconds: f64, skeleton: &mut Skeleton) {
+        let mut stride = |entry: &TrackEntry, laying| skeleton.stride(&laying, entry.stride(seconds));
+        match &self.tracks {
+            TrackList::Pairs(pairs) => pairs.iter().for_each(|pair| pair.each_laying(model, &mut stride)),
+            TrackList::Chains(chains, _) => chains.iter().for_each(|chain| chain.each_laying(&mut stride)),
+        }
+    }
+
+    /// For how many seconds no track changes the pose, fires a key, completes or starts what is queued.
+    #[inline]
+    pub fn still_seconds(&self, model: &Model) -> f64 {
+        match &self.tracks {
+            TrackList::Pairs(pairs) => pairs.iter().map(|pair| pair.still_seconds(model)).fold(f64::INFINITY, f64::min),
+            TrackList::Chains(chains, _) => {
+                chains.iter().map(|chain| chain.still_seconds(model)).fold(f64::INFINITY, f64::min)
+            }
+        }
+    }
+
+    /// Moves only the clocks, by less than the [`still_seconds`](Self::still_seconds).
+    #[inline]
+    pub fn doze(&mut self, model: &Model, seconds: f64) {
+        match &mut self.tracks {
+            TrackList::Pairs(pairs) => {
+                let entries = pairs.iter_mut().filter_map(Pair::current_mut);
+                entries.for_each(|entry| entry.playhead.step(seconds * entry.speed));
+            }
+            TrackList::Chains(chains, _) => chains.iter_mut().for_each(|chain| chain.doze(model, seconds)),
+        }
     }
 
     fn pose(&mut self, model: &Model, skeleton: &mut Skeleton, outlet: Option<&mut Outlet>) {
         skeleton.reset_pose();
         match &mut self.tracks {
-            TrackList::Pairs(pairs) => pairs.iter().for_each(|pair| pair.pose(model, skeleton)),
+            TrackList::Pairs(pairs) => {
+                pairs.iter().for_each(|pair| pair.each_laying(model, |_, laying| skeleton.lay(laying)))
+            }
             TrackList::Chains(chains, mixer) => mixer.pose(model, chains, skeleton, outlet),
         }
     }

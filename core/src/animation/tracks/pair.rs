@@ -98,13 +98,21 @@ impl Pair {
         }
     }
 
-    pub(super) fn pose(&self, model: &Model, skeleton: &mut Skeleton) {
+    #[inline]
+    pub(super) fn still_seconds(&self, model: &Model) -> f64 {
+        let Some(entry) = &self.current else { return f64::INFINITY };
+        let due = |next: &TrackEntry| if next.delay_seconds > 0.0 { next.delay_seconds } else { entry.length(model) };
+        if self.outgoing.is_some() { 0.0 } else { entry.still_seconds(model, self.queue.front().map(due)) }
+    }
+
+    #[inline]
+    pub(super) fn each_laying(&self, model: &Model, mut visit: impl FnMut(&TrackEntry, Laying)) {
         let Some(entry) = &self.current else { return };
         let mut lay = |entry: &TrackEntry, weight, mix_out| {
             let Some(id) = entry.animation else { return };
             let time = entry.playhead.local_time(&model.animations[id], entry.looping);
             let time = if entry.reverse { entry.length(model) - time } else { time };
-            skeleton.lay(Laying { animation: id, time, weight, mix_out, additive: entry.additive });
+            visit(entry, Laying { animation: id, time, weight, mix_out, additive: entry.additive });
         };
         let mut weight = entry.alpha;
         if let Some(outgoing) = &self.outgoing {

@@ -20,6 +20,19 @@ pub(in crate::constraint) struct Memory {
 }
 
 impl Memory {
+    pub(in crate::constraint) fn speed(&self) -> f64 {
+        self.root.velocity.length() + self.tip.velocity.length()
+    }
+
+    /// Takes in a frame's time, and returns the number of steps to make.
+    #[inline]
+    pub(in crate::constraint) fn count_steps(&mut self, physics: &Physics, seconds: f64) -> u32 {
+        self.elapsed_seconds += seconds;
+        // The margin absorbs the drift of a running sum of frame times.
+        let steps_due = (self.elapsed_seconds / physics.step_seconds + 1e-6).floor();
+        (steps_due - std::mem::replace(&mut self.steps_made, steps_due)).min(MAX_STEPS) as u32
+    }
+
     pub(in crate::constraint) fn fall_behind(&mut self, motion_at: impl Fn(DVec2) -> DVec2) {
         for point in [&mut self.root, &mut self.tip] {
             let motion = motion_at(point.goal);
@@ -87,11 +100,7 @@ impl Run<'_> {
         memory.root.carry(root, inertia);
         memory.tip.carry(tip, inertia);
 
-        let step_seconds = physics.step_seconds;
-        memory.elapsed_seconds += self.scene.seconds;
-        // The margin absorbs the drift of a running sum of frame times.
-        let steps_due = (memory.elapsed_seconds / step_seconds + 1e-6).floor();
-        let steps = (steps_due - std::mem::replace(&mut memory.steps_made, steps_due)).min(MAX_STEPS) as u32;
+        let (steps, step_seconds) = (memory.count_steps(physics, self.scene.seconds), physics.step_seconds);
         if steps == 0 {
             return;
         }

@@ -93,6 +93,21 @@ impl Memory {
         *self = Self { last_clock_seconds: clock_seconds, ..Self::default() };
     }
 
+    /// Whether it took part in the solve at this reading of the clock. With a mix of 0 it does not.
+    pub(in crate::constraint) fn ran_at(&self, clock_seconds: f64) -> bool {
+        self.has_run && self.last_clock_seconds == clock_seconds
+    }
+
+    pub(in crate::constraint) fn speed(&self) -> f64 {
+        self.position.velocity.length() + self.swing.velocity.abs() + self.stretch.velocity.abs()
+    }
+
+    pub(in crate::constraint) fn skip_to(&mut self, springs: &Springs, clock_seconds: f64) {
+        let elapsed = clock_seconds - std::mem::replace(&mut self.last_clock_seconds, clock_seconds);
+        let step_seconds = springs.step_seconds;
+        self.unsimulated_seconds = (self.unsimulated_seconds + elapsed % step_seconds) % step_seconds;
+    }
+
     pub(in crate::constraint) fn fall_behind(&mut self, motion_at: impl Fn(DVec2) -> DVec2) {
         let motion = motion_at(self.shown_origin);
         self.received_origin -= motion;

@@ -46,7 +46,7 @@ impl<'a> Loader<'a> {
                 ..Animation::default()
             };
             first_cursor += animation.timings.len();
-            add(&mut self.model.animations, node, animation);
+            add(&mut self.model.animations, node, animation.finished());
         }
         self.model.channel_count = self.channels.len();
     }

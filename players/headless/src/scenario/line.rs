@@ -8,7 +8,7 @@ use super::Failure;
 use super::expectation::Expectation;
 use super::load::Load;
 use super::picture::Picture;
-use crate::step::{self, Step};
+use crate::step::{self, MAX_REPEATS, Step};
 use crate::words::{Read, Words};
 
 const OWN_FORMS: [&str; 7] = [
@@ -23,9 +23,8 @@ const OWN_FORMS: [&str; 7] = [
 
 static FORMS: LazyLock<Vec<&str>> = LazyLock::new(|| [&OWN_FORMS, step::FORMS].concat());
 
-/// These keep a slip of the finger from hanging a run.
+/// Keeps a slip of the finger from hanging a run.
 const MAX_WAIT_SECONDS: f64 = 3600.0;
-const MAX_REPEATS: u32 = 1_000_000;
 
 const DEFAULT_UNTIL_SECONDS: f64 = 10.0;
 

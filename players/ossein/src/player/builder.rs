@@ -126,6 +126,7 @@ impl PlayerBuilder {
             machine: None,
             outlet: Outlet::new(&model.limits),
             speed: 1.0,
+            sleep: Default::default(),
             seed,
             scripts: if self.runs_scripts { Scripts::Wanted } else { Scripts::Skipped },
             recording: None,

@@ -75,6 +75,10 @@ impl Player {
         let (handle, value) = (self.input_handle(input)?, value.into());
         let (machine, stage) = self.staged_machine()?;
         if machine.set_input(handle.input, &value, stage) {
+            // A game sets its inputs on every frame, and mostly to what they were.
+            if machine.is_stirred() {
+                self.wake();
+            }
             if self.recording.is_some() {
                 self.record_input(handle);
             }

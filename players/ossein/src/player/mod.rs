@@ -1,6 +1,7 @@
 mod audio;
 mod blending;
 mod builder;
+mod catch_up;
 mod machine;
 mod particles;
 mod physics;
@@ -8,10 +9,13 @@ mod pointer;
 mod probe;
 mod recording;
 mod rig;
+mod root_motion;
+mod sleep;
 mod snapshot;
 mod tracks;
 
 pub use builder::PlayerBuilder;
+pub use catch_up::CatchUp;
 pub use machine::LayerState;
 pub use rig::{Bone, Slot};
 pub use tracks::Track;
@@ -48,6 +52,7 @@ pub struct Player {
     machine: Option<Box<Machine>>,
     outlet: Outlet,
     speed: f64,
+    sleep: sleep::Sleep,
     seed: u32,
     scripts: builder::Scripts,
     recording: Option<Box<recording::Recording>>,
@@ -87,6 +92,13 @@ impl Player {
     ///   eight steps of physics and thirty of particles.
     pub fn advance(&mut self, seconds: f64) {
         let step = self.begin_frame(seconds);
+        if !self.dozes_through(step) {
+            self.play_frame(step);
+        }
+    }
+
+    #[inline(never)]
+    fn play_frame(&mut self, step: f64) {
         let model = &*self.document.model;
         match &mut self.machine {
             Some(machine) => {
@@ -97,6 +109,7 @@ impl Player {
                 self.skeleton.solve(step);
             }
         }
+        self.consider_sleep(step);
     }
 
     /// Does what [`advance`](Self::advance) does, and calls `ended` after each stretch of work, for a profiler.
@@ -104,13 +117,18 @@ impl Player {
     /// A stage may have several stretches in a frame, or none.
     pub fn advance_in_stages(&mut self, seconds: f64, mut ended: impl FnMut(FrameStage)) {
         let step = self.begin_frame(seconds);
-        if let Ok((machine, stage)) = self.staged_machine() {
-            return machine.advance_in_stages(step, stage, ended);
+        if self.dozes_through(step) {
+            return;
         }
-        self.tracks.advance(&self.document.model, step, &mut self.skeleton, &mut self.outlet);
-        ended(FrameStage::Animating);
-        self.skeleton.solve(step);
-        ended(FrameStage::Solving);
+        if let Ok((machine, stage)) = self.staged_machine() {
+            machine.advance_in_stages(step, stage, ended);
+        } else {
+            self.tracks.advance(&self.document.model, step, &mut self.skeleton, &mut self.outlet);
+            ended(FrameStage::Animating);
+            self.skeleton.solve(step);
+            ended(FrameStage::Solving);
+        }
+        self.consider_sleep(step);
     }
 
     /// Returns the frame's step.
@@ -126,6 +144,7 @@ impl Player {
     /// Advances by 0, so that the pose shows what has been set since the last frame.
     pub fn refresh(&mut self) {
         self.advance(0.0);
+        self.ask_for_a_frame();
     }
 
     /// Takes the oldest notice. The queue is capped, so a host that never reads it leaks nothing.

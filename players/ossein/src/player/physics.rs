@@ -21,8 +21,11 @@ impl Player {
     /// Physics and particles feel that, and the pointer and bounding boxes follow. To move only the picture, use a
     /// [`Placement`](crate::Placement).
     pub fn set_position(&mut self, x: f64, y: f64) -> Result<(), Error> {
+        if self.position() != [x, y] {
+            self.wake();
+        }
         self.move_root(x, y)?;
-        self.record(|_| format!("position {x} {y}"));
+        self.record_only(|_| format!("position {x} {y}"));
         Ok(())
     }
 

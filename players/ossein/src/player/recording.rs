@@ -77,9 +77,16 @@ impl Player {
         Some(format!("load {}{atlas}{}\n{}", Word(&portable(document)), recording.start, recording.lines))
     }
 
-    /// Writes a call down, if the player records. Numbers are written so that they read back to the same bits.
+    /// Notes a call that has changed the player: it wakes, and the call is written down if it records.
     #[inline]
     pub(super) fn record(&mut self, line: impl FnOnce(&Model) -> String) {
+        self.wake();
+        self.record_only(line);
+    }
+
+    /// The same, for a call that it can sleep through. Numbers are written so that they read back to the same bits.
+    #[inline]
+    pub(super) fn record_only(&mut self, line: impl FnOnce(&Model) -> String) {
         if let Some(recording) = &mut self.recording {
             recording.add_line(&line(&self.document.model));
         }
@@ -91,7 +98,7 @@ impl Player {
             (name, Some(value)) => format!("set {name} {value}"),
             (name, None) => format!("fire {name}"),
         };
-        self.record(|_| line);
+        self.record_only(|_| line);
     }
 
     /// An input's name, and the value that it has now unless it is a trigger. That value is already of its type.

@@ -10,6 +10,7 @@ use ossein_snapshot::{Reader, Restored, Writer, envelope};
 use ossein_state_machine::{Machine, SavedScripts, Stage};
 
 use super::probe::reached_by;
+use super::sleep::Sleep;
 use crate::{Error, Player, Snapshot, SnapshotError};
 
 /// A second set of a player's parts. A snapshot is read into it, and it changes places with the first only if all went
@@ -52,7 +53,7 @@ impl Player {
 
     /// The same, in the memory of an earlier snapshot.
     pub fn save_into(&mut self, snapshot: &mut Snapshot) {
-        self.record(|_| "save".into());
+        self.record_only(|_| "save".into());
         envelope::write(&mut snapshot.bytes, self.document.model.fingerprint, |out| {
             match self.staged_machine() {
                 Ok((machine, stage)) => machine.save_scripts(stage, out),
@@ -70,6 +71,7 @@ impl Player {
             machine,
             outlet: Outlet { ledger, notices: _ },
             speed,
+            sleep,
             seed,
             scripts: _,
             recording: _,
@@ -80,6 +82,7 @@ impl Player {
         let model = &*document.model;
         out.put(speed);
         out.put(seed);
+        sleep.save(out);
         out.optional(machine.as_deref(), |out, machine| machine.save(model, out));
         tracks.save(model, out);
         skeleton.save(out);
@@ -102,19 +105,19 @@ impl Player {
             return Err(SnapshotError::OtherDocument);
         }
         let scripts = SavedScripts::read(&mut from)?;
-        let settings = (from.seconds()?, from.get()?);
+        let settings = (from.seconds()?, from.get()?, Sleep::restore(&mut from)?);
         let mut understudy = self.understudy.take().unwrap_or_else(|| Understudy::new(&self.document.model));
         understudy.read(self, &mut from)?;
         from.require(scripts.suit(&self.document.model, understudy.machine.as_deref()))?;
         from.finish()?;
 
-        (self.speed, self.seed) = settings;
+        (self.speed, self.seed, self.sleep) = settings;
         self.change_places(&mut understudy, &scripts);
         // A saved game is loaded once, and a rollback comes again and again. Only that is worth the memory.
         if std::mem::replace(&mut self.has_been_restored, true) {
             self.understudy = Some(understudy);
         }
-        self.record(|_| format!("restore {}", BASE64_STANDARD.encode(bytes)));
+        self.record_only(|_| format!("restore {}", BASE64_STANDARD.encode(bytes)));
         Ok(())
     }
 

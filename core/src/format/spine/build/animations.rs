@@ -96,7 +96,8 @@ impl Builder<'_> {
             wraps_exactly: true,
             fires_in_order: true,
             ..Animation::default()
-        })
+        }
+        .finished())
     }
 
     fn add_group(
