@@ -1,6 +1,6 @@
 //! Covering a long gap.
 
-use ossein::{CatchUp, Player};
+use ossein::CatchUp;
 use ossein_tests::*;
 use serde_json::json;
 
@@ -8,11 +8,11 @@ const TICK: f64 = 1.0 / 60.0;
 
 /// A → B → C, each leaving at the end of a ramp of one second. B and C hum, and every ramp has a tick and an event.
 fn relay() -> Draft {
-    let hum = json!([{"type": "playSound", "sound": "hum"}]);
+    let hum = json!([{"sound": "hum"}]);
     let states = json!([
         {"name": "a", "animation": "ramp"},
-        {"name": "b", "animation": "ramp", "onEnter": hum},
-        {"name": "c", "animation": "ramp", "onEnter": hum},
+        {"name": "b", "animation": "ramp", "sounds": hum},
+        {"name": "c", "animation": "ramp", "sounds": hum},
     ]);
     let exits = json!([{"from": "a", "to": "b", "exitTime": 1}, {"from": "b", "to": "c", "exitTime": 1}]);
     let sounds = json!([{"name": "tick", "asset": "wave"}, {"name": "hum", "asset": "wave", "loop": true}]);
@@ -52,13 +52,13 @@ fn in_silence_only_the_states_and_the_loop_that_still_plays_are_heard() {
     // The voices: a tick, B's hum, a tick, C's hum and a tick.
     assert_eq!(heard(&mut player, &[""]), ["state a > b", "audio play hum as 4 from state:c", "state b > c"]);
     player.advance(0.75);
-    assert_eq!(heard(&mut player, &["event"]), ["event step"]);
+    assert_eq!(heard(&mut player, &[""]), ["complete ramp"]);
 }
 
 #[test]
 fn a_player_that_falls_asleep_covers_any_gap() {
     let draft = Draft::default().animation("ramp", [ramp("x", 8.0)]);
-    let mut player: Player =
+    let mut player =
         draft.layer("main", json!([{"name": "a", "animation": "ramp", "loop": false}]), json!([])).play();
     assert_eq!((player.catch_up(3000.0, CatchUp::new()), local_x(&player)), (0.0, 8.0));
 }

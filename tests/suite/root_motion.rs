@@ -76,7 +76,7 @@ fn a_fade_mixes_the_speeds_and_a_track_that_does_not_key_the_bone_leaves_them() 
 #[test]
 fn a_blend_state_moves_at_the_blended_speed() {
     let entries = json!([{"animation": "walk", "value": 0}, {"animation": "run", "value": 1}]);
-    let state = json!([{"name": "move", "type": "blend1d", "blendInput": "pace", "blend": entries}]);
+    let state = json!([{"name": "move", "type": "blend1d", "loop": true, "blendInput": "pace", "blend": entries}]);
     let mut player = gaits().input("pace", 0.25).layer("main", state, json!([])).play();
     player.set_root_motion("root", RootAxes::X).unwrap();
     assert_near([stride(&mut player, 1.5)], [12.0 * 1.5]);

@@ -31,8 +31,9 @@ fn a_player_sleeps_for_ever_once_its_animation_is_over() {
 #[test]
 fn it_sleeps_through_a_pause_in_a_loop_until_the_next_key_and_counts_in_the_hosts_seconds() {
     let blink = timeline("bone", "root", "x", json!([[0, 0], [0.125, 4], [0.875, 4], [1, 0]]));
-    let mut player = in_state(json!({}), [blink]).event_key(0, 0.625, "tick").play();
-    assert_eq!(asleep_after_each_quarter(&mut player), [Some(0.375), Some(0.125), Some(0.125), None, Some(0.375)]);
+    let mut player = in_state(json!({"loop": true}), [blink]).event_key(0, 0.625, "tick").play();
+    // The frame after an event is played, since a script may have answered it.
+    assert_eq!(asleep_after_each_quarter(&mut player), [Some(0.375), Some(0.125), None, None, Some(0.375)]);
     assert_eq!(heard(&mut player, &["event", "complete"]), ["event tick", "complete a"]);
     player.set_speed(0.5).unwrap();
     player.advance(0.0);
@@ -119,7 +120,7 @@ fn it_stays_awake_while_a_particle_lives_or_a_sequence_runs() {
     let mut player = Draft::default().slot("puff", puff).stopped();
     assert_eq!(asleep_after_each_quarter(&mut player), [None, None, FOR_EVER]);
 
-    let flame = json!({"type": "sequence", "frames": ["a", "b"], "fps": 4});
+    let flame = json!({"type": "sequence", "frames": [{"image": "a"}, {"image": "b"}], "fps": 4, "width": 9, "height": 9});
     let mut player = Draft::default().image("a").image("b").slot("flame", flame).stopped();
     assert_eq!(asleep_after_each_quarter(&mut player), [None; 4]);
     player.set_attachment("flame", None).unwrap();
@@ -144,7 +145,7 @@ fn share_slept(document: &Document, seed: u32, tolerance: f64, act: impl Fn(&mut
         let [sleeper, woken] = [sleeper, woken].map(|player| {
             player.advance(seconds);
             let bones: Vec<_> = player.bones().flat_map(|bone| bone.world().to_array()).collect();
-            let looks: Vec<_> = drawn(player).vertices().iter().map(|vertex| format!("{:?}", vertex.uv)).collect();
+            let looks: Vec<_> = drawn(player).vertices().iter().map(|vertex| vertex.uv).collect();
             let slots: Vec<_> = player.slots().map(|slot| (slot.color(), slot.attachment_id())).collect();
             (bones, (looks, slots, format!("{player:?}"), Vec::from_iter(player.notices())))
         });
@@ -192,9 +193,9 @@ fn sleep_changes_no_bit_of_tracks() {
 #[test]
 fn sleep_changes_no_bit_of_a_machine() {
     let states = json!([
-        {"name": "a", "animation": "pause"},
+        {"name": "a", "animation": "pause", "loop": true},
         {"name": "b", "animation": "jumps", "loop": false, "onComplete": "c"},
-        {"name": "c", "type": "blend1d", "blendInput": "mix", "speed": 0.7,
+        {"name": "c", "type": "blend1d", "blendInput": "mix", "speed": 0.7, "loop": true,
             "blend": [{"animation": "blink", "value": 0}, {"animation": "late", "value": 1}]},
     ]);
     let transitions = json!([
