@@ -133,8 +133,8 @@ fn two_pointers_drag_two_knobs_and_neither_can_take_the_other_s() {
     player.pointer(9, Up([3.0, 50.0]));
     player.pointer(7, Move([1.0, 20.0]));
     player.pointer(u64::MAX, Move([132.0, 0.0]));
-    assert_eq!(knob_after_a_frame(&mut player), [0.0, 20.0]);
-    assert_eq!(player.bone("other").unwrap().world().position(), [130.0, 0.0]);
+    assert_near(knob_after_a_frame(&mut player), [0, 20]);
+    assert_near(player.bone("other").unwrap().world().position(), [130, 0]);
 }
 
 #[test]

@@ -6,6 +6,9 @@ use super::{Posed, polygon};
 use crate::model::{AttachmentId, AttachmentKind, BoneId, Content, SlotId};
 use crate::{Rect, Skeleton, Transform};
 
+/// What is thinner than this share of its length counts as a line. Rounding leaves few things exactly flat.
+const FLAT: f64 = 1e-6;
+
 impl Skeleton {
     /// Whether a point lies in a slot's hit area. Opacity, masks and slots in front make no difference.
     pub fn hit_test(&self, slot: SlotId, point: [f64; 2]) -> bool {
@@ -19,8 +22,10 @@ impl Skeleton {
 
     /// The smallest upright rectangle around a slot's hit area, if it has one.
     pub fn hit_bounds(&self, slot: SlotId) -> Option<Rect> {
-        let bounds = Rect::around(self.hit_outline(slot)?.points().map(DVec2::into))?;
-        (bounds.min[0] < bounds.max[0] && bounds.min[1] < bounds.max[1]).then_some(bounds)
+        let corners = self.hit_outline(slot)?.points();
+        let (first, bounds) = (corners.clone().next()?, Rect::around(corners.clone().map(DVec2::into))?);
+        let spread: f64 = polygon::edges(corners).map(|[from, to]| polygon::turn([first, from, to]).abs()).sum();
+        (spread > FLAT * DVec2::from(bounds.min).distance_squared(bounds.max.into())).then_some(bounds)
     }
 
     /// A point along a bone's axes, or along those that the skeleton hangs from. `None` if they are squashed flat.
@@ -28,7 +33,9 @@ impl Skeleton {
         let frame = bone.map_or(self.root(), |bone| self.bone_world(bone));
         let offset = DVec2::from(point) - frame.origin;
         let local = DVec2::new(offset.perp_dot(frame.y_axis), frame.x_axis.perp_dot(offset)) / frame.determinant();
-        local.is_finite().then(|| local.into())
+        let is_flat =
+            frame.determinant().abs() <= FLAT * (frame.x_axis.length_squared() + frame.y_axis.length_squared());
+        (local.is_finite() && !is_flat).then(|| local.into())
     }
 
     /// Where the point attachment that a slot shows is, and which way it faces.
