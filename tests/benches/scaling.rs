@@ -16,9 +16,10 @@ fn load(bencher: Bencher, text: &str) {
     bencher.bench_local(|| counted(|| Player::new(&loader.load(text.as_bytes()).unwrap()).unwrap()));
 }
 
-/// The pointer moves on every frame, so that listeners have work to do.
+/// The pointer is held and moves on every frame, so that listeners have work to do.
 fn play(bencher: Bencher, text: &str) {
-    let player = Player::new(&robot::load(text)).unwrap();
+    let mut player = Player::new(&robot::load(text)).unwrap();
+    player.pointer_down(0.0, 0.0);
     crate::play(bencher, player, |player, frame| _ = player.pointer_move(frame.into(), 0.0));
 }
 
@@ -76,5 +77,6 @@ scaling! {
     blend_entries: 20, machines::blend_entries;
     layers: 5, machines::layers;
     listeners: 20, machines::listeners;
+    drags: 20, machines::drags;
     bound_inputs: 20, machines::bound_inputs;
 }

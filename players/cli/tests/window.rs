@@ -120,6 +120,29 @@ fn a_click_raises_the_counter_and_a_reload_keeps_it() {
 }
 
 #[test]
+fn a_drag_goes_on_outside_the_window_and_ends_there() {
+    let desktop = Desktop::start();
+    let output = desktop.folder.path().join("output");
+    let mut view = desktop.ossein(&["view", concat!(env!("CARGO_MANIFEST_DIR"), "/../../examples/slider.obone")]);
+    let _viewer = Running(view.stdout(File::create(&output).unwrap()).stderr(Stdio::null()).spawn().unwrap());
+    let repeat_until = |actions: &str, line: &str| {
+        let (start, printed) = (Instant::now(), || fs::read_to_string(&output).unwrap());
+        while !printed().contains(line) {
+            assert!(start.elapsed() < Duration::from_secs(120), "{line:?} never came: {}", printed());
+            desktop.pointer(actions);
+            std::thread::sleep(Duration::from_millis(100));
+        }
+    };
+
+    repeat_until("mousemove 20 20 mousemove 486 390", "hover = true");
+    repeat_until("mousedown 1", "held = true");
+    // That leaves the screen's bottom rows bare.
+    desktop.pointer("search --name slider.obone windowmove --sync 0 -200");
+    repeat_until("mousemove 1000 590 mousemove 1000 600", "volume = 100");
+    repeat_until("mouseup 1", "event  changed");
+}
+
+#[test]
 fn with_no_display_it_says_what_to_use() {
     let mut view = Command::new(env!("CARGO_BIN_EXE_ossein"));
     view.args(["view", "../../examples/button.obone"]).env_remove("DISPLAY").env_remove("WAYLAND_DISPLAY");

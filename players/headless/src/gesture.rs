@@ -82,3 +82,39 @@ fn read_drag(words: &mut Words<'_>) -> Read<Motion> {
 fn point_in(player: &Player, slot: &str) -> Result<[f64; 2], StepError> {
     interior_point(&player.slot(slot)?.hit_area()).ok_or_else(|| StepError::NoHitArea(slot.into()))
 }
+
+#[cfg(test)]
+mod tests {
+    use ossein::Document;
+
+    use super::*;
+    use crate::Step;
+
+    const DOCUMENT: &str = r#"{"format": "openbone", "skeleton": {
+        "bones": [{"name": "root"}], "slots": [{"name": "7", "bone": "root", "attachment": "box"}],
+        "skins": [{"name": "default", "attachments": {"7": {"box": {"type": "shape", "x": 5, "width": 4, "height": 4}}}}]
+    }}"#;
+
+    #[test]
+    fn a_drag_starts_in_a_slot_or_at_a_point_and_ends_at_a_point_or_an_offset() {
+        let document = Document::loader().load(DOCUMENT.as_bytes()).unwrap();
+        for (line, calls) in [
+            ("drag 7 to 1 2", "down 5 0, move 1 2, up 1 2"),
+            ("drag 7 1 2", "down 5 0, move 1 2, up 1 2"),
+            ("drag 7 by 1 2", "down 5 0, move 6 2, up 6 2"),
+            ("drag 7 8 1 2", "down 7 8, move 1 2, up 1 2"),
+            ("pointer 3 drag 7 8 by 1 2", "pointer 3 down 7 8, pointer 3 move 8 10, pointer 3 up 8 10"),
+        ] {
+            let mut player = Player::builder(&document).record(true).build().unwrap();
+            line.parse::<Step>().unwrap().apply(&mut player).unwrap();
+            assert_eq!(Vec::from_iter(player.recording("").unwrap().lines().skip(1)).join(", "), calls);
+        }
+    }
+
+    #[test]
+    fn only_a_pointer_s_own_steps_take_an_id() {
+        for line in ["pointer 1 fire go", "pointer 1 pointer 2 leave"] {
+            assert!(line.parse::<Step>().unwrap_err().to_string().contains("is not a step of a pointer"), "{line}");
+        }
+    }
+}

@@ -55,6 +55,17 @@ pub(crate) fn listeners(count: usize) -> String {
     (0..count).fold(with_ring(stage(), "ring", 2), add).text()
 }
 
+/// Each has a slot and an input of its own, which a drag of the whole stack sets. The slot at the back is opaque.
+pub(crate) fn drags(count: usize) -> String {
+    let add = |draft: Draft, index| {
+        let name = format!("knob{index}");
+        let actions = json!([{"type": "mapPointer", "input": name, "inMin": 0, "inMax": 1e6, "keepOffset": true}]);
+        let listener = json!({"name": name, "slot": name, "event": "drag", "opaque": index == 0, "actions": actions});
+        draft.slot(&name, square()).input(&name, 0).in_machine("listeners", listener)
+    };
+    (0..count).fold(with_ring(stage(), "ring", 2), add).text()
+}
+
 /// Each moves a bone, and is shown in a text.
 pub(crate) fn bound_inputs(count: usize) -> String {
     let add = |draft: Draft, index| {
