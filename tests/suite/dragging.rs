@@ -219,6 +219,19 @@ fn the_pointer_is_measured_on_a_bone_or_else_where_the_host_has_put_the_skeleton
     assert_eq!(levels(moved, [[0.0, 0.0], [-10.0, 0.0]]), [0.25, 0.75]);
 }
 
+#[test]
+fn a_drag_goes_on_in_a_restored_player() {
+    let document = slider(json!({"inMin": 100, "inMax": 300, "outMax": 100, "keepOffset": true})).load();
+    let [mut original, mut restored] = [(); 2].map(|()| Player::new(&document).unwrap());
+    original.pointer(5, Down([6.0, 0.0]));
+    original.advance(0.25);
+    original.pointer(5, Move([26.0, 0.0]));
+    restored.restore(original.save()).unwrap();
+    assert_eq!((restored.is_dragging(5), level(&mut restored)), (true, 60.0));
+    assert!(restored.pointer(5, Up([46.0, 99.0])));
+    assert_eq!(level(&mut restored), 70.0);
+}
+
 #[cfg(feature = "spine")]
 #[test]
 fn a_bone_of_a_spine_rig_is_dragged() {

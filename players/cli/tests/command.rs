@@ -182,6 +182,23 @@ fn info_lists_what_a_host_can_use() {
 }
 
 #[test]
+fn info_lists_controls_and_play_works_them() {
+    let folder = Folder::new();
+    folder.write("slider.obone", include_str!("../../../examples/slider.obone"));
+    assert_mentions(
+        &folder.output("info slider.obone"),
+        &["drag knob (opaque)", r#"slider "Volume": volume, 0 to 100"#],
+    );
+    let controls = json!([
+        {"listener": "mute", "label": "Mute", "role": "switch", "input": "muted"},
+        {"listener": "slide", "label": "Volume", "role": "slider", "input": "volume", "min": 0, "max": 100, "step": 1},
+    ]);
+    assert_eq!(parse(&folder.output("info slider.obone --json"))["machines"][0]["controls"], controls);
+    let played = folder.output("play slider.obone --for 1 --at '0.2 drag knob by 70 0' --at '0.6 activate mute'");
+    assert_mentions(&played, &["volume = 85, muted = true"]);
+}
+
+#[test]
 fn text_in_any_script_is_printed_as_it_reads() {
     let (folder, text) = (Folder::new(), "नमस्ते e\u{301} 👩\u{200d}🔧");
     folder.write("lamp.obone", LAMP.replace("{watts} W", text));
