@@ -69,25 +69,40 @@ impl Mixing {
         if self.is_frozen {
             self.frozen.extend(self.shown.iter().filter(|sample| sample.weight != 0.0 || sample.sets_switches));
             while self.frozen.len() > Self::most_samples(compositing) - compositing.widest_state {
-                merge_faintest(&mut self.frozen);
+                merge_one(&mut self.frozen);
             }
         }
     }
 }
 
-/// Gives the weight of the faintest sample to the one that is most like it.
-fn merge_faintest(samples: &mut Vec<Sample>) {
-    let strength = |&place: &usize| samples[place].weight.abs();
-    let Some(place) = (0..samples.len()).min_by(|one, other| strength(one).total_cmp(&strength(other))) else { return };
-    let faintest = samples.remove(place);
-    let distance = |sample: &Sample| match sample.animation == faintest.animation {
-        true => (sample.time - faintest.time).abs(),
-        false => f64::INFINITY,
+/// Gives a faint sample's weight to the one that is most like it.
+///
+/// That is the faintest of all, or the faintest with another of its animation, whichever should change the pose less.
+fn merge_one(samples: &mut Vec<Sample>) {
+    // A second apart, two moments of an animation count as no more alike than two animations.
+    let unlikeness = |one: usize, other: usize| match samples[one].animation == samples[other].animation {
+        true => (samples[one].time - samples[other].time).abs().min(1.0).next_down(),
+        false => 1.0,
     };
-    if let Some(nearest) = samples.iter_mut().min_by(|one, other| distance(one).total_cmp(&distance(other))) {
-        nearest.weight += faintest.weight;
-        nearest.sets_switches |= faintest.sets_switches && nearest.animation == faintest.animation;
+    let others = |place: usize| (0..samples.len()).filter(move |&other| other != place);
+    let strength = |place: usize| samples[place].weight.abs();
+    let mut candidates = [None::<usize>; 2];
+    for place in 0..samples.len() {
+        let is_fainter = |candidate: Option<usize>| candidate.is_none_or(|other| strength(place) < strength(other));
+        if is_fainter(candidates[0]) {
+            candidates[0] = Some(place);
+        }
+        if is_fainter(candidates[1]) && others(place).any(|other| unlikeness(place, other) < 1.0) {
+            candidates[1] = Some(place);
+        }
     }
+    let pairs = candidates.into_iter().flatten().flat_map(|from| others(from).map(move |into| (from, into)));
+    let costs = pairs.map(|(from, into)| (strength(from) * unlikeness(from, into), from, into));
+    let Some((_, from, into)) = costs.min_by(|one, other| one.0.total_cmp(&other.0)) else { return };
+    let (merged, into) = (samples[from], &mut samples[into]);
+    into.weight += merged.weight;
+    into.sets_switches |= merged.sets_switches && into.animation == merged.animation;
+    samples.remove(from);
 }
 
 impl Layer {

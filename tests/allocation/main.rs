@@ -127,7 +127,11 @@ fn the_knight_walking_running_and_fighting() {
         knight.pointer_move(f64::from(frame), 200.0);
         match frame {
             10 => click(knight),
+            30 | 70 => knight.set("guard", f64::from(frame == 30)).unwrap(),
+            40 | 42 => knight.play_over("flinch", PlayOptions::new()).unwrap(),
+            // The second interrupts the first one's fade.
             60 => knight.fire("attack").unwrap(),
+            61 => knight.fire("flinch").unwrap(),
             90 => knight.fire("flinch").unwrap(),
             _ => {}
         }

@@ -110,8 +110,8 @@ fn the_artboard_fits_a_screen_and_maps_a_pixel_back() {
 fn an_unknown_name_is_an_error_that_lists_the_known_ones_and_changes_nothing() {
     let mut player = Player::new(&load(EVERYTHING)).unwrap();
     for (result, known) in [
-        (player.set("nope", 1), "level, lit, quiet, title, go"),
-        (player.fire("nope"), "level, lit, quiet, title, go"),
+        (player.set("nope", 1), "level, sway, lit, quiet, title, go"),
+        (player.fire("nope"), "level, sway, lit, quiet, title, go"),
         (player.play("nope"), "busy, calm, lean"),
         (player.use_machine("nope"), "machine"),
         (player.state("nope").map(drop), "main, intro"),

@@ -292,7 +292,7 @@ fn a_scenario_begins_with_load_and_may_load_again() {
     let text = format!("{load} input speed 1\nexpect state move\n{load} skin gold\nexpect state idle");
     let end = Scenario::parse(&text).unwrap().run().unwrap();
     assert!(end.player().skins().eq(["gold"]));
-    assert!(end.coverage().to_string().contains("states 3/5, transitions 1/6, listeners 0/1"), "{}", end.coverage());
+    assert!(end.coverage().to_string().contains("states 4/6, transitions 1/6, listeners 0/1"), "{}", end.coverage());
 }
 
 #[test]

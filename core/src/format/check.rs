@@ -14,9 +14,9 @@ pub type Compile<'a> = &'a dyn Fn(&str) -> Result<(), String>;
 /// Analyses an OpenBone document once it is read. It is passed in, so that only a program that checks links it.
 pub(super) type Inspect<'a> = &'a dyn Fn(Node<'_>, &Model);
 
-/// Finds all the faults of a document.
-pub fn check(bytes: &[u8], files: &Files<'_>, limits: &Limits, compile: Compile<'_>) -> Report {
-    let inspect: Inspect<'_> = &|root, model| openbone::inspect(root, model, files, compile);
+/// Finds all the faults of a document. If it is wanted portable, what only Ossein reads counts as one.
+pub fn check(bytes: &[u8], files: &Files<'_>, limits: &Limits, compile: Compile<'_>, wants_portable: bool) -> Report {
+    let inspect: Inspect<'_> = &|root, model| openbone::inspect(root, model, files, compile, wants_portable);
     let loaded = super::load_with(Some(inspect), bytes, files, limits);
     let mut report = loaded.map_or_else(Report::from, |model| Report { path: None, findings: model.warnings });
     match &report.path {

@@ -16,6 +16,7 @@ use crate::{Status, tell};
 Examples:
   ossein check examples/knight.obone
   ossein check assets --deny warnings
+  ossein check examples/knight.obone --portable
 
 Exit status: 0 if there is no error, 1 if there is, 2 if a path is not there or has no document in it.")]
 pub(crate) struct Arguments {
@@ -28,6 +29,9 @@ pub(crate) struct Arguments {
     /// Fail on warnings too
     #[arg(long, value_name = "WHAT", value_parser = ["warnings"])]
     deny: Option<String>,
+    /// Also list the fields that other OpenBone players would ignore
+    #[arg(long)]
+    portable: bool,
     /// The atlas of Spine exports [default: the one beside each]
     #[arg(long, value_name = "FILE")]
     atlas: Option<PathBuf>,
@@ -38,7 +42,7 @@ type Checked = (PathBuf, Report);
 
 impl Arguments {
     pub(crate) fn run(self, out: &mut impl Write) -> anyhow::Result<Status> {
-        let loader = self.atlas.iter().fold(Document::loader(), Loader::atlas);
+        let loader = self.atlas.iter().fold(Document::loader().portable(self.portable), Loader::atlas);
         let mut search = Search { loader, checked: Vec::new(), status: Status::Success };
         self.paths.iter().for_each(|path| search.argument(path));
         let Search { mut checked, mut status, .. } = search;

@@ -3,7 +3,7 @@
 use std::io::{self, Write};
 
 use ossein::draw::{Texture, TextureSource};
-use ossein::{Control, Document, InputKind, MachineInfo, Role};
+use ossein::{Control, Document, InputKind, LayerWeight, MachineInfo, Role};
 use ossein_headless::describe::{name_or_id, quoted};
 use ossein_headless::json::{self, number};
 use serde_json::{Value as Json, json};
@@ -68,9 +68,19 @@ fn machine_to_json(machine: MachineInfo<'_>) -> Json {
     json!({
         "name": machine.name(),
         "inputs": list(machine.inputs(), |input| {
-            json!({"name": input.name, "type": input.kind.name(), "default": json::value(input.default)})
+            json!({"name": input.name, "type": input.kind.name(), "default": json::value(input.default), "smoothing": input.smoothing.map(number)})
         }),
-        "layers": list(machine.layers(), |layer| json!({"name": layer.name, "entry": layer.entry, "states": layer.states})),
+        "layers": list(machine.layers(), |layer| {
+            let weight = match layer.weight {
+                LayerWeight::Fixed(weight) => number(weight),
+                LayerWeight::Input(input) => input.into(),
+            };
+            json!({
+                "name": layer.name, "entry": layer.entry, "states": layer.states,
+                "weight": weight, "additive": layer.is_additive, "mask": layer.mask,
+            })
+        }),
+        "triggers": if machine.shares_triggers() { "allLayers" } else { "firstLayer" },
         "listeners": list(machine.listeners(), |listener| {
             json!({"name": listener.name, "event": listener.event, "slot": listener.slot, "opaque": listener.is_opaque})
         }),
@@ -123,12 +133,17 @@ fn describe(document: &Document, out: &mut impl Write) -> io::Result<()> {
     for machine in document.machines() {
         writeln!(out, "\nmachine {}", machine.name())?;
         let inputs = machine.inputs().map(|input| match input.kind {
+            InputKind::Trigger if machine.shares_triggers() => format!("{} (trigger, for all layers)", input.name),
             InputKind::Trigger => format!("{} (trigger)", input.name),
-            kind => format!("{} ({}, {})", input.name, kind.name(), json::value(input.default)),
+            kind => {
+                let smoothing =
+                    input.smoothing.map(|seconds| format!(", smoothed over {seconds} s")).unwrap_or_default();
+                format!("{} ({}, {}{smoothing})", input.name, kind.name(), json::value(input.default))
+            }
         });
         row(out, "  inputs", inputs)?;
         for layer in machine.layers() {
-            writeln!(out, "{:12}{}: {}", "  layer", layer.name, layer.states.join(", "))?;
+            writeln!(out, "{:12}{layer}: {}", "  layer", layer.states.join(", "))?;
         }
         let listeners = machine.listeners().map(|each| {
             format!(

@@ -163,7 +163,7 @@ impl Arguments {
         })
     }
 
-    fn builder(&self, document: &Document) -> Result<PlayerBuilder, ossein::Error> {
+    fn builder(&self, document: &Document) -> anyhow::Result<PlayerBuilder> {
         let builder = self.start.builder_in(document, &self.state)?;
         Ok(self.seed.into_iter().fold(builder, PlayerBuilder::seed))
     }

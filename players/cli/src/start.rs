@@ -1,5 +1,6 @@
 //! The options that say how a player starts.
 
+use anyhow::anyhow;
 use ossein::{Document, Error, Player, PlayerBuilder};
 
 #[derive(clap::Args)]
@@ -27,7 +28,7 @@ impl StartOptions {
     }
 
     /// The same, with layers started as each `[LAYER=]STATE` says.
-    pub(crate) fn builder_in(&self, document: &Document, choices: &[String]) -> Result<PlayerBuilder, Error> {
+    pub(crate) fn builder_in(&self, document: &Document, choices: &[String]) -> anyhow::Result<PlayerBuilder> {
         let mut builder = self.builder(document);
         if choices.is_empty() {
             return Ok(builder);
@@ -39,8 +40,9 @@ impl StartOptions {
             let having_it = layers.iter().filter(|layer| layer.states.contains(&choice));
             let mut starts = Vec::from_iter(having_it.map(|layer| (layer.name, choice)));
             if starts.is_empty() {
-                // A state that no layer has is asked of the first, whose error lists those that it has.
-                starts.push(choice.split_once('=').unwrap_or((layers.first().map_or("", |layer| layer.name), choice)));
+                let known = || Vec::from_iter(layers.iter().flat_map(|layer| layer.states.iter().copied())).join(", ");
+                let unknown = || anyhow!("no layer has a state {choice:?}; their states are {}", known());
+                starts.push(choice.split_once('=').ok_or_else(unknown)?);
             }
             builder = starts.into_iter().fold(builder, |builder, (layer, state)| builder.start_in(layer, state));
         }

@@ -169,6 +169,15 @@ fn a_text_step_replaces_the_template() {
 }
 
 #[test]
+fn play_starts_in_a_named_state() {
+    let folder = Folder::new();
+    for state in ["on", "main=on"] {
+        let first = folder.output(&format!("play lamp.obone --for 0 --state {state}"));
+        assert!(first.lines().next().unwrap().ends_with("starts in on"), "{first}");
+    }
+}
+
+#[test]
 fn info_lists_what_a_host_can_use() {
     let folder = Folder::new();
     assert_mentions(
@@ -176,7 +185,10 @@ fn info_lists_what_a_host_can_use() {
         &["machine lamp", "watts", "off, on", "half", "{watts} W", "ding"],
     );
     let info = parse(&folder.output("info lamp.obone --json"));
-    assert_eq!(info["machines"][0]["inputs"][0], json!({"name": "watts", "type": "number", "default": 40}));
+    assert_eq!(
+        info["machines"][0]["inputs"][0],
+        json!({"name": "watts", "type": "number", "default": 40, "smoothing": null})
+    );
     assert_eq!(info["animations"], json!([{"name": "slide", "duration": 1}]));
     assert_eq!((&info["skins"], &info["warnings"]), (&json!(["default"]), &json!([])));
 }

@@ -23,11 +23,9 @@ impl MachineInfo<'_> {
 
     fn diagram(self, write: fn(&mut String, &[Frame]) -> fmt::Result) -> String {
         let describer = Describer { model: self.model, machine: &self.model.machines[self.id] };
-        let frames: Vec<_> = describer
-            .machine
-            .layers
-            .iter()
-            .map(|layer| describer.frame(layer))
+        let layers = describer.machine.layers.iter().zip(self.layers());
+        let frames: Vec<_> = layers
+            .map(|(layer, info)| describer.frame(layer, info.to_string()))
             .chain(describer.pointer_frame())
             .collect();
         let mut text = String::new();
@@ -84,7 +82,7 @@ struct Describer<'a> {
 }
 
 impl Describer<'_> {
-    fn frame(&self, layer: &Layer) -> Frame {
+    fn frame(&self, layer: &Layer, title: String) -> Frame {
         let (mut boxes, mut arrows) = (Vec::new(), Vec::new());
         let arrow = |from, transition: &Transition| (from, Spot::State(transition.to), self.requirements(transition));
         if let Some(entry) = layer.entry {
@@ -102,23 +100,7 @@ impl Describer<'_> {
             boxes.push((Spot::Any, Shape::Hexagon, vec!["any state".into()]));
             arrows.extend(layer.from_any.iter().map(|transition| arrow(Spot::Any, transition)));
         }
-        Frame { title: self.title(layer), boxes, arrows }
-    }
-
-    /// A layer's name, and how it is laid.
-    fn title(&self, layer: &Layer) -> String {
-        let Some(compositing) = &layer.compositing else { return layer.name.to_string() };
-        let mut details = Vec::from_iter(compositing.is_additive.then(|| "additive".into()));
-        details.extend(match compositing.weight {
-            Amount::Fixed(1.0) => None,
-            Amount::Fixed(weight) => Some(format!("weight {}", Value::from(weight))),
-            Amount::Input(input) => Some(format!("weight by {}", self.machine.inputs.name(input))),
-        });
-        if let Some(mask) = &compositing.mask {
-            let roots = Vec::from_iter(mask.roots.iter().map(|&bone| self.model.bones.name(bone).as_str()));
-            details.push(format!("only {}", roots.join(" and ")));
-        }
-        if details.is_empty() { layer.name.to_string() } else { format!("{} ({})", layer.name, details.join(", ")) }
+        Frame { title, boxes, arrows }
     }
 
     /// An arrow from each listener's area to the inputs and bones that it makes follow the pointer, if any does.
@@ -237,7 +219,7 @@ fn mermaid_text(text: &str) -> String {
         let is_between = |test: fn(&char) -> bool| neighbours.iter().all(|each| each.is_some_and(test));
         let is_harmless = match letter {
             '=' | '!' | ',' | '(' => true,
-            ')' => letters[0] == '(',
+            ')' => letters[..index].contains(&'('),
             '<' | '>' => matches!(neighbours, [Some(' '), Some(' ' | '=')]),
             ' ' => index > 0 && !escaped.ends_with("direction"),
             '.' => is_between(char::is_ascii_digit),

@@ -1,6 +1,6 @@
 //! What a document offers to a host.
 
-use ossein_core::model::machine::Area;
+use ossein_core::model::machine::{Amount, Area};
 use ossein_core::model::{Id, InputId, MachineId, Model};
 
 use crate::{InputHandle, InputKind, SlotId, Value};
@@ -32,12 +32,14 @@ pub struct InputInfo<'a> {
     pub kind: InputKind,
     /// Its first value.
     pub default: &'a Value,
+    /// The time constant, in seconds, with which what is drawn follows it.
+    pub smoothing: Option<f64>,
     /// What sets it without a look-up.
     pub handle: InputHandle,
 }
 
 /// A layer of a state machine.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct LayerInfo<'a> {
     /// Its name.
@@ -46,6 +48,35 @@ pub struct LayerInfo<'a> {
     pub states: Vec<&'a str>,
     /// The name of the state that it starts in.
     pub entry: Option<&'a str>,
+    /// How strongly it is laid.
+    pub weight: LayerWeight<'a>,
+    /// Whether it is added to the layers under it.
+    pub is_additive: bool,
+    /// The names of the bones that it is limited to, with their descendants, if it has a mask.
+    pub mask: Option<Vec<&'a str>>,
+}
+
+/// How strongly a layer is laid.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum LayerWeight<'a> {
+    /// By this number.
+    Fixed(f64),
+    /// By the input of this name.
+    Input(&'a str),
+}
+
+/// Its name, and how it is laid unless that is plainly: `arms (additive, weight by aim, only torso)`.
+impl std::fmt::Display for LayerInfo<'_> {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        let weight = match self.weight {
+            LayerWeight::Fixed(1.0) => None,
+            LayerWeight::Fixed(weight) => Some(format!("weight {}", Value::from(weight))),
+            LayerWeight::Input(input) => Some(format!("weight by {input}")),
+        };
+        let mask = self.mask.as_ref().map(|bones| format!("only {}", bones.join(" and ")));
+        let details = Vec::from_iter(self.is_additive.then(|| "additive".into()).into_iter().chain(weight).chain(mask));
+        if details.is_empty() { f.write_str(self.name) } else { write!(f, "{} ({})", self.name, details.join(", ")) }
+    }
 }
 
 /// A pointer listener of a state machine.
@@ -82,15 +113,34 @@ impl<'a> MachineInfo<'a> {
     fn input_info(self, id: InputId) -> InputInfo<'a> {
         let inputs = &self.model.machines[self.id].inputs;
         let handle = InputHandle { machine: self.id, input: id };
-        InputInfo { name: inputs.name(id), kind: inputs[id].kind, default: &inputs[id].default, handle }
+        InputInfo {
+            name: inputs.name(id),
+            kind: inputs[id].kind,
+            default: &inputs[id].default,
+            smoothing: inputs[id].smoothing,
+            handle,
+        }
+    }
+
+    /// Whether a trigger can move every layer, and not only the first that takes it.
+    pub fn shares_triggers(self) -> bool {
+        self.model.machines[self.id].shares_triggers
     }
 
     /// Its layers, lowest first.
     pub fn layers(self) -> impl ExactSizeIterator<Item = LayerInfo<'a>> {
-        self.model.machines[self.id].layers.iter().map(|layer| LayerInfo {
+        let (bones, machine) = (&self.model.bones, &self.model.machines[self.id]);
+        machine.layers.iter().map(|layer| LayerInfo {
             name: &layer.name,
             states: layer.states.labels().iter().map(|label| label.display().as_str()).collect(),
             entry: layer.entry.map(|entry| layer.states.name(entry).as_str()),
+            weight: match layer.compositing.as_ref().map_or(Amount::Fixed(1.0), |how| how.weight) {
+                Amount::Fixed(weight) => LayerWeight::Fixed(weight),
+                Amount::Input(input) => LayerWeight::Input(machine.inputs.name(input)),
+            },
+            is_additive: layer.compositing.as_ref().is_some_and(|how| how.is_additive),
+            mask: (layer.compositing.as_ref().and_then(|how| how.mask.as_ref()))
+                .map(|mask| mask.roots.iter().map(|&bone| bones.name(bone).as_str()).collect()),
         })
     }
 

@@ -74,7 +74,7 @@ pub use control::{Control, Role};
 pub use document::Document;
 pub use error::Error;
 pub use handle::{Find, InputHandle};
-pub use info::{AnimationInfo, InputInfo, LayerInfo, ListenerInfo, MachineInfo, SlotInfo};
+pub use info::{AnimationInfo, InputInfo, LayerInfo, LayerWeight, ListenerInfo, MachineInfo, SlotInfo};
 pub use loader::Loader;
 pub use ossein_core::format::Encoding;
 pub use ossein_core::model::machine::InputKind;

@@ -26,6 +26,7 @@ use crate::{Document, Limits, LoadError, Report};
 pub struct Loader<'a> {
     limits: Limits,
     files: Files<'a>,
+    wants_portable: bool,
 }
 
 impl<'a> Loader<'a> {
@@ -65,6 +66,11 @@ impl<'a> Loader<'a> {
         self
     }
 
+    /// Whether a [`check`](Self::check) also warns of each field that other OpenBone players would ignore.
+    pub fn portable(self, wants_portable: bool) -> Self {
+        Self { wants_portable, ..self }
+    }
+
     /// Loads a file, as [`Document::open`] does.
     pub fn open(&self, path: impl AsRef<Path>) -> Result<Document, LoadError> {
         let path = path.as_ref();
@@ -88,7 +94,7 @@ impl<'a> Loader<'a> {
     /// Checks the bytes of a file. Nothing is read from disk, so no asset counts as missing.
     #[must_use]
     pub fn check_bytes(&self, bytes: &[u8]) -> Report {
-        format::check(bytes, &self.files, &self.limits, &|code| self.compile(code))
+        format::check(bytes, &self.files, &self.limits, &|code| self.compile(code), self.wants_portable)
     }
 
     #[cfg(feature = "scripts")]

@@ -1,5 +1,6 @@
 //! The checker. Each test has a sound document, which must be clean, and shows what one slip in it gives.
 
+mod blends;
 mod document;
 mod graph;
 mod machine;

@@ -28,29 +28,37 @@ impl<'a> Readers<'a> {
 }
 
 pub(super) fn check(node: Node<'_>, machine: &Machine, readers: &Readers<'_>) {
-    let mut uses = Uses { machine, is_used: vec![false; machine.inputs.len()] };
+    let none = vec![false; machine.inputs.len()];
+    let mut uses = Uses { machine, is_used: none.clone(), is_followed: none };
     for layer in node.objects("layers") {
+        uses.weight(layer);
         layer.objects("states").for_each(|state| uses.state(state));
         let conditions = layer.objects("transitions").flat_map(|transition| transition.objects("conditions"));
         conditions.for_each(|condition| uses.condition(condition));
     }
     node.objects("listeners").flat_map(|listener| listener.objects("actions")).for_each(|action| uses.action(action));
     for binding in node.objects("bindings") {
-        uses.only(binding, "input", &[InputKind::Number, InputKind::Bool], "a binding follows a number or a bool");
+        uses.followed(binding, "input", "a binding follows a number or a bool");
         binding.needs_any(&["inMin", "inMax"], "the input's range is from 0 to 0, so this jumps between its ends");
     }
 
     for (node, (id, input)) in node.objects("inputs").zip(machine.inputs.entries()) {
         let label = machine.inputs.label(id);
-        let is_used = uses.is_used[id]
-            || input.mutes.is_some()
+        let is_drawn = uses.is_followed[id]
             || input.published_as.is_some()
-            || input.shown_as.iter().any(|name| readers.texts.contains(name))
+            || input.shown_as.iter().any(|name| readers.texts.contains(name));
+        let is_used = uses.is_used[id]
+            || is_drawn
+            || input.mutes.is_some()
             || [&label.id, &label.name].into_iter().any(|name| !name.is_empty() && readers.scripts.contains(&**name));
         if !is_used && !node.at("id").has_findings() {
             let message =
                 format!("nothing refers to input {}, so setting it does nothing; use it, or remove it", node.title());
             node.warn("unused-input", message);
+        } else if input.smoothing.is_some() && !is_drawn {
+            let message = "only what is drawn follows a smoothed value, and no blend, weight, binding, slider, sequence or \
+                           text reads this input; remove this";
+            node.at("smoothing").warn("ignored", message);
         }
     }
 }
@@ -59,6 +67,8 @@ struct Uses<'m> {
     machine: &'m Machine,
     /// One that is only written counts, since the host can read it.
     is_used: Vec<bool>,
+    /// By a blend, a weight or a binding.
+    is_followed: Vec<bool>,
 }
 
 impl Uses<'_> {
@@ -80,11 +90,36 @@ impl Uses<'_> {
         }
     }
 
+    fn followed(&mut self, node: Node<'_>, key: &str, rule: &str) {
+        self.only(node, key, &[InputKind::Number, InputKind::Bool], rule);
+        self.note(node, key).into_iter().for_each(|(id, _)| self.is_followed[id] = true);
+    }
+
+    /// A `weight` may be a number too.
+    fn weight(&mut self, node: Node<'_>) {
+        if matches!(node.at("weight").json, Json::String(_)) {
+            self.followed(node, "weight", "a weight follows a number or a bool");
+        }
+    }
+
     fn state(&mut self, state: Node<'_>) {
         state.objects("inputs").for_each(|entry| self.assignment(entry));
-        if state.text("type") == Some("blend1d") {
-            state.needs_all(&["blendInput", "blend"], "this state does not blend");
-            self.only(state, "blendInput", &[InputKind::Number, InputKind::Bool], "a blend follows a number");
+        let needed: &[&str] = match state.text("type") {
+            Some("blend1d") => &["blendInput", "blend"],
+            Some("blend2d") => &["blendInput", "blendInputY", "blend"],
+            Some("direct") => &["blend"],
+            _ => &[],
+        };
+        if !needed.is_empty() {
+            state.needs_all(needed, "this state does not blend");
+            // A field that its type ignores has its own finding, and the input needs no second one.
+            ["blendInput", "blendInputY"]
+                .into_iter()
+                .for_each(|key| self.followed(state, key, "a blend follows a number"));
+            for entry in state.objects("blend") {
+                self.followed(entry, "input", "a weight follows a number or a bool");
+                self.weight(entry);
+            }
         } else if state.lacks("type") && state.lacks("animation") && !state.lacks("blend") {
             self.note(state, "blendInput");
             state.warn(

@@ -7,7 +7,7 @@ use super::cycles;
 use crate::format::json::quoted;
 use crate::format::node::Node;
 use crate::format::openbone::machines::{read_condition, read_transition};
-use crate::model::machine::{Layer, Machine, Plays, State, Test};
+use crate::model::machine::{Interrupt, Layer, Machine, Plays, State, Test};
 use crate::model::{AnimationId, Model, StateId};
 
 /// Each way out of a state is compared with those before it, so only this many are.
@@ -20,6 +20,9 @@ pub(super) struct Way<'a> {
     /// `None` if nothing can be concluded from its conditions.
     pub demands: Option<Demands>,
     pub least_progress: f64,
+    /// Whether it is held back by fades, and the layer has any.
+    pub waits: bool,
+    pub draws_lots: bool,
 }
 
 /// The ways of a layer that may be taken.
@@ -74,7 +77,9 @@ pub(super) fn check(node: Node<'_>, machine: &Machine, model: &Model) {
         check_reach(node, layer);
         cycles::check(&Graph::read(node, layer, machine, model), machine);
     }
-    check_triggers(node, machine);
+    if !machine.shares_triggers {
+        check_triggers(node, machine);
+    }
 }
 
 impl<'a> Graph<'a> {
@@ -87,10 +92,15 @@ impl<'a> Graph<'a> {
             on_complete: Vec::new(),
             clocks: layer.states.iter().map(|state| Clock::of(state, model)).collect(),
         };
+        let mut transitions = layer.states.iter().flat_map(|state| &state.transitions).chain(&layer.from_any);
+        let has_fades = transitions.any(|each| each.fade_seconds > 0.0)
+            || layer.states.iter().any(|each| each.on_complete.is_some());
         for node in node.objects("transitions").filter(|node| !node.has_findings()) {
             let Some(transition) = read_transition(node, &layer.states, &machine.inputs) else { continue };
             let demands = Demands::of(&transition.conditions, machine);
-            let way = Way { node, to: transition.to, demands, least_progress: transition.least_progress };
+            let (waits, draws_lots) = (has_fades && transition.interrupt == Interrupt::Wait, transition.odds.is_some());
+            let way =
+                Way { node, to: transition.to, demands, least_progress: transition.least_progress, waits, draws_lots };
             let from = match node.word("from") {
                 Some("@any") => None,
                 from => match from.and_then(|id| layer.states.by_id(id)) {
@@ -106,7 +116,14 @@ impl<'a> Graph<'a> {
         }
         for (node, (id, state)) in node.objects("states").zip(layer.states.entries()) {
             let (node, demands) = (node.at("onComplete"), Some(Demands::default()));
-            let way = state.on_complete.map(|to| Way { node, to, demands, least_progress: 1.0 });
+            let way = state.on_complete.map(|to| Way {
+                node,
+                to,
+                demands,
+                least_progress: 1.0,
+                waits: false,
+                draws_lots: false,
+            });
             let obstacle = way.as_ref().and_then(|way| Some((way.to, graph.obstacle(Some(id), way, machine)?)));
             if let Some((to, obstacle)) = &obstacle {
                 node.warn("never-taken", format!("{}: {obstacle}", graph.never(Some(id), *to)));
@@ -137,10 +154,13 @@ impl<'a> Graph<'a> {
         }
         // One from any state is passed over in the state that it leads to, which gives a later one its turn.
         let earlier = from.map_or(&self.from_any, |from| &self.own[from]).iter().take(MAX_RIVALS);
+        // An earlier one that draws lots may do so for this one, ahead of the rest.
+        let earlier = earlier.take_while(|earlier| !(earlier.draws_lots && way.draws_lots));
         let mut rivals = earlier.filter(|earlier| from.is_some() || earlier.to == way.to);
         let soonest = from.filter(|&from| self.clocks[from] == Clock::Absent).map_or(f64::NEG_INFINITY, |_| 1.0);
         let winner = rivals.find(|earlier| {
-            earlier.least_progress <= way.least_progress.max(soonest)
+            (way.waits || !earlier.waits)
+                && earlier.least_progress <= way.least_progress.max(soonest)
                 && way.demands.as_ref().zip(earlier.demands.as_ref()).is_some_and(|(own, wider)| own.imply(wider))
         })?;
         Some(format!(
@@ -214,7 +234,7 @@ fn check_triggers(node: Node<'_>, machine: &Machine) {
                     [machine.inputs.name(trigger), taken.entry.get(), &layer.name].map(|name| quoted(name));
                 let message = format!(
                     "layer {first} takes trigger {trigger} too and uses it up, so when both could move, layer {own} \
-                     does not; give each layer its own trigger"
+                     does not; give each layer its own trigger, or the machine \"triggers\": \"allLayers\""
                 );
                 node.at("input").warn("shared-trigger", message);
             }

@@ -5,6 +5,7 @@
 
 mod assets;
 mod attachments;
+mod blends;
 mod conditions;
 mod cycles;
 mod fields;
@@ -20,8 +21,14 @@ use crate::format::node::Node;
 use crate::format::{Compile, Files};
 use crate::model::Model;
 
-pub(in crate::format) fn inspect(root: Node<'_>, model: &Model, files: &Files<'_>, compile: Compile<'_>) {
-    fields::check(root);
+pub(in crate::format) fn inspect(
+    root: Node<'_>,
+    model: &Model,
+    files: &Files<'_>,
+    compile: Compile<'_>,
+    wants_portable: bool,
+) {
+    fields::check(root, wants_portable);
     assets::check(root, files);
     rig::check(root, model);
     attachments::check(root, model);
@@ -31,6 +38,7 @@ pub(in crate::format) fn inspect(root: Node<'_>, model: &Model, files: &Files<'_
     for (node, machine) in root.objects("stateMachines").zip(&*model.machines) {
         inputs::check(node, machine, &readers);
         layers::check(node, machine, model);
+        blends::check(node, machine, model);
         listeners::check(node, model, &hit_areas, &scripts);
         follows::check(node, machine, model);
     }
