@@ -7,7 +7,7 @@ use std::sync::Arc;
 
 use ossein_core::model::machine::{Binding, Mute};
 use ossein_core::model::{EmitterId, Id, InputId, ListenerId, MachineId, Model, StateId};
-use ossein_core::{Event, Notice, OneShots, Value};
+use ossein_core::{Blender, Event, Notice, OneShots, Value};
 use ossein_particles::{Mulberry32, hash_name};
 
 use crate::context::{Context, Shared};
@@ -57,6 +57,10 @@ impl Machine {
                 // Apart from the numbers that scripts draw from the same seed.
                 random: Mulberry32::new(seed ^ hash_name("transitions")),
                 accounts: Box::new(ScriptAccounts::new(stage.model)),
+                blender: match definition.layers.iter().any(|layer| layer.compositing.is_some()) {
+                    true => Blender::new(stage.model),
+                    false => Blender::default(),
+                },
                 ..Shared::default()
             },
             layers: definition.layers.iter().map(Layer::new).collect(),

@@ -9,7 +9,7 @@ use crate::layer::Layer;
 use crate::run::Run;
 
 /// How many samples a frozen pose may have besides those of two states. Each interruption in a row adds a state's.
-const SPARE_FROZEN_SAMPLES: usize = 26;
+const SPARE_FROZEN_SAMPLES: usize = 32;
 
 /// What such a layer keeps besides its runs.
 #[derive(Debug, Default)]
@@ -38,10 +38,10 @@ pub(crate) enum Screen {
 }
 
 impl Mixing {
-    /// With room for all that it can come to hold.
+    /// With room for a fade that is interrupted once. Few players ever need more.
     pub(crate) fn new(compositing: &Compositing) -> Self {
-        let room = || Vec::with_capacity(Self::most_samples(compositing));
-        Self { frozen: room(), shown: room(), ..Self::default() }
+        let [frozen, shown] = [2, 3].map(|states| Vec::with_capacity(states * compositing.widest_state));
+        Self { frozen, shown, ..Self::default() }
     }
 
     /// Of a frozen pose and the state that fades in over it.

@@ -71,6 +71,11 @@ enum Pass {
 }
 
 impl Blender {
+    /// One that will not allocate for this document. The default one allocates when it is first needed.
+    pub fn new(model: &Model) -> Self {
+        Self { tallies: vec![Tally::default(); model.channel_count], visit: 0 }
+    }
+
     /// Lays the samples on a skeleton's pose.
     pub fn lay(&mut self, skeleton: &mut Skeleton, samples: &[Sample], overlay: Overlay<'_>) {
         match (samples, overlay) {

@@ -86,8 +86,13 @@ impl<'a> Loader<'a> {
                 .iter()
                 .any(|state| state.is_synced || matches!(state.plays, Plays::Plane(_) | Plays::Direct(_)))
             || transitions.any(|each| each.curve != Curve::Linear || each.interrupt == Interrupt::Smooth);
-        let widths = layer.states.iter().map(|state| if let Plays::Direct(all) = &state.plays { all.len() } else { 0 });
-        is_needed.then(|| Compositing { weight, is_additive, mask, widest_state: widths.fold(3, usize::max) })
+        let widths = layer.states.iter().map(|state| match &state.plays {
+            Plays::Direct(entries) => entries.len(),
+            Plays::Plane(_) => 3,
+            Plays::Blend { .. } => 2,
+            _ => 1,
+        });
+        is_needed.then(|| Compositing { weight, is_additive, mask, widest_state: widths.fold(1, usize::max) })
     }
 }
 
