@@ -124,7 +124,7 @@ fn an_unknown_name_is_an_error_that_lists_the_known_ones_and_changes_nothing() {
         let message = result.unwrap_err().to_string();
         assert!(message.contains("\"nope\"") && message.contains(known), "{message}");
     }
-    assert_eq!(states(&player), ["mixed", "lean"]);
+    assert_eq!(states(&player), ["mixed", "lean", "plane", "busy"]);
 }
 
 #[test]
