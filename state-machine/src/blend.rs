@@ -2,7 +2,7 @@
 
 use ossein_core::model::machine::{Plays, State};
 use ossein_core::model::{AnimationId, Model};
-use ossein_core::{Playhead, Sample};
+use ossein_core::{Sample, Stride};
 
 use crate::context::Shared;
 use crate::run::{Pair, Run};
@@ -79,27 +79,34 @@ impl Blend<'_> {
         }
     }
 
-    /// The playhead of a synced state counts cycles, and stands still while there is none.
-    pub(crate) fn step(self, run: &mut Run, seconds: f64) {
+    /// How far its playhead goes in these seconds. That of a synced state counts cycles, and stands still without one.
+    #[inline]
+    pub(crate) fn played_in(self, seconds: f64) -> f64 {
         let played = seconds * self.state.speed;
-        run.playhead.step(match self.state.is_synced.then(|| self.cycle_seconds()) {
+        match self.state.is_synced.then(|| self.cycle_seconds()) {
             None => played,
             Some(..=0.0) => 0.0,
             Some(cycle_seconds) => played / cycle_seconds,
-        });
+        }
+    }
+
+    /// The seconds of one of its animations to a unit of its playhead.
+    pub(crate) fn stretch(self, animation: AnimationId) -> f64 {
+        if self.state.is_synced { self.model.animations[animation].length } else { 1.0 }
     }
 
     /// Appends its animations, with their weights multiplied.
     pub(crate) fn sample(self, run: &Run, weight: f64, sets_switches: bool, samples: &mut Vec<Sample>) {
+        let (played, looping) = (self.played_in(self.shared.frame_seconds), self.state.looping);
         let mut add = |animation: AnimationId, share: f64, leads: bool, yields| {
-            let playhead = run.playhead_in(self.state, self.model, animation);
-            let time = playhead.local_time(&self.model.animations[animation], self.state.looping);
+            let playhead = run.playhead.stretched(self.stretch(animation));
             samples.push(Sample {
                 animation,
-                time,
+                time: playhead.local_time(&self.model.animations[animation], looping),
                 weight: weight * share,
                 sets_switches: sets_switches && leads,
                 yields,
+                stride: Stride::behind(playhead, played * self.stretch(animation), looping),
             });
         };
         match &self.state.plays {
@@ -118,12 +125,5 @@ impl Blend<'_> {
                 upper.into_iter().for_each(|id| add(id, share, share >= 0.5, None));
             }
         }
-    }
-}
-
-impl Run {
-    /// Its playhead, in the seconds of one of its state's animations.
-    pub(crate) fn playhead_in(&self, state: &State, model: &Model, animation: AnimationId) -> Playhead {
-        if state.is_synced { self.playhead.stretched(model.animations[animation].length) } else { self.playhead }
     }
 }

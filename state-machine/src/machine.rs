@@ -175,7 +175,7 @@ impl Machine {
         context.shared.elapsed_seconds += seconds;
         for (layer, definition) in self.layers.iter_mut().zip(&context.definition.layers) {
             context.note_settled(definition, layer);
-            layer.doze(definition, seconds);
+            layer.doze(definition, seconds, context);
         }
     }
 
@@ -300,7 +300,7 @@ fn call_all(call: Call<'_>, layers: &mut [Layer], scripts: &mut Scripts, context
 fn play_one_shots(one_shots: &mut OneShots, seconds: f64, context: &mut Context<'_>) {
     let Context { model, shared, skeleton, outlet, .. } = context;
     one_shots.step(model, seconds, skeleton, outlet, |outlet, event| shared.post(outlet, event));
-    one_shots.pose(model, &mut shared.blender, skeleton);
+    one_shots.pose(model, seconds, &mut shared.blender, skeleton);
 }
 
 /// Writes what goes over the animations.

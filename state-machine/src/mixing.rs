@@ -1,7 +1,7 @@
 //! A layer that is laid as one weighted list of animations, which weights, masks, curves and the wider blends need.
 
 use ossein_core::model::machine::{self, Compositing, Interrupt, Plays};
-use ossein_core::{Curve, Overlay, Sample, fade_progress};
+use ossein_core::{Curve, Overlay, Sample, Stride, fade_progress};
 
 use crate::blend::Blend;
 use crate::context::Context;
@@ -73,6 +73,21 @@ impl Mixing {
             }
         }
     }
+
+    /// For how many seconds all that the last frame laid, for this run, stays the same and fires no key.
+    #[inline(never)]
+    pub(crate) fn still_seconds(&self, run: &Run, blend: Blend<'_>) -> f64 {
+        let (pace, mut seconds) = (blend.played_in(1.0), f64::INFINITY);
+        for &Sample { animation, .. } in &self.shown {
+            let (stretch, animation) = (blend.stretch(animation), &blend.model.animations[animation]);
+            seconds = seconds.min(run.playhead.stretched(stretch).still_seconds(
+                animation,
+                blend.state.looping,
+                pace * stretch,
+            ));
+        }
+        seconds
+    }
 }
 
 /// Gives a faint sample's weight to the one that is most like it.
@@ -111,17 +126,19 @@ impl Layer {
     pub(crate) fn step_mixed(&mut self, layer: &machine::Layer, seconds: f64, context: &mut Context<'_>) {
         let blend = |run: &Run| Blend { state: &layer.states[run.state], model: context.model, shared: context.shared };
         if let Some(run) = &mut self.outgoing {
-            blend(run).step(run, seconds);
+            run.playhead.step(blend(run).played_in(seconds));
             self.fade_clock += seconds;
             self.outgoing.take_if(|_| self.fade_clock >= self.fade_seconds);
         }
         let Some(run) = &mut self.current else { return };
         let blend = blend(run);
-        blend.step(run, seconds);
+        run.playhead.step(blend.played_in(seconds));
 
         let (state, mut fires_in_order) = (&layer.states[run.state], false);
         let mut fire = |animation, context: &mut Context<'_>| {
-            let playhead = run.playhead_in(state, context.model, animation);
+            let playhead = run
+                .playhead
+                .stretched(Blend { state, model: context.model, shared: context.shared }.stretch(animation));
             fires_in_order |= Run { playhead, ..*run }.fire_keys(layer, animation, seconds, context);
         };
         if let Plays::Direct(entries) = &state.plays {
@@ -152,6 +169,7 @@ impl Layer {
             let faded = |sample: &Sample| Sample {
                 weight: sample.weight * left,
                 sets_switches: sample.sets_switches && keeps_switches,
+                stride: Stride::default(),
                 ..*sample
             };
             match mixing.is_frozen {

@@ -12,11 +12,14 @@ impl Layer {
     /// For how many seconds it lays the same pose and fires no key.
     #[inline(always)]
     pub(crate) fn seconds_of_same_pose(&self, layer: &machine::Layer, context: &Context<'_>) -> f64 {
-        if self.outgoing.is_some() || self.mixing.is_some() {
+        if self.outgoing.is_some() {
             return 0.0;
         }
         let Some(run) = &self.current else { return f64::INFINITY };
         let state = &layer.states[run.state];
+        if let Some(mixing) = &self.mixing {
+            return mixing.still_seconds(run, Blend { state, model: context.model, shared: context.shared });
+        }
         let still = |id| run.playhead.still_seconds(&context.model.animations[id], state.looping, state.speed);
         let Pair { lower, upper, .. } = Pair::of(state, context.shared);
         lower.map_or(f64::INFINITY, still).min(upper.map_or(f64::INFINITY, still))
@@ -50,9 +53,10 @@ impl Layer {
 
     /// Moves only its clock.
     #[inline(always)]
-    pub(crate) fn doze(&mut self, layer: &machine::Layer, seconds: f64) {
+    pub(crate) fn doze(&mut self, layer: &machine::Layer, seconds: f64, context: &Context<'_>) {
         if let Some(run) = &mut self.current {
-            run.playhead.step(seconds * layer.states[run.state].speed);
+            let blend = Blend { state: &layer.states[run.state], model: context.model, shared: context.shared };
+            run.playhead.step(blend.played_in(seconds));
         }
     }
 }

@@ -58,7 +58,6 @@ fn in_silence_only_the_states_and_the_loop_that_still_plays_are_heard() {
 #[test]
 fn a_player_that_falls_asleep_covers_any_gap() {
     let draft = Draft::default().animation("ramp", [ramp("x", 8.0)]);
-    let mut player =
-        draft.layer("main", json!([{"name": "a", "animation": "ramp", "loop": false}]), json!([])).play();
+    let mut player = draft.layer("main", json!([{"name": "a", "animation": "ramp", "loop": false}]), json!([])).play();
     assert_eq!((player.catch_up(3000.0, CatchUp::new()), local_x(&player)), (0.0, 8.0));
 }

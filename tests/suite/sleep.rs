@@ -120,7 +120,8 @@ fn it_stays_awake_while_a_particle_lives_or_a_sequence_runs() {
     let mut player = Draft::default().slot("puff", puff).stopped();
     assert_eq!(asleep_after_each_quarter(&mut player), [None, None, FOR_EVER]);
 
-    let flame = json!({"type": "sequence", "frames": [{"image": "a"}, {"image": "b"}], "fps": 4, "width": 9, "height": 9});
+    let flame =
+        json!({"type": "sequence", "frames": [{"image": "a"}, {"image": "b"}], "fps": 4, "width": 9, "height": 9});
     let mut player = Draft::default().image("a").image("b").slot("flame", flame).stopped();
     assert_eq!(asleep_after_each_quarter(&mut player), [None; 4]);
     player.set_attachment("flame", None).unwrap();
@@ -206,6 +207,31 @@ fn sleep_changes_no_bit_of_a_machine() {
     for seed in 0..8 {
         assert!(share_slept(&document, seed, 0.0, |player, choice| player.set("mix", choice).unwrap()) > 0.5);
     }
+}
+
+#[test]
+fn sleep_changes_no_bit_of_blends_weights_and_one_shots() {
+    let points =
+        json!([{"animation": "pause"}, {"animation": "blink", "value": 1}, {"animation": "jumps", "valueY": 1}]);
+    let states = json!([
+        {"name": "plane", "type": "blend2d", "sync": true, "loop": true, "speed": 0.4, "blendInput": "mix", "blend": points},
+        {"name": "hub"},
+        {"name": "direct", "type": "direct", "blend": [{"animation": "jumps", "input": "mix"}, {"animation": "late"}]},
+    ]);
+    let transitions = json!([
+        {"from": "plane", "to": "hub", "exitTime": 1.6},
+        {"from": "hub", "to": "direct", "duration": 0.3, "interrupt": "smooth"},
+        {"from": "direct", "to": "plane", "exitTime": 2, "duration": 0.2, "interrupt": "wait"},
+    ]);
+    let draft = pausing_animations().set("animations.2.duration", 2).input("mix", 0).layer("main", states, transitions);
+    let document =
+        draft.set("stateMachines.0.inputs.0.smoothing", 0.02).set("stateMachines.0.layers.0.weight", 0.7).load();
+    let act = |player: &mut Player, choice| match choice {
+        ..0.2 => player.play_over("jumps", PlayOptions::new()).unwrap(),
+        _ => player.set("mix", choice).unwrap(),
+    };
+    let slept: f64 = (0..8).map(|seed| share_slept(&document, seed, 0.0, act)).sum();
+    assert!(slept / 8.0 > 0.3, "{slept}");
 }
 
 /// Physics stops when it is slower than a millionth of a unit a second, so a sleeper may be that little behind.

@@ -5,7 +5,7 @@
 //! channel, and no second pose is needed. Weight beyond 1, or below 0, adds a difference from the setup pose.
 
 use super::lay::Writer;
-use super::{Laying, Sampler};
+use super::{Laying, Sampler, Stride};
 use crate::Skeleton;
 use crate::model::machine::BoneMask;
 use crate::model::{Animation, AnimationId, ChannelId, Model};
@@ -26,6 +26,8 @@ pub struct Sample {
     pub sets_switches: bool,
     /// On the values that this animation keys too, it gives up this share of its weight.
     pub yields: Option<(AnimationId, f64)>,
+    /// What this frame has played of it, for root motion.
+    pub stride: Stride,
 }
 
 /// How a mixture goes on the pose.
@@ -78,10 +80,13 @@ impl Blender {
 
     /// Lays the samples on a skeleton's pose.
     pub fn lay(&mut self, skeleton: &mut Skeleton, samples: &[Sample], overlay: Overlay<'_>) {
+        if let Some(motion) = &mut skeleton.root_motion {
+            motion.mix_in_samples(&skeleton.model, samples, overlay);
+        }
         match (samples, overlay) {
             ([], _) | (_, Overlay { weight: ..=0.0, .. }) => return,
             (
-                &[Sample { animation, time, weight: 1.0, sets_switches: true, yields: None }],
+                &[Sample { animation, time, weight: 1.0, sets_switches: true, yields: None, stride: _ }],
                 Overlay { weight: 1.0, is_additive: false, mask: None },
             ) => return skeleton.lay(Laying::new(animation, time, 1.0)),
             _ => {}

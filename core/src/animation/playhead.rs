@@ -36,9 +36,9 @@ impl Playhead {
         }
     }
 
-    /// The same in seconds of an animation, for one that counts in cycles.
-    pub fn stretched(self, cycle_seconds: f64) -> Self {
-        let [time, mark] = [self.time, self.mark].map(|cycles| (cycles * cycle_seconds).clamp(f64::MIN, f64::MAX));
+    /// The same with its times multiplied, as from cycles to the seconds of an animation.
+    pub fn stretched(self, factor: f64) -> Self {
+        let [time, mark] = [self.time, self.mark].map(|time| (time * factor).clamp(f64::MIN, f64::MAX));
         Self { time, mark }
     }
 

@@ -3,7 +3,7 @@
 use glam::DVec2;
 use ossein_snapshot::{Reader, Restored, Writer};
 
-use super::Laying;
+use super::{Laying, Overlay, Sample};
 use crate::math::mix;
 use crate::model::{Animation, BoneId, Keys, Model, Target};
 use crate::{BoneProperty, Playhead, ReadId, Skeleton, WriteId};
@@ -31,8 +31,8 @@ pub(crate) struct RootMotion {
     pub untaken: DVec2,
 }
 
-/// The part of an animation that one frame has played, in its own seconds, neither wrapped nor limited.
-#[derive(Clone, Copy, Debug)]
+/// The part of an animation that one frame has played, in its own seconds, neither wrapped nor limited. By default, none.
+#[derive(Clone, Copy, Debug, Default)]
 pub struct Stride {
     from: f64,
     to: f64,
@@ -116,6 +116,26 @@ impl RootMotion {
             let weight = uncovered.map_or(laying.weight, |out| out.weight).max(0.0);
             let (distance, sum) = (stride.distance(animation.length, curve), &mut self.stride[axis]);
             *sum = if laying.additive { *sum + distance * weight } else { mix(*sum, distance, weight.min(1.0)) };
+        }
+    }
+
+    /// The same for what a [`Blender`](super::Blender) lays.
+    #[cold]
+    pub(super) fn mix_in_samples(&mut self, model: &Model, samples: &[Sample], overlay: Overlay<'_>) {
+        if overlay.mask.is_some_and(|mask| !mask.has_bone(model, self.bone)) {
+            return;
+        }
+        for axis in self.axes.indices() {
+            let curve_in = |id| model.animations[id].curve_of(self.bone, PROPERTIES[axis]);
+            let (mut distance, mut covered) = (0.0, 0.0);
+            for sample in samples {
+                let Some(curve) = curve_in(sample.animation) else { continue };
+                let yielded = sample.yields.filter(|&(other, _)| curve_in(other).is_some());
+                let weight = sample.weight * yielded.map_or(1.0, |(_, share)| 1.0 - share);
+                distance += sample.stride.distance(model.animations[sample.animation].length, curve) * weight;
+                covered += if overlay.is_additive { 0.0 } else { weight.max(0.0) };
+            }
+            self.stride[axis] += (distance - self.stride[axis] * f64::min(covered, 1.0)) * overlay.weight;
         }
     }
 }

@@ -79,7 +79,15 @@ impl BoneMask {
 
     #[inline]
     pub(crate) fn admits(&self, model: &Model, channel: ChannelId) -> bool {
-        let place = model.channel_places[channel] as usize;
+        self.has_place(model.channel_places[channel] as usize)
+    }
+
+    pub(crate) fn has_bone(&self, model: &Model, bone: BoneId) -> bool {
+        self.has_place(model.depth_first_place(bone))
+    }
+
+    #[inline]
+    fn has_place(&self, place: usize) -> bool {
         self.runs.get(self.runs.partition_point(|run| run.end <= place)).is_some_and(|run| run.start <= place)
     }
 }

@@ -1,7 +1,7 @@
 //! A layer in a snapshot.
 
 use ossein_core::model::{Model, machine};
-use ossein_core::{Curve, ReadId, Sample, WriteId};
+use ossein_core::{Curve, ReadId, Sample, Stride, WriteId};
 use ossein_snapshot::{Reader, Restored, Writer, choices};
 
 use super::Layer;
@@ -61,7 +61,7 @@ impl Mixing {
 
 choices!(Screen { 0 => [Self::Blank], 1 => [Self::Current], 2 => [Self::Stale] });
 
-fn save_sample(out: &mut Writer, &Sample { animation, time, weight, sets_switches, yields }: &Sample) {
+fn save_sample(out: &mut Writer, &Sample { animation, time, weight, sets_switches, yields, stride: _ }: &Sample) {
     out.id(animation);
     out.put(&[time, weight]);
     out.put(&sets_switches);
@@ -78,6 +78,7 @@ fn restore_sample(model: &Model, from: &mut Reader<'_>) -> Restored<Sample> {
         weight: from.finite()?,
         sets_switches: from.get()?,
         yields: from.optional(|from| Ok((from.id(&model.animations)?, from.finite()?)))?,
+        stride: Stride::default(),
     })
 }
 

@@ -4,6 +4,7 @@ mod fades;
 mod host;
 mod inputs;
 mod layers;
+mod root_motion;
 mod states;
 
 use ossein::{Document, Player};

@@ -39,12 +39,19 @@ impl OneShot {
         (self.fade_clock, self.entry.fade_seconds) = (0.0, fade_seconds);
     }
 
-    fn sample(&self, model: &Model) -> Option<Sample> {
+    fn sample(&self, model: &Model, seconds: f64) -> Option<Sample> {
         let (entry, animation) = (&self.entry, self.entry.animation?);
         let time = entry.playhead.local_time(&model.animations[animation], false);
         let time = if entry.reverse { entry.length(model) - time } else { time };
         let weight = self.presence() * entry.alpha.clamp(0.0, 1.0);
-        Some(Sample { animation, time, weight, sets_switches: weight >= 0.5, yields: None })
+        Some(Sample {
+            animation,
+            time,
+            weight,
+            sets_switches: weight >= 0.5,
+            yields: None,
+            stride: entry.stride(seconds),
+        })
     }
 }
 
@@ -118,13 +125,13 @@ impl OneShots {
         });
     }
 
-    /// Lays them on the pose, lowest track first.
-    pub fn pose(&self, model: &Model, blender: &mut Blender, skeleton: &mut Skeleton) {
+    /// Lays them on the pose, lowest track first, after a step of these seconds.
+    pub fn pose(&self, model: &Model, seconds: f64, blender: &mut Blender, skeleton: &mut Skeleton) {
         for track in self.shots.chunk_by(|one, next| one.entry.track == next.entry.track) {
             for is_additive in [false, true] {
                 let shots = track.iter().filter(|shot| shot.entry.additive == is_additive).take(MAX_PER_TRACK);
                 let samples: arrayvec::ArrayVec<_, MAX_PER_TRACK> =
-                    shots.filter_map(|shot| shot.sample(model)).collect();
+                    shots.filter_map(|shot| shot.sample(model, seconds)).collect();
                 blender.lay(skeleton, &samples, Overlay { weight: 1.0, is_additive, mask: None });
             }
         }
