@@ -232,6 +232,26 @@ fn a_drag_goes_on_in_a_restored_player() {
     assert_eq!(level(&mut restored), 70.0);
 }
 
+#[test]
+fn the_example_slider_sleeps_even_while_it_is_held_and_a_move_or_a_key_wakes_it() {
+    let mut player = Player::new(&load(example("slider"))).unwrap();
+    let calls: [fn(&mut Player); 4] = [
+        |player| assert!(player.pointer_down(28.0, 0.0)),
+        |player| assert!(player.pointer_move(140.0, 99.0)),
+        |player| player.activate("mute").unwrap(),
+        Player::pointer_cancel,
+    ];
+    steps(&mut player, 4, 0.25);
+    for call in calls {
+        assert_eq!(player.asleep_for(), Some(f64::INFINITY));
+        call(&mut player);
+        assert_eq!(player.asleep_for(), None);
+        steps(&mut player, 4, 0.25);
+    }
+    assert_near(knob_after_a_frame(&mut player), [140, 0]);
+    assert_eq!([player.state("knob"), player.state("sound")], [Ok(Some("rest")), Ok(Some("muted"))]);
+}
+
 #[cfg(feature = "spine")]
 #[test]
 fn a_bone_of_a_spine_rig_is_dragged() {
