@@ -19,6 +19,8 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
     for entry in fs::read_dir("../docs")? {
         pages.extend(Some(entry?.path()).filter(|path| path.extension().is_some_and(|extension| extension == "md")));
     }
+    // Its examples need Bevy, so the plugin's crate tests them.
+    pages.retain(|page| !page.ends_with("bevy.md"));
     pages.sort();
 
     let mut modules = String::new();

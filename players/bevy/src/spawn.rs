@@ -1,0 +1,139 @@
+//! From a handle on an entity to a running player.
+
+use std::fmt;
+use std::sync::Arc;
+
+use bevy::asset::{AssetLoadFailedEvent, LoadState};
+use bevy::camera::primitives::Aabb;
+use bevy::camera::visibility::{VisibilityClass, add_visibility_class};
+use bevy::ecs::lifecycle::HookContext;
+use bevy::ecs::world::DeferredWorld;
+use bevy::platform::collections::HashSet;
+use bevy::prelude::*;
+use ossein::{InputKind, Player, PlayerBuilder};
+
+use crate::{OsseinAsset, OsseinPlayer};
+
+/// Makes an entity play a document.
+///
+/// The entity gets an [`OsseinPlayer`] once the asset has loaded, or else an [`OsseinError`]. Inserting another
+/// `Ossein` starts afresh, and removing it takes the player away.
+#[derive(Component, Clone, Default)]
+#[require(Transform, Visibility, VisibilityClass, Aabb)]
+#[component(on_add = add_visibility_class::<Ossein>, on_remove = remove_player)]
+#[must_use]
+pub struct Ossein {
+    asset: Handle<OsseinAsset>,
+    start: Option<Arc<dyn Fn(PlayerBuilder) -> PlayerBuilder + Send + Sync>>,
+}
+
+impl Ossein {
+    /// Plays the document's first state machine, or else loops its first animation.
+    pub fn new(asset: Handle<OsseinAsset>) -> Self {
+        Self { asset, start: None }
+    }
+
+    /// Chooses how the player starts, now and after each reload.
+    ///
+    /// ```
+    /// # use ossein_bevy::Ossein;
+    /// # let knight = bevy::asset::Handle::default();
+    /// let golden = Ossein::new(knight).start_with(|player| player.skin("gold").input("speed", 0.8));
+    /// ```
+    pub fn start_with(self, start: impl Fn(PlayerBuilder) -> PlayerBuilder + Send + Sync + 'static) -> Self {
+        Self { start: Some(Arc::new(start)), ..self }
+    }
+
+    /// What it plays.
+    pub fn asset(&self) -> &Handle<OsseinAsset> {
+        &self.asset
+    }
+
+    fn build(&self, asset: &OsseinAsset) -> Result<Player, ossein::Error> {
+        self.start.iter().fold(Player::builder(asset.document()), |builder, start| start(builder)).build()
+    }
+}
+
+impl fmt::Debug for Ossein {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Ossein").field("asset", &self.asset).finish_non_exhaustive()
+    }
+}
+
+/// Why an entity with an [`Ossein`] has no player. It is also logged, and goes away once a reload succeeds.
+#[derive(Component, Clone, Debug, thiserror::Error)]
+#[error("{0}")]
+pub struct OsseinError(String);
+
+fn remove_player(mut world: DeferredWorld<'_>, HookContext { entity, .. }: HookContext) {
+    if let Some(mut classes) = world.get_mut::<VisibilityClass>(entity) {
+        classes.retain(|class| *class != std::any::TypeId::of::<Ossein>());
+    }
+    // Another may have been inserted by the time that this runs, and is then started by its own change.
+    world.commands().entity(entity).try_remove::<(OsseinPlayer, OsseinError)>();
+}
+
+pub(crate) fn start_players(
+    mut commands: Commands,
+    entities: Query<(Entity, Ref<Ossein>, Option<&OsseinPlayer>, Option<&Name>)>,
+    (assets, server): (Res<Assets<OsseinAsset>>, Res<AssetServer>),
+    mut changes: MessageReader<AssetEvent<OsseinAsset>>,
+    mut failures: MessageReader<AssetLoadFailedEvent<OsseinAsset>>,
+    #[cfg(feature = "mixer")] mut mixer: Option<ResMut<crate::OsseinMixer>>,
+) {
+    let arrived = changes.read().filter_map(|change| match change {
+        AssetEvent::Added { id } | AssetEvent::Modified { id } => Some(*id),
+        _ => None,
+    });
+    // A reload that fails leaves the old asset, which plays on.
+    let failed = failures.read().map(|failure| failure.id).filter(|id| !assets.contains(*id));
+    let news: HashSet<_> = arrived.chain(failed).collect();
+
+    for (entity, ossein, old, name) in &entities {
+        let id = ossein.asset.id();
+        if !ossein.is_changed() && (news.is_empty() || !news.contains(&id)) {
+            continue;
+        }
+        let outcome = match (assets.get(id), server.load_state(id)) {
+            (Some(asset), _) => match ossein.build(asset) {
+                Ok(player) => Ok(Some((player, asset))),
+                Err(error) => Err(error.to_string()),
+            },
+            (None, LoadState::Failed(error)) => Err(error.to_string()),
+            (None, _) => Ok(None),
+        };
+        let mut commands = commands.entity(entity);
+        match outcome {
+            Ok(Some((mut player, asset))) => {
+                if let Some(old) = old.filter(|_| !ossein.is_changed()) {
+                    carry_over(old, &mut player);
+                }
+                let player = OsseinPlayer::new(player, id);
+                #[cfg(feature = "mixer")]
+                let player = player.with_channel(mixer.as_mut().map(|mixer| mixer.channel(&asset.sounds)));
+                #[cfg(not(feature = "mixer"))]
+                let _ = asset;
+                commands.try_remove::<OsseinError>().try_insert(player);
+            }
+            Ok(None) => drop(commands.try_remove::<(OsseinPlayer, OsseinError)>()),
+            Err(message) => {
+                let name = name.map(|name| format!(" ({name})")).unwrap_or_default();
+                error!("entity {entity}{name} cannot play: {message}");
+                commands.try_remove::<OsseinPlayer>().try_insert(OsseinError(message));
+            }
+        }
+    }
+}
+
+/// Keeps the speed, skins and inputs across a reload. What the new document no longer has is left out.
+fn carry_over(old: &Player, new: &mut Player) {
+    new.set_speed(old.speed()).ok();
+    new.set_skins_next_frame(old.skins()).ok();
+    for input in old.machine().into_iter().flat_map(|machine| machine.inputs()) {
+        // One that is still at its first value takes the new document's, which may be the very thing that was edited.
+        let is_set = |value: &&ossein::Value| input.kind != InputKind::Trigger && *value != input.default;
+        if let Some(value) = old.input(input.handle).ok().filter(is_set) {
+            new.set(input.name, value.clone()).ok();
+        }
+    }
+}
