@@ -3,7 +3,7 @@ use std::sync::Arc;
 
 use crate::Sound;
 
-/// One playing of a sound. Each player numbers its own voices, from 1, and never reuses a number.
+/// One playing of a sound. Each player numbers its own voices, from 1, and reuses a number only after a restore.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct VoiceId(pub(crate) u64);
 

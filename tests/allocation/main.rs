@@ -265,3 +265,21 @@ fn emitters_that_fill_up_for_the_first_time() {
     });
     assert_eq!((buffer.vertices().len(), filling), (12_000, 0));
 }
+
+/// Before every frame it plays four that are then undone.
+#[test]
+fn a_rollback_on_every_frame() {
+    let knight = Player::builder(&load(example("knight"))).scripts(false).build().unwrap();
+    let snapshot = std::cell::RefCell::new(ossein::Snapshot::default());
+    assert_warm_frames_do_not_allocate(knight, |knight, frame| {
+        let snapshot = &mut *snapshot.borrow_mut();
+        knight.save_into(snapshot);
+        knight.fire("flinch").unwrap();
+        (0..4).for_each(|_| knight.advance(1.0 / 30.0));
+        knight.restore(&*snapshot).unwrap();
+        knight.set("speed", f64::from(frame / 30) / 3.0).unwrap();
+        if frame % 60 == 10 {
+            knight.fire("attack").unwrap();
+        }
+    });
+}

@@ -9,7 +9,7 @@ use crate::counted;
 const EXAMPLES: [&str; 4] = ["button", "knight", "portal", "robot"];
 
 /// In its most usual state.
-fn start(name: &str, runs_scripts: bool) -> Player {
+pub(crate) fn start(name: &str, runs_scripts: bool) -> Player {
     let document = robot::rig_loader(robot::JSON.as_bytes()).load(&example(name)).unwrap();
     let builder = Player::builder(&document).scripts(runs_scripts);
     let builder = match name {

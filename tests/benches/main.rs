@@ -8,6 +8,7 @@ mod examples;
 mod generated;
 mod scaling;
 mod sleep;
+mod snapshots;
 
 use std::hint::black_box;
 

@@ -239,8 +239,14 @@ fn replays(path: &str, seed: u64, seconds: u32) -> BTreeSet<String> {
 fn a_minute_of_random_calls_replays_to_the_same_frames_with_every_kind_of_step() {
     // The 54 steps without `hover`, `click`, `drag` and `skin`, which are short for others, and with a scenario's own
     // `load`, `step`, `save` and `restore`.
-    let steps = &replays("tests/everything.obone", 1, 60) | &replays("tests/everything.obone", 4, 30);
-    assert_eq!(steps.len(), 54 - 4 + 4);
+    let (count, mut steps) = (54 - 4 + 4, replays("tests/everything.obone", 1, 60));
+    // Some calls seldom succeed, and each new call changes which do.
+    for seed in 4..20 {
+        if steps.len() < count {
+            steps.extend(replays("tests/everything.obone", seed, 10));
+        }
+    }
+    assert_eq!(steps.len(), count, "{steps:?}");
 }
 
 #[test]

@@ -4,6 +4,17 @@ use ossein_snapshot::hash;
 
 use super::json::Json;
 
+/// Of a file that only a program writes. That is far less work than going through its values.
+pub(super) fn of_text(bytes: &[u8]) -> u64 {
+    let text = bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(bytes).trim_ascii_end();
+    if !text.contains(&b'\r') {
+        return hash(text);
+    }
+    let mut text = text.to_vec();
+    text.retain(|&byte| byte != b'\r');
+    hash(&text)
+}
+
 impl Json<'_> {
     /// Mixes every key and value into a fingerprint, in order. Spelling, spacing and encoding make no difference.
     #[inline]

@@ -583,3 +583,31 @@ mod bench {
         }
     }
 }
+
+#[test]
+fn a_run_that_is_saved_and_resumed_ends_as_the_whole_one_does() {
+    let folder = Folder::new();
+    let whole = folder.play("--at '0 fire light' --at '0.5 set watts 60' --for 0.75");
+    folder.play("--at '0 fire light' --for 0.25 --save lamp.snapshot");
+    let rest = folder.play("--resume lamp.snapshot --at '0.25 set watts 60' --for 0.5");
+    let untimed = |line: &Json| {
+        let mut line = line.clone();
+        line["t"].take();
+        line
+    };
+    // The input, the sound, the event and the end.
+    assert_eq!(rest.len(), 4);
+    assert!(rest.iter().map(untimed).eq(whole[whole.len() - 4..].iter().map(untimed)));
+
+    folder.write("other.obone", LAMP.replace("100}]", "101}]"));
+    folder.write("cut.snapshot", &folder.read("lamp.snapshot")[..50]);
+    for (line, message) in [
+        ("play other.obone --resume lamp.snapshot", "lamp.snapshot: the snapshot is of another document"),
+        ("play lamp.obone --resume cut.snapshot", "cut.snapshot: the snapshot is cut short after 50 bytes"),
+        ("play lamp.obone --resume absent", "absent: cannot be read"),
+        ("play lamp.obone --save absent/lamp.snapshot", "lamp.snapshot: cannot be written"),
+    ] {
+        let Outcome { status, out, err } = folder.run(line);
+        assert!(status == 2 && out.is_empty() && err.contains(message), "{line}: {err}");
+    }
+}

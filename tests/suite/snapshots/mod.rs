@@ -2,11 +2,13 @@
 
 mod random_runs;
 mod refusals;
+mod released;
+mod scripts;
 mod sound;
 
 use std::path::{Path, PathBuf};
 
-use ossein::{Document, Player};
+use ossein::{Document, Player, Rect};
 use ossein_tests::{robot, untimed};
 
 use crate::recording::{CALLS, Dice, call};
@@ -24,7 +26,7 @@ fn documents() -> Vec<(String, Document)> {
     let examples = std::fs::read_dir(in_repository("examples")).unwrap().map(|entry| entry.unwrap().path());
     let mut paths: Vec<_> = examples.filter(|path| path.extension().is_some_and(|it| it == "obone")).collect();
     paths.sort();
-    paths.push(in_repository("tests/everything.obone"));
+    paths.extend(["tests/everything.obone", "tests/snapshots/v1/everything.obone"].map(in_repository));
     let files = paths.iter().map(|path| (path.file_name().unwrap().to_string_lossy().into(), open(path)));
     files.chain(["4.2", "4.3"].into_iter().map(String::from).zip(robot::BINARIES.map(robot::load))).collect()
 }
@@ -51,14 +53,25 @@ impl Host {
     /// Makes one call, which is a frame half of the time. The calls that most state comes from are the likeliest.
     fn act(&mut self, player: &mut Player) {
         let (for_machine, for_tracks) = CALLS.split_at(CALLS.iter().position(|&it| it == "use_machine").unwrap());
-        let driving = |method: &&str| ["set", "fire"].contains(method) || method.starts_with("pointer");
+        let driving =
+            |method: &&str| ["set", "fire", "activate", "play_over"].contains(method) || method.starts_with("pointer");
         let method = match self.dice.below(8) {
             0 | 1 => self.dice.pick(for_machine.iter().copied()),
+            2 if self.keeps_machine && self.dice.below(3) == 0 => return self.press_a_listener(player),
             2 | 3 if self.keeps_machine => self.dice.pick(for_machine.iter().copied().filter(driving)),
             2 => self.dice.pick(for_tracks.iter().copied().filter(|&it| it.contains("play") || it.contains("queue"))),
             3 if self.dice.below(4) == 0 => self.dice.pick(for_tracks.iter().copied()),
             _ => return player.advance(self.dice.pick([1.0 / 60.0, 1.0 / 60.0, 1.0 / 144.0, 0.05])),
         };
         call(method, player, &mut self.dice);
+    }
+
+    /// Random presses seldom hit one.
+    fn press_a_listener(&mut self, player: &mut Player) {
+        let listeners = player.machine().into_iter().flat_map(|machine| machine.listeners());
+        let bounds = self.dice.pick(listeners.map(|listener| player.listener_bounds(listener.name).ok().flatten()));
+        if let Some(Rect { min, max }) = bounds {
+            player.pointer_down(min[0].midpoint(max[0]), min[1].midpoint(max[1]));
+        }
     }
 }

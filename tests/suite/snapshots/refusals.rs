@@ -88,7 +88,10 @@ fn a_snapshot_opens_in_any_spelling_of_its_document() {
     for spelling in [binary, text_again, resaved] {
         assert!(opens(&load(EVERYTHING), &load(spelling)));
     }
-    assert!(opens(&robot::load(robot::JSON), &robot::load(robot::JSON.replace('\n', "\r\n "))));
+    assert!(opens(
+        &robot::load(robot::JSON),
+        &robot::load(format!("\u{feff}{}\r\n", robot::JSON.replace('\n', "\r\n")))
+    ));
 }
 
 #[test]

@@ -66,7 +66,7 @@ impl Source<'_> {
             let export = json::read(root, supported(version, place)?, &arena);
             self.inspect_json(root);
             let (export, warnings) = collector.conclude(json, export)?;
-            Ok(Model { fingerprint: json.fingerprint(0), ..self.build(&export, warnings)? })
+            Ok(Model { fingerprint: super::fingerprint::of_text(bytes), ..self.build(&export, warnings)? })
         })
     }
 
