@@ -49,6 +49,7 @@ impl Mixing {
         SPARE_FROZEN_SAMPLES + 3 * compositing.widest_state
     }
 
+    /// Called before the layer enters a state, while `is_fading` still tells of the fade before.
     pub(crate) fn begin_fade(
         &mut self,
         compositing: &Compositing,
@@ -77,16 +78,12 @@ impl Mixing {
     /// For how many seconds all that the last frame laid, for this run, stays the same and fires no key.
     #[inline(never)]
     pub(crate) fn still_seconds(&self, run: &Run, blend: Blend<'_>) -> f64 {
-        let (pace, mut seconds) = (blend.played_in(1.0), f64::INFINITY);
-        for &Sample { animation, .. } in &self.shown {
-            let (stretch, animation) = (blend.stretch(animation), &blend.model.animations[animation]);
-            seconds = seconds.min(run.playhead.stretched(stretch).still_seconds(
-                animation,
-                blend.state.looping,
-                pace * stretch,
-            ));
-        }
-        seconds
+        let (pace, looping) = (blend.played_in(1.0), blend.state.looping);
+        let still = |sample: &Sample| {
+            let (stretch, animation) = (blend.stretch(sample.animation), &blend.model.animations[sample.animation]);
+            run.playhead.stretched(stretch).still_seconds(animation, looping, pace * stretch)
+        };
+        self.shown.iter().map(still).fold(f64::INFINITY, f64::min)
     }
 }
 
@@ -136,9 +133,8 @@ impl Layer {
 
         let (state, mut fires_in_order) = (&layer.states[run.state], false);
         let mut fire = |animation, context: &mut Context<'_>| {
-            let playhead = run
-                .playhead
-                .stretched(Blend { state, model: context.model, shared: context.shared }.stretch(animation));
+            let stretch = Blend { state, model: context.model, shared: context.shared }.stretch(animation);
+            let playhead = run.playhead.stretched(stretch);
             fires_in_order |= Run { playhead, ..*run }.fire_keys(layer, animation, seconds, context);
         };
         if let Plays::Direct(entries) = &state.plays {

@@ -1,8 +1,8 @@
 //! Laying several animations at once, each value as the weighted mean of those that key it.
 //!
 //! Whatever the weights of a value leave of 1 goes to what lies underneath. Laying the animations one after another
-//! gives that mean if each takes its weight's share of all the weight so far. So the weights are first added up for each
-//! channel, and no second pose is needed. Weight beyond 1, or below 0, adds a difference from the setup pose.
+//! gives that mean if each takes its weight's share of all the weight so far. So the weights are first added up for
+//! each channel, and no second pose is needed. Weight beyond 1, or below 0, adds a difference from the setup pose.
 
 use super::lay::Writer;
 use super::{Laying, Sampler, Stride};

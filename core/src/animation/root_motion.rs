@@ -31,7 +31,7 @@ pub(crate) struct RootMotion {
     pub untaken: DVec2,
 }
 
-/// The part of an animation that one frame has played, in its own seconds, neither wrapped nor limited. By default, none.
+/// The part of an animation that one frame has played, in its own seconds, neither wrapped nor limited.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Stride {
     from: f64,

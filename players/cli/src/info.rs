@@ -68,7 +68,8 @@ fn machine_to_json(machine: MachineInfo<'_>) -> Json {
     json!({
         "name": machine.name(),
         "inputs": list(machine.inputs(), |input| {
-            json!({"name": input.name, "type": input.kind.name(), "default": json::value(input.default), "smoothing": input.smoothing.map(number)})
+            let (default, smoothing) = (json::value(input.default), input.smoothing.map(number));
+            json!({"name": input.name, "type": input.kind.name(), "default": default, "smoothing": smoothing})
         }),
         "layers": list(machine.layers(), |layer| {
             let weight = match layer.weight {

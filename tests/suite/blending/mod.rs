@@ -1,4 +1,4 @@
-//! Blends, layers, fades and one-shots. Each test runs on one rig written three ways: OpenBone, Spine 4.2 and Spine 4.3.
+//! Blends, layers, fades and one-shots. Tests run on one rig written three ways: OpenBone, Spine 4.2 and 4.3.
 
 mod fades;
 mod host;
@@ -30,7 +30,8 @@ fn x(bone: &'static str, value: f64) -> Keyed {
     Keyed::Bone(bone, "x", [value; 2])
 }
 
-/// The bones `arm` (at x = 10, turned by 30°, scaled by 2) with `hand` below it, and `leg`. The slot `fist` is on `hand`.
+/// The bones `arm` (at x = 10, turned by 30°, scaled by 2) with `hand` below it, and `leg`.
+/// The slot `fist` is on `hand`.
 #[derive(Clone, Default)]
 struct Rig {
     animations: Vec<(&'static str, f64, Vec<Keyed>)>,

@@ -88,8 +88,8 @@ impl Player {
         Err(Error::BadValue { what: self.describe(handle), value, wanted: "a finite number" })
     }
 
-    /// Fires a trigger. The first transition of the next frame that waits for it uses it up, or with `allLayers` the first of each
-    /// layer; if none does, it expires.
+    /// Fires a trigger. The first transition of the next frame that waits for it uses it up, or with `allLayers` the
+    /// first of each layer; if none does, it expires.
     pub fn fire(&mut self, trigger: impl Find<InputHandle>) -> Result<(), Error> {
         let handle = self.input_handle(trigger)?;
         if self.document.model.machines[handle.machine].inputs[handle.input].kind != InputKind::Trigger {

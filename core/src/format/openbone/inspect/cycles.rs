@@ -34,8 +34,8 @@ struct Search<'g, 'a> {
 impl<'g, 'a> Search<'g, 'a> {
     /// The ways that can be taken at the moment of entering a state, in the order in which they are tried.
     ///
-    /// A trigger is used up when its transition is taken, so it cannot keep a cycle going. Nothing is certain from the first way on
-    /// that waits for a fade or draws lots.
+    /// A trigger is used up when its transition is taken, so it cannot keep a cycle going. Nothing is certain from
+    /// the first way on that waits for a fade or draws lots.
     fn instant_ways(&self, state: StateId) -> impl Iterator<Item = (&'g Way<'a>, &'g Demands)> + use<'g, 'a> {
         let Self { graph, machine, .. } = *self;
         let from_any = graph.from_any.iter().take(MAX_RIVALS).filter(move |way| way.to != state);
