@@ -5,7 +5,9 @@
 //! machine lay animations on its pose, it solves the pose, and it draws into a [`DrawBuffer`].
 
 mod animation;
+pub mod built_with;
 mod constraint;
+mod decimal;
 mod draw;
 mod finding;
 pub mod format;

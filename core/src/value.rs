@@ -1,6 +1,6 @@
 use std::fmt;
 
-use crate::SharedStr;
+use crate::{SharedStr, decimal};
 
 /// What an input holds. Conversions between the kinds follow JavaScript.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -61,7 +61,7 @@ impl Value {
     pub fn with_text<R>(&self, read: impl FnOnce(&str) -> R) -> R {
         match self {
             Self::Bool(flag) => read(if *flag { "true" } else { "false" }),
-            Self::Number(number) => read(ryu_js::Buffer::new().format(*number)),
+            Self::Number(number) => read(decimal::Buffer::new().format(*number)),
             Self::Text(text) => read(text),
             Self::Null => read("null"),
             Self::Undefined => read("undefined"),
@@ -85,8 +85,9 @@ pub fn parse_number(text: &str) -> f64 {
         _ => {
             // Rust also reads `inf`, `infinity` and `nan`, in any case.
             let unsigned = text.strip_prefix(['+', '-']).unwrap_or(text);
-            let is_other_word = unsigned.starts_with(char::is_alphabetic) && unsigned != "Infinity";
-            return text.parse().ok().filter(|_| !is_other_word).unwrap_or(f64::NAN);
+            let is_other_word =
+                unsigned.starts_with(|first: char| first.is_ascii_alphabetic()) && unsigned != "Infinity";
+            return decimal::parse(text).filter(|_| !is_other_word).unwrap_or(f64::NAN);
         }
     };
     let add_digit = |total: f64, digit: char| Some(total * f64::from(radix) + f64::from(digit.to_digit(radix)?));

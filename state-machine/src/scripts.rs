@@ -14,6 +14,9 @@ use crate::context::Context;
 use crate::world::World;
 use crate::{Call, Overrun, SavedScript, ScriptFault, ScriptHost, ScriptInstance};
 
+/// A lean build that has no engine leaves out all that scripts could call.
+const CAN_RUN: bool = ossein_core::built_with::TOOLS || cfg!(feature = "scripts");
+
 pub(crate) struct Scripts {
     /// Without one, everything that mentions a script is skipped.
     host: Option<Arc<dyn ScriptHost>>,
@@ -37,7 +40,7 @@ impl Instance {
     /// Whether the call could do anything. It is true until the first such call has looked for the function.
     #[inline]
     pub(crate) fn has(&self, call: Call<'_>) -> bool {
-        self.engine.as_ref().is_some_and(|(engine, _)| engine.has(call))
+        CAN_RUN && self.engine.as_ref().is_some_and(|(engine, _)| engine.has(call))
     }
 
     #[inline]
@@ -143,7 +146,7 @@ impl Scripts {
     }
 
     fn load_in(&self, seed: u32, world: &mut World<'_, '_>) -> Option<Instance> {
-        let (host, model, script) = (self.host.as_ref()?, world.context.model, world.script);
+        let (host, model, script) = (self.host.as_ref().filter(|_| CAN_RUN)?, world.context.model, world.script);
         let most = model.limits.script_instances;
         let engine = world.account(None, |world| {
             if Arc::strong_count(&self.census) <= most {

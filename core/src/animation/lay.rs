@@ -2,6 +2,7 @@
 
 use super::curve::Ease;
 use super::timing::Span;
+use crate::built_with::SPINE;
 use crate::math::{mix, wrap_degrees};
 use crate::model::{Animation, AnimationId, DeformId, EmitterId, Keys, Model, NumberTarget, Run, Solving};
 use crate::skeleton::{Deforms, Pose, Shown, Wardrobe};
@@ -81,7 +82,7 @@ impl Sampler {
         self.set_covered(model, mix_out, true);
         let mut writer = Writer { model, wardrobe, pose, animation, time };
         let style = Style { additive, is_arriving: mix_out.is_none() };
-        if !animation.components.is_empty() {
+        if SPINE && !animation.components.is_empty() {
             self.lay_components(&mut writer, weight, mix_out);
         }
         for timeline in &animation.timelines {
@@ -192,6 +193,7 @@ impl Writer<'_> {
         };
         match keys {
             Keys::Bone { .. } => {}
+            Keys::Morph(_) | Keys::FlipBook(_) | Keys::Folder(_) if !SPINE => {}
             Keys::Morph(morph) => self.morph(morph, span, 1.0 - weight.min(1.0), weight.min(1.0)),
             Keys::FlipBook(book) => self.flip(book, Some(span.key)),
             Keys::Folder(folder) => self.sort_folder(folder, Some(span.key)),

@@ -155,7 +155,7 @@ impl Skeleton {
     /// The bone whose movement is handed over.
     #[inline]
     pub fn root_motion_bone(&self) -> Option<BoneId> {
-        self.root_motion.as_ref().map(|motion| motion.bone)
+        self.root_motion.as_ref().filter(|_| crate::built_with::TOOLS).map(|motion| motion.bone)
     }
 
     /// Counts the movement of an animation that is laid in this frame.

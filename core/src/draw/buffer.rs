@@ -13,7 +13,7 @@ use super::stroke::Stroker;
 use super::surface::Scratch;
 use crate::math::Tint;
 use crate::model::{AttachmentId, BlendMode, Id, SlotId, TextStyle, TextureId};
-use crate::{Color, Transform};
+use crate::{Color, Transform, built_with};
 
 /// One corner of a triangle: 24 bytes with no padding, in the order of the fields.
 ///
@@ -55,7 +55,7 @@ pub struct DrawBuffer {
     pub(super) scratch: Scratch,
     pub(super) stroker: Stroker,
     pub(super) cutter: Cutter,
-    pub(super) cuts_to_masks: bool,
+    cuts_to_masks: bool,
     pub(super) batch_limits: Size,
 }
 
@@ -170,6 +170,11 @@ impl DrawBuffer {
     /// of a batch has one in each batch that it is split over.
     pub fn set_cut_to_masks(&mut self, cut: bool) {
         self.cuts_to_masks = cut;
+    }
+
+    #[inline(always)]
+    pub(super) fn is_cutting(&self) -> bool {
+        built_with::TOOLS && self.cuts_to_masks
     }
 
     /// Empties it, and keeps its memory.

@@ -70,7 +70,7 @@ impl Skeleton {
         if buffer.unborn_particles > 0 {
             buffer.reserve_for_particles();
         }
-        if buffer.cuts_to_masks {
+        if buffer.is_cutting() {
             buffer.reserve_for_cuts();
         }
     }
@@ -211,10 +211,11 @@ impl<S: Simd> Painter<'_, S> {
         self.tint.simd.vectorize(
             #[inline(always)]
             || match content {
+                Content::Clipping(clip) => self.meet_mask(brush.slot, brush.attachment, clip),
+                _ if !crate::built_with::OPENBONE => {}
                 Content::Shape { surface, fill, stroke } => self.paint_shape(buffer, &brush, surface, fill, stroke),
                 Content::Text(text) => self.paint_text(buffer, &brush.colored(Color::WHITE), text),
                 Content::Particles(particles) => self.paint_particles(buffer, &brush.colored(Color::WHITE), particles),
-                Content::Clipping(clip) => self.meet_mask(brush.slot, brush.attachment, clip),
                 _ => {}
             },
         )
@@ -316,7 +317,7 @@ impl<S: Simd> Painter<'_, S> {
         let count = buffer.particle_colors.len() - first_color;
         let unborn = settings.capacity().saturating_sub(count);
         buffer.unborn_particles += unborn;
-        if buffer.cuts_to_masks && self.mask.id.is_some() {
+        if buffer.is_cutting() && self.mask.id.is_some() {
             buffer.cutter.expect_more(4 * unborn);
         }
         if count == 0 {
@@ -356,16 +357,16 @@ impl<S: Simd> Painter<'_, S> {
         // Weights and deforms can change which corners are concave. One transform for all of them cannot.
         let is_rigid = outline.vertices.weights.is_none() && outline.offsets.is_none();
         let id = buffer.masks.add(outline, transform, clip.keeps, if is_rigid { &clip.indices } else { &[] });
-        let stencil = (!buffer.cuts_to_masks).then_some(id);
+        let stencil = (!buffer.is_cutting()).then_some(id);
         self.mask = OpenMask { is_pending: false, id: Some(id), stencil, item_count: buffer.items.len(), ..self.mask };
-        if buffer.cuts_to_masks {
+        if buffer.is_cutting() {
             buffer.cutter.set_mask(buffer.masks.get(id));
         }
     }
 
     #[inline(always)]
     fn leave_masked_slot(&mut self, buffer: &mut DrawBuffer, slot: SlotId) {
-        if buffer.cuts_to_masks && !self.mask.is_pending && buffer.items.len() > self.mask.item_count {
+        if buffer.is_cutting() && !self.mask.is_pending && buffer.items.len() > self.mask.item_count {
             buffer.cut_last_item();
             self.mask.item_count = buffer.items.len();
         }

@@ -5,7 +5,7 @@ use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
 use super::json::quoted;
-use crate::{Finding, Limits, LoadError, Place};
+use crate::{Finding, Limits, LoadError, Place, built_with};
 
 /// Where a document is, and what lies beside it. Files go by their paths relative to the document, with `/`.
 #[derive(Clone, Debug, Default)]
@@ -26,7 +26,7 @@ impl<'a> Files<'a> {
             return Ok(bytes.into());
         }
         let path = self.path_of(name);
-        let advice = match self.document {
+        let advice = match self.on_disk() {
             // A document must not make its host wait on a pipe or a device.
             Some(_) if path.is_file() => return read_file(&path, limits).map(Cow::from),
             Some(_) => format!("there is no file {}", path.display()),
@@ -43,7 +43,7 @@ impl<'a> Files<'a> {
 
     /// Whether a file is known not to be there. Without a disk, the host may still fetch it.
     pub(super) fn lacks(&self, name: &str) -> bool {
-        self.document.is_some() && self.given.iter().all(|(given, _)| given != name) && !self.path_of(name).is_file()
+        self.on_disk().is_some() && self.given.iter().all(|(given, _)| given != name) && !self.path_of(name).is_file()
     }
 
     /// Whether a `src` is a path to nothing. A URI is for the host to open, and so is a path to another machine.
@@ -57,7 +57,7 @@ impl<'a> Files<'a> {
     /// The files in the same folder as this one, in order of name.
     pub(super) fn neighbours(&self, name: &str) -> Vec<String> {
         let folder = folder_of(name);
-        let listing = self.document.and_then(|_| self.path_of(folder).join(".").read_dir().ok());
+        let listing = self.on_disk().and_then(|_| self.path_of(folder).join(".").read_dir().ok());
         let on_disk = listing.into_iter().flatten().filter_map(|entry| entry.ok()?.file_name().into_string().ok());
         let given = self.given.iter().map(|(given, _)| given.clone()).filter(|given| folder_of(given) == folder);
         let mut names: Vec<_> = on_disk.map(|file| beside(name, &file)).chain(given).collect();
@@ -67,11 +67,14 @@ impl<'a> Files<'a> {
     }
 
     pub(super) fn document_name(&self) -> Cow<'a, str> {
-        self.document.and_then(Path::file_name).map_or(self.name.into(), |name| name.to_string_lossy())
+        self.on_disk().and_then(Path::file_name).map_or(self.name.into(), |name| name.to_string_lossy())
     }
 
     pub(super) fn chosen_atlas(&self) -> Option<String> {
         let atlas = self.atlas.as_deref()?;
+        if !built_with::TOOLS {
+            return atlas.to_str().map(String::from);
+        }
         let name = match atlas.strip_prefix(self.folder()) {
             Ok(relative) => relative.into(),
             Err(_) => std::path::absolute(atlas).unwrap_or_else(|_| atlas.into()),
@@ -79,8 +82,13 @@ impl<'a> Files<'a> {
         Some(name.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/"))
     }
 
+    #[inline(always)]
+    fn on_disk(&self) -> Option<&'a Path> {
+        if built_with::TOOLS { self.document } else { None }
+    }
+
     fn folder(&self) -> &Path {
-        self.document.and_then(Path::parent).unwrap_or(Path::new(""))
+        self.on_disk().and_then(Path::parent).unwrap_or(Path::new(""))
     }
 }
 

@@ -19,6 +19,9 @@ impl Json<'_> {
     /// Mixes every key and value into a fingerprint, in order. Spelling, spacing and encoding make no difference.
     #[inline]
     pub(super) fn fingerprint(&self, so_far: u64) -> u64 {
+        if !crate::built_with::TOOLS {
+            return so_far;
+        }
         match *self {
             Self::Null => mixed(so_far, 1),
             Self::Bool(flag) => mixed(so_far, 2 + u64::from(flag)),

@@ -6,7 +6,7 @@ use bumpalo::Bump;
 use hashbrown::HashMap;
 
 use super::{json_faults, json_parser};
-use crate::Finding;
+use crate::{Finding, built_with, decimal};
 
 /// How many lists and objects a value may lie in.
 pub(super) const MAX_DEPTH: usize = 127;
@@ -28,7 +28,10 @@ pub(super) type Member<'a> = (&'a str, Json<'a>);
 
 impl<'a> Json<'a> {
     pub(super) fn parse(text: &'a str, arena: &'a Bump) -> Result<Self, Finding> {
-        json_parser::parse(text, arena).ok_or_else(|| json_faults::explain(text))
+        json_parser::parse(text, arena).ok_or_else(|| match built_with::TOOLS {
+            true => json_faults::explain(text),
+            false => json_faults::unexplained(),
+        })
     }
 
     /// What it is, for messages.
@@ -36,7 +39,7 @@ impl<'a> Json<'a> {
         match self {
             Self::Null => "null".into(),
             Self::Bool(flag) => flag.to_string(),
-            Self::Number(number) => format!("the number {}", ryu_js::Buffer::new().format(*number)),
+            Self::Number(number) => format!("the number {}", decimal::Buffer::new().format(*number)),
             Self::String(text) => format!("the string {}", quoted(text)),
             Self::Array(_) => "a list".into(),
             Self::Object(_) => "an object".into(),
@@ -54,7 +57,7 @@ impl<'a> Json<'a> {
         match self {
             Self::Null => out.push_str("null"),
             Self::Bool(flag) => out.push_str(if *flag { "true" } else { "false" }),
-            Self::Number(number) => out.push_str(ryu_js::Buffer::new().format(*number)),
+            Self::Number(number) => out.push_str(decimal::Buffer::new().format(*number)),
             Self::String(text) => write_string(text, out),
             Self::Array(items) => {
                 let is_plain = items.iter().all(|item| !matches!(item, Self::Array(_) | Self::Object(_)));

@@ -28,12 +28,16 @@ pub(super) fn mend_surrogates(mut text: Cow<'_, str>) -> Cow<'_, str> {
     text
 }
 
+pub(super) fn unexplained() -> Finding {
+    Finding::error("syntax", Place::File, "this is not valid JSON")
+}
+
 /// Why a text is not JSON: the complaint of `serde_json`, as its cause and what to do.
 #[cold]
 pub(super) fn explain(text: &str) -> Finding {
     let text = mend_surrogates(text.into());
     let Err(error) = serde_json::from_str::<serde_json::Value>(&text) else {
-        return Finding::error("syntax", Place::File, "this is not valid JSON");
+        return unexplained();
     };
     let (line, column) = (error.line(), error.column());
     let complaint = error.to_string();

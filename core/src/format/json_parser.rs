@@ -3,7 +3,7 @@
 use bumpalo::Bump;
 
 use super::json::{Json, MAX_DEPTH, TreeBuilder};
-use super::json_faults::mend_surrogates;
+use crate::decimal;
 
 /// A byte times this is a word of eight of it.
 const EACH_BYTE: u64 = 0x0101_0101_0101_0101;
@@ -134,7 +134,7 @@ impl<'a> Cursor<'a> {
             let size = significand as f64 / POWERS_OF_TEN[decimals];
             return Some(if is_negative { -size } else { size });
         }
-        self.text[start..self.offset].parse().ok().filter(|number: &f64| number.is_finite())
+        decimal::parse(&self.text[start..self.offset]).filter(|number| number.is_finite())
     }
 
     /// Appends one digit or more to a number, and says how many.
@@ -203,7 +203,31 @@ fn short_word(bytes: &[u8]) -> u64 {
 
 #[cold]
 fn unescape<'a>(quoted: &str, arena: &'a Bump) -> Option<&'a str> {
-    Some(arena.alloc_str(&serde_json::from_str::<String>(&mend_surrogates(quoted.into())).ok()?))
+    // Two escapes can make up one character, and half of such a pair becomes U+FFFD.
+    let mut units = Vec::with_capacity(quoted.len());
+    let mut rest = quoted.get(1..quoted.len() - 1)?.encode_utf16();
+    while let Some(unit) = rest.next() {
+        units.push(match unit == u16::from(b'\\') {
+            true => escaped(&mut rest)?,
+            false => unit,
+        });
+    }
+    Some(arena.alloc_str(&String::from_utf16_lossy(&units)))
+}
+
+/// Reads what follows a backslash.
+fn escaped(rest: &mut impl Iterator<Item = u16>) -> Option<u16> {
+    let mut next = || char::from_u32(rest.next()?.into());
+    Some(match next()? {
+        itself @ ('"' | '\\' | '/') => itself as u16,
+        'b' => 0x8,
+        't' => 0x9,
+        'n' => 0xA,
+        'f' => 0xC,
+        'r' => 0xD,
+        'u' => (0..4).try_fold(0, |unit, _| Some(unit << 4 | next()?.to_digit(16)? as u16))?,
+        _ => return None,
+    })
 }
 
 #[cfg(test)]
@@ -212,6 +236,7 @@ mod tests {
     use serde_json::Value;
 
     use super::*;
+    use crate::format::json_faults::mend_surrogates;
 
     fn is_same(json: &Json<'_>, value: &Value) -> bool {
         match (*json, value) {

@@ -20,7 +20,7 @@ pub use files::{Files, read_file};
 use bumpalo::Bump;
 
 use crate::model::Model;
-use crate::{Limits, LoadError};
+use crate::{Finding, Limits, LoadError, Place, built_with};
 use check::Inspect;
 use json::Json;
 
@@ -45,9 +45,13 @@ fn load_with(
     files: &Files<'_>,
     limits: &Limits,
 ) -> Result<Model, LoadError> {
+    let inspect = inspect.filter(|_| built_with::TOOLS);
     let (atlas, is_checking) = (files.chosen_atlas(), inspect.is_some());
     let source = spine::Source { name: &files.document_name(), atlas, files, limits, is_checking };
-    source.load_or(bytes, |json| openbone::load(json, files, limits, inspect))
+    source.load_or(bytes, &|json| match built_with::OPENBONE {
+        true => openbone::load(json, files, limits, inspect),
+        false => Err(Finding::error("feature-off", Place::File, "is not a Spine export").into()),
+    })
 }
 
 /// Writes a document in the given encoding. Every field, known or not, and every number is kept exactly.
@@ -68,7 +72,7 @@ fn with_json<T>(
 ) -> Result<T, LoadError> {
     files::check_size(bytes, limits)?;
     let arena = arena_for(bytes);
-    if bytes.starts_with(binary::SIGNATURE) {
+    if built_with::OPENBONE && bytes.starts_with(binary::SIGNATURE) {
         read(&binary::decode(bytes, limits.file_bytes, &arena)?)
     } else {
         read(&Json::parse(&text_file::decode(bytes)?, &arena)?)

@@ -9,7 +9,7 @@ use hashbrown::HashMap;
 use super::json::{Json, is_same_key, quoted};
 use super::spelling::nearest;
 use crate::model::{Id, Table};
-use crate::{Color, Finding, LoadError, Place, Severity, Value};
+use crate::{Color, Finding, LoadError, Place, Severity, Value, built_with};
 
 /// Of each severity. Beyond this, more would help nobody.
 const MAX_FINDINGS: usize = 1000;
@@ -123,7 +123,7 @@ impl<'a> Node<'a> {
     }
 
     pub(super) fn is_checking(self) -> bool {
-        self.collector.is_checking
+        built_with::TOOLS && self.collector.is_checking
     }
 
     /// Whether something has been reported at this very value.

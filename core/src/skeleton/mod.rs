@@ -29,6 +29,7 @@ use crate::simd::with_simd;
 use ossein_particles::{Clock, STEP_SECONDS};
 
 use crate::animation::{Laying, RootMotion, Sampler};
+use crate::built_with;
 use crate::constraint::{Forces, Memories};
 use crate::math::{mix, saturate};
 use crate::model::{AttachmentId, BoneId, ConstraintId, Driver, EmitterId, InputName, Model, SkinId, SlotId, Solving};
@@ -120,22 +121,25 @@ impl Skeleton {
         if self.dozing_since.is_some() {
             self.stop_dozing();
         }
-        if self.root_motion.is_some() {
+        if self.root_motion_bone().is_some() {
             self.hand_over_root_motion();
         }
         self.clock_seconds += seconds;
         self.overrides.apply(&mut self.pose);
-        self.apply_sliders();
+        if built_with::OPENBONE {
+            self.apply_sliders();
+        }
         let (mut stack, mut spare) = (StackRoom::new(), std::mem::take(&mut self.spare_working));
         with_simd!(self.simd_level, simd => {
-            let working = Working::copy_of(&self.model, &self.pose, &mut stack, &mut spare);
-            match self.model.rules.solving {
-                Solving::Refreshing => self.solve_refreshing(working, seconds),
-                Solving::Scheduled(edition) => self.solve_scheduled(simd, working, edition),
-            }
-        });
+                    let working = Working::copy_of(&self.model, &self.pose, &mut stack, &mut spare);
+                    match self.model.rules.solving {
+                        Solving::Scheduled(edition) if built_with::SPINE => self.solve_scheduled(simd, working, edition),
+                        _ if built_with::OPENBONE => self.solve_refreshing(working, seconds),
+        _ => {}
+                    }
+                });
         self.spare_working = spare;
-        if seconds > 0.0 && !self.model.emitter_slots.is_empty() {
+        if built_with::OPENBONE && seconds > 0.0 && !self.model.emitter_slots.is_empty() {
             for _ in 0..self.emitters.clock.advance(seconds) {
                 self.emitters.step(&self.model, &self.wardrobe, &self.pose, &self.bones);
             }

@@ -11,6 +11,7 @@ use super::axes::{four_local_axes, local_axes};
 use super::bones::BoneState;
 use super::pose::BONES_PER_COPY;
 use super::{Bones, Pose, Standing, rescaled};
+use crate::built_with::SPINE;
 use crate::math::{angle_of, or_one, wrap_degrees};
 use crate::model::{BoneId, Id, Inherit, Model, Rescaled, Solving};
 use crate::{LocalTransform, Transform};
@@ -173,7 +174,7 @@ impl<'a> Placer<'a> {
         let axes = match (state.inherit, solving) {
             (Inherit::Normal, _) => frame * own,
             (Inherit::Rescaled(Rescaled::OnlyTranslation), _) => own.map(|axis| axis * scale),
-            (Inherit::Rescaled(mode), Solving::Scheduled(edition)) => {
+            (Inherit::Rescaled(mode), Solving::Scheduled(edition)) if SPINE => {
                 rescaled::axes(mode, edition, &frame, scale, local.rotation, |rotation| {
                     let [x_axis, y_axis] = local_axes(&LocalTransform { rotation, ..*local }, solving);
                     Transform::from_axes(x_axis, y_axis)

@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use super::{Bones, Pose, Shown};
+use crate::built_with::SPINE;
 use crate::constraint::{Stage, schedule};
 use crate::model::{
     Activation, AttachmentId, AttachmentKind, ConstraintId, Content, Id, Model, Particles, SkinId, SlotId, Solving,
@@ -71,8 +72,8 @@ impl Wardrobe {
         };
         let active_constraints: Vec<_> = model.solve_order.iter().copied().filter(is_active).collect();
         let schedule = match model.rules.solving {
-            Solving::Refreshing => Vec::new(),
-            Solving::Scheduled(edition) => schedule(model, edition, skins, &active_constraints, bones),
+            Solving::Scheduled(edition) if SPINE => schedule(model, edition, skins, &active_constraints, bones),
+            _ => Vec::new(),
         };
         Self { skins: skins.into(), attachments, drawn, hit_boxes, active_constraints, schedule }
     }

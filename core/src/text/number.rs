@@ -1,11 +1,11 @@
 //! Numbers in text templates. Rounding is JavaScript's `toFixed`, and there is no locale.
 
-use ryu_js::Buffer;
+use crate::decimal::{Buffer, parse};
 
 /// Writes a number with at most six decimals, and no zeros at their end.
 pub(super) fn write_plain(number: f64, out: &mut String) {
     let is_short = number == number.trunc() || !number.is_finite();
-    let rounded = if is_short { number } else { Buffer::new().format_to_fixed(number, 6).parse().unwrap_or(number) };
+    let rounded = if is_short { number } else { parse(Buffer::new().format_to_fixed(number, 6)).unwrap_or(number) };
     out.push_str(Buffer::new().format(rounded));
 }
 

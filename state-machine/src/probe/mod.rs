@@ -86,7 +86,7 @@ impl Context<'_> {
             probe.iter_mut().zip([note]).for_each(|(probe, note)| note(probe, context));
             context.shared.probe = probe;
         }
-        if self.shared.probe.is_some() {
+        if ossein_core::built_with::TOOLS && self.shared.probe.is_some() {
             lend(self, note);
         }
     }

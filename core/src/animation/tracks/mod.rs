@@ -15,6 +15,7 @@ pub use options::PlayOptions;
 use ossein_audio::Owner;
 
 use super::{Playhead, Stride};
+use crate::built_with::{OPENBONE, SPINE};
 use crate::model::{Animation, AnimationId, Mixing, Model};
 use crate::{Lane, Notice, Outlet, Skeleton, or_one};
 use chain::Chain;
@@ -95,7 +96,7 @@ pub fn fade_progress(elapsed_seconds: f64, fade_seconds: f64) -> f64 {
 }
 
 /// One track, under either kind of [`Mixing`].
-trait Track: std::fmt::Debug + Send + Sync {
+trait Track {
     fn current(&self) -> Option<&TrackEntry>;
     fn current_mut(&mut self) -> Option<&mut TrackEntry>;
     /// Plays an entry now, and drops the queue.
@@ -128,8 +129,10 @@ impl Tracks {
     /// Tracks that are all empty.
     pub fn new(model: &Model) -> Self {
         let tracks = match model.rules.mixing {
-            Mixing::Pairwise => TrackList::Pairs(Vec::new()),
-            Mixing::Chained(edition) => TrackList::Chains(Vec::new(), Box::new(ChainMixer::new(model, edition))),
+            Mixing::Chained(edition) if SPINE => {
+                TrackList::Chains(Vec::new(), Box::new(ChainMixer::new(model, edition)))
+            }
+            _ => TrackList::Pairs(Vec::new()),
         };
         Self { default_fade: 0.2, numbers: Vec::new(), tracks }
     }
@@ -190,11 +193,13 @@ impl Tracks {
     pub fn advance(&mut self, model: &Model, seconds: f64, skeleton: &mut Skeleton, outlet: &mut Outlet) {
         outlet.ledger.advance(seconds);
         match &mut self.tracks {
+            TrackList::Pairs(_) if !OPENBONE => {}
             TrackList::Pairs(pairs) => pairs.iter_mut().for_each(|pair| pair.step(model, seconds, skeleton, outlet)),
+            TrackList::Chains(..) if !SPINE => {}
             TrackList::Chains(chains, _) => chains.iter_mut().for_each(|chain| chain.step(model, seconds, outlet)),
         }
         self.pose(model, skeleton, Some(outlet));
-        if skeleton.root_motion.is_some() {
+        if skeleton.root_motion_bone().is_some() {
             self.stride(model, seconds, skeleton);
         }
     }
@@ -234,9 +239,11 @@ impl Tracks {
     fn pose(&mut self, model: &Model, skeleton: &mut Skeleton, outlet: Option<&mut Outlet>) {
         skeleton.reset_pose();
         match &mut self.tracks {
+            TrackList::Pairs(_) if !OPENBONE => {}
             TrackList::Pairs(pairs) => {
                 pairs.iter().for_each(|pair| pair.each_laying(model, |_, laying| skeleton.lay(laying)))
             }
+            TrackList::Chains(..) if !SPINE => {}
             TrackList::Chains(chains, mixer) => mixer.pose(model, chains, skeleton, outlet),
         }
     }
@@ -260,7 +267,9 @@ impl Tracks {
 
     fn track_mut(&mut self, position: usize) -> &mut dyn Track {
         match &mut self.tracks {
+            TrackList::Pairs(_) if !OPENBONE => unreachable!(),
             TrackList::Pairs(pairs) => &mut pairs[position],
+            TrackList::Chains(..) if !SPINE => unreachable!(),
             TrackList::Chains(chains, _) => &mut chains[position],
         }
     }

@@ -29,7 +29,7 @@ pub(super) fn load(rig: Node<'_>, files: &Files<'_>, limits: &Limits) -> Result<
     let not_an_export =
         |_: &Json<'_>| Err(Finding::error("not-a-document", Place::File, "is not a Spine export").into());
     let loaded = spine::Source { name, atlas, files, limits, is_checking: rig.is_checking() }
-        .load_or(&files.read(name, limits)?, not_an_export);
+        .load_or(&files.read(name, limits)?, &not_an_export);
     let mut model = loaded.map_err(|error| error.in_file(files.path_of(name)))?;
     for warning in std::mem::take(&mut model.warnings) {
         rig.at("spine").warn(warning.code, format!("{name}: {warning}"));

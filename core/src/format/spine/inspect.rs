@@ -2,6 +2,7 @@
 
 use super::Source;
 use super::export::{Export, Keys, Span, Timeline};
+use crate::built_with::TOOLS;
 use crate::format::files::beside;
 use crate::format::json::{Json, quoted};
 use crate::format::node::Node;
@@ -15,7 +16,7 @@ const MAX_FINDINGS: usize = 100;
 
 impl Source<'_> {
     pub(super) fn inspect_json(&self, root: Node<'_>) {
-        if !self.is_checking {
+        if !(TOOLS && self.is_checking) {
             return;
         }
         for slot in root.objects("slots") {
@@ -48,7 +49,7 @@ impl Source<'_> {
 
     /// Binary cannot have JSON's faults of spelling. Its values have no paths, so the messages say where.
     pub(super) fn inspect_binary(&self, export: &Export<'_>) -> Vec<Finding> {
-        if !self.is_checking {
+        if !(TOOLS && self.is_checking) {
             return Vec::new();
         }
         let sounds =

@@ -15,7 +15,8 @@ mod version;
 use super::files::{Files, check_size};
 use super::json::Json;
 use super::node::{Collector, Node};
-use crate::model::{Edition, Model};
+use crate::built_with::SPINE;
+use crate::model::Model;
 use crate::{Finding, Limits, LoadError, Place};
 use export::Export;
 
@@ -41,13 +42,16 @@ impl Source<'_> {
     pub(super) fn load_or(
         &self,
         bytes: &[u8],
-        other: impl FnOnce(&Json<'_>) -> Result<Model, LoadError>,
+        other: &dyn Fn(&Json<'_>) -> Result<Model, LoadError>,
     ) -> Result<Model, LoadError> {
         // Binary comes first, because its hash may start with a brace.
         if let Some(version) = version::binary_version(bytes) {
+            if !SPINE {
+                return Err(feature_off());
+            }
             check_size(bytes, self.limits)?;
             let arena = super::arena_for(bytes);
-            let export = binary::read(bytes, supported(version, Place::File)?, &arena)?;
+            let export = binary::read(bytes, version::edition(version, Place::File)?, &arena)?;
             let model = self.build(&export, self.inspect_binary(&export))?;
             return Ok(Model { fingerprint: ossein_snapshot::hash(bytes), ..model });
         }
@@ -57,13 +61,16 @@ impl Source<'_> {
             if !is_export(root) {
                 return other(json);
             }
+            if !SPINE {
+                return Err(feature_off());
+            }
             let place = Place::JsonPath("skeleton.spine".into());
             let Some(version) = root.section("skeleton").text("spine") else {
                 let message = "this is missing, so the version of Spine is not known; only 4.2 and 4.3 are supported";
                 return Err(Finding::error("unsupported-version", place, message).into());
             };
             let arena = bumpalo::Bump::new();
-            let export = json::read(root, supported(version, place)?, &arena);
+            let export = json::read(root, version::edition(version, place)?, &arena);
             self.inspect_json(root);
             let (export, warnings) = collector.conclude(json, export)?;
             Ok(Model { fingerprint: super::fingerprint::of_text(bytes), ..self.build(&export, warnings)? })
@@ -89,12 +96,7 @@ impl Source<'_> {
     }
 }
 
-/// Without the feature this is a constant refusal, so the readers are not linked in.
-#[inline(always)]
-fn supported(version: &str, place: Place) -> Result<Edition, Finding> {
-    if !cfg!(feature = "spine") {
-        let message = "is a Spine export; to load it, build Ossein with the `spine` feature (you need a Spine licence)";
-        return Err(Finding::error("feature-off", Place::File, message));
-    }
-    version::edition(version, place)
+fn feature_off() -> LoadError {
+    let message = "is a Spine export; to load it, build Ossein with the `spine` feature (you need a Spine licence)";
+    Finding::error("feature-off", Place::File, message).into()
 }

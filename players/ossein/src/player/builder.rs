@@ -1,5 +1,6 @@
 use std::sync::Arc;
 
+use ossein_core::built_with::TOOLS;
 use ossein_core::model::machine::{self, Action};
 use ossein_core::model::{Id, MachineId, Model};
 use ossein_core::{Outlet, Skeleton, Tracks};
@@ -130,7 +131,7 @@ impl PlayerBuilder {
             seed,
             scripts: if self.runs_scripts { Scripts::Wanted } else { Scripts::Skipped },
             recording: None,
-            reached: self.is_probed.then(Box::default),
+            reached: (TOOLS && self.is_probed).then(Box::default),
             understudy: None,
             has_been_restored: false,
         };
@@ -146,7 +147,7 @@ impl PlayerBuilder {
             }
             Start::First | Start::Nothing => {}
         }
-        let mut start = self.records.then(|| self.written());
+        let mut start = (TOOLS && self.records).then(|| self.written());
         for (name, value) in self.inputs {
             player.set(&name, value)?;
             if let Some(start) = &mut start {

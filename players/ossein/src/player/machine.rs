@@ -1,6 +1,7 @@
 //! Driving the state machine: inputs and states.
 
 use ossein_core::SharedStr;
+use ossein_core::built_with::{OPENBONE, TOOLS};
 use ossein_core::model::machine::Layer;
 use ossein_core::model::{Label, MachineId};
 use ossein_state_machine::{ActiveState, Machine, Stage};
@@ -39,13 +40,16 @@ impl Player {
     }
 
     pub(super) fn start_machine(&mut self, id: MachineId) {
+        if !OPENBONE {
+            return;
+        }
         self.halt();
         self.outlet.ledger.rewind();
         let model = &*self.document.model;
         let script_host = self.scripts.host(model, id, &mut self.outlet);
         let stage = Stage { model, skeleton: &mut self.skeleton, outlet: &mut self.outlet };
         let machine = self.machine.insert(Box::new(Machine::new(id, script_host, self.seed, stage)));
-        if self.reached.is_some() {
+        if TOOLS && self.reached.is_some() {
             machine.attach_probe(model);
         }
     }
@@ -79,7 +83,7 @@ impl Player {
             if machine.is_stirred() {
                 self.wake();
             }
-            if self.recording.is_some() {
+            if TOOLS && self.recording.is_some() {
                 self.record_input(handle);
             }
             return Ok(());

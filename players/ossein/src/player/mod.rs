@@ -22,6 +22,7 @@ pub use tracks::Track;
 
 use std::fmt;
 
+use ossein_core::built_with::{OPENBONE, TOOLS};
 use ossein_core::{Outlet, Skeleton, Tracks};
 use ossein_state_machine::{Machine, Stage};
 
@@ -101,6 +102,7 @@ impl Player {
     fn play_frame(&mut self, step: f64) {
         let model = &*self.document.model;
         match &mut self.machine {
+            Some(_) if !OPENBONE => {}
             Some(machine) => {
                 machine.advance(step, Stage { model, skeleton: &mut self.skeleton, outlet: &mut self.outlet })
             }
@@ -134,7 +136,7 @@ impl Player {
     /// Returns the frame's step.
     #[inline]
     fn begin_frame(&mut self, seconds: f64) -> f64 {
-        if let Some(recording) = &mut self.recording {
+        if TOOLS && let Some(recording) = &mut self.recording {
             recording.add_frame(seconds);
         }
         let (step, longest) = (seconds * self.speed, self.document.model.limits.step_seconds);
@@ -192,7 +194,9 @@ impl Player {
         self.skeleton.overrides.release_emitters();
         self.outlet.ledger.stop_all(self.outlet.notices.audio());
         if let Some(machine) = self.machine.take() {
-            self.reached.iter_mut().for_each(|reached| reached.extend(probe::reached_by(&machine)));
+            if TOOLS && let Some(reached) = &mut self.reached {
+                reached.extend(probe::reached_by(&machine));
+            }
             self.outlet.ledger.rewind();
         }
     }
@@ -217,7 +221,7 @@ impl Player {
     /// The running machine, with what it acts on.
     fn staged_machine(&mut self) -> Result<(&mut Machine, Stage<'_>), Error> {
         let stage = Stage { model: &self.document.model, skeleton: &mut self.skeleton, outlet: &mut self.outlet };
-        Ok((self.machine.as_mut().ok_or(Error::NoMachine)?, stage))
+        Ok((self.machine.as_mut().filter(|_| OPENBONE).ok_or(Error::NoMachine)?, stage))
     }
 }
 

@@ -3,6 +3,7 @@
 use std::fmt::{self, Display, Write};
 use std::path::Path;
 
+use ossein_core::built_with::TOOLS;
 use ossein_core::model::{Id, Model, Table};
 
 use crate::{Color, InputHandle, InputKind, PlayOptions, Player, Value};
@@ -87,7 +88,7 @@ impl Player {
     /// The same, for a call that it can sleep through. Numbers are written so that they read back to the same bits.
     #[inline]
     pub(super) fn record_only(&mut self, line: impl FnOnce(&Model) -> String) {
-        if let Some(recording) = &mut self.recording {
+        if TOOLS && let Some(recording) = &mut self.recording {
             recording.add_line(&line(&self.document.model));
         }
     }
