@@ -49,19 +49,38 @@ impl Trace {
     /// Scripts get only their counted budget, with no clock behind it, so that a busy machine cannot change a result.
     pub fn open(path: impl AsRef<Path>) -> Result<Self, TraceError> {
         let path = path.as_ref();
+        Self::read(path, || std::fs::File::open(path), Document::loader(), |loader, document| loader.open(document))
+    }
+
+    /// The same with no file system. `files` are the trace that is called `name`, its document, and what that needs.
+    pub fn from_files(name: &str, files: &[(String, Vec<u8>)]) -> Result<Self, TraceError> {
+        let find = |path: &Path| files.iter().find(|(name, _)| Path::new(name) == path).map(|(_, bytes)| &bytes[..]);
+        let loader = files.iter().fold(Document::loader(), |loader, (name, bytes)| loader.file(name, bytes));
+        let open = || find(name.as_ref()).ok_or(std::io::ErrorKind::NotFound.into());
+        Self::read(name.as_ref(), open, loader, |loader, document| {
+            loader.load(find(&document).unwrap_or_default()).map_err(|error| error.in_file(document))
+        })
+    }
+
+    fn read<'a, R: Read>(
+        path: &Path,
+        open: impl FnOnce() -> std::io::Result<R>,
+        loader: Loader<'a>,
+        load: impl FnOnce(Loader<'a>, PathBuf) -> Result<Document, LoadError>,
+    ) -> Result<Self, TraceError> {
         let mut limits = Limits::default();
         limits.script_clock = None;
         limits.queued_notices = 1 << 20;
 
         let unusable = |problem| TraceError::Unusable { path: path.into(), problem };
-        let bytes =
-            read_unzipped(path, limits.file_bytes).map_err(|error| unusable(format!("cannot be read: {error}")))?;
+        let bytes = open().and_then(|mut file| read_unzipped(&mut file, limits.file_bytes));
+        let bytes = bytes.map_err(|error| unusable(format!("cannot be read: {error}")))?;
         let text = bytes.strip_prefix(b"\xEF\xBB\xBF").unwrap_or(&bytes);
         let parsed = serde_json::from_slice(text).and_then(|json| Ok((json, serde_json::from_slice::<Plan>(text)?)));
         let (json, plan) = parsed.map_err(|error| unusable(format!("is not a trace: {error}")))?;
         let beside = |name: &String| path.with_file_name("").join(name);
-        let loader = plan.atlas.iter().map(beside).fold(Document::loader().limits(limits), Loader::atlas);
-        let document = loader.open(beside(&plan.document))?;
+        let loader = plan.atlas.iter().map(beside).fold(loader.limits(limits), Loader::atlas);
+        let document = load(loader, beside(&plan.document))?;
         Ok(Self { path: path.into(), json, plan, document })
     }
 
@@ -112,13 +131,13 @@ impl Trace {
     }
 }
 
-fn read_unzipped(path: &Path, most_bytes: usize) -> std::io::Result<Vec<u8>> {
+fn read_unzipped(file: &mut dyn Read, most_bytes: usize) -> std::io::Result<Vec<u8>> {
     let read = |source: &mut dyn Read| {
         let mut bytes = Vec::new();
         source.take(most_bytes as u64 + 1).read_to_end(&mut bytes)?;
         let too_large = || std::io::Error::other(format!("it is larger than {most_bytes} bytes"));
         if bytes.len() > most_bytes { Err(too_large()) } else { Ok(bytes) }
     };
-    let bytes = read(&mut std::fs::File::open(path)?)?;
+    let bytes = read(file)?;
     if bytes.starts_with(b"\x1f\x8b") { read(&mut flate2::read::MultiGzDecoder::new(&bytes[..])) } else { Ok(bytes) }
 }

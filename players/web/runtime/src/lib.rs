@@ -1,0 +1,87 @@
+//! Ossein for JavaScript. `../src/runtime.ts` is the other half.
+//!
+//! What a frame needs has an export of its own. All else goes through [`call`], by name.
+
+mod arguments;
+mod documents;
+mod frame;
+mod notices;
+mod players;
+mod reply;
+mod shelf;
+#[cfg(feature = "tools")]
+mod tools;
+
+use std::cell::RefCell;
+
+use ossein::{Document, Placement, Transform};
+
+use frame::Frame;
+use players::Seat;
+use reply::Reply;
+use shelf::Shelf;
+
+/// Why a call failed, for people.
+struct Refusal(String);
+
+impl<E: std::error::Error> From<E> for Refusal {
+    fn from(error: E) -> Self {
+        Self(error.to_string())
+    }
+}
+
+#[derive(Default)]
+struct Host {
+    documents: Shelf<Document>,
+    players: Shelf<Seat>,
+    frame: Frame,
+}
+
+thread_local! {
+    static HOST: RefCell<Host> = RefCell::default();
+}
+
+/// Carries out the call that the first argument names, on a document or a player. If it fails, it replies with why.
+#[unsafe(no_mangle)]
+extern "C" fn call(handle: usize) -> bool {
+    let name = arguments::text();
+    let result = HOST.with_borrow_mut(|host| {
+        match name.as_str() {
+            "load" => documents::load(&mut host.documents),
+            "unload" => host.documents.remove(handle),
+            "start" => host.players.add(Seat::start(host.documents.get(handle)?)?).send(),
+            "drop" => host.players.remove(handle),
+            #[cfg(feature = "tools")]
+            "check" | "trace" | "rehearse" | "run" | "heard" => tools::call(host, handle, &name)?,
+            _ => host.players.get(handle)?.call(&name)?,
+        }
+        Ok(())
+    });
+    result.map_err(|Refusal(message)| message.send()).is_ok()
+}
+
+/// Plays a frame, and replies with each of its notices. Returns the seconds for which it is asleep, or NaN.
+#[unsafe(no_mangle)]
+extern "C" fn advance(player: usize, seconds: f64) -> f64 {
+    let asleep_for = HOST.with_borrow_mut(|host| {
+        let player = host.players.get(player).ok()?.player_mut();
+        player.advance(seconds);
+        player.notices().for_each(|notice| notice.send());
+        player.asleep_for()
+    });
+    asleep_for.unwrap_or(f64::NAN)
+}
+
+/// Draws a player with y down and its origin at (`x`, `y`). Returns [the frame's table](Frame), and replies with texts.
+#[unsafe(no_mangle)]
+extern "C" fn draw(player: usize, zoom: f64, x: f64, y: f64) -> *const usize {
+    let placement = Placement::new(Transform::from_array([zoom, 0.0, 0.0, -zoom, x, y]));
+    HOST.with_borrow_mut(|host| host.frame.draw(host.players.get(player).ok().map(|seat| seat.player()), placement))
+}
+
+/// QuickJS asks for the time, which scripts must not see.
+#[cfg(feature = "scripts")]
+#[unsafe(no_mangle)]
+extern "C" fn __rquickjs_host_now_us() -> f64 {
+    0.0
+}

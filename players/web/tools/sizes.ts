@@ -1,0 +1,19 @@
+import { readFileSync } from 'node:fs';
+import { brotliCompressSync, gzipSync } from 'node:zlib';
+
+/** The files of the package that each kind of page fetches. */
+export const PAGES = {
+  'OpenBone document': ['ossein.js', 'openbone.wasm'],
+  'OpenBone document with scripts': ['ossein.js', 'openbone-scripts.wasm'],
+  'Spine export': ['ossein.js', 'spine.wasm'],
+  'document on a Spine rig': ['ossein.js', 'rig.wasm'],
+  'document on a Spine rig, with scripts': ['ossein.js', 'rig-scripts.wasm'],
+};
+
+export function compressedSize(files: string[], method: 'gzip' | 'brotli' = 'gzip'): number {
+  const compress = (bytes: Buffer) => (method === 'gzip' ? gzipSync(bytes, { level: 9 }) : brotliCompressSync(bytes));
+  return files.reduce(
+    (sum, file) => sum + compress(readFileSync(new URL(`../dist/${file}`, import.meta.url))).length,
+    0,
+  );
+}
