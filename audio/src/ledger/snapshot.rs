@@ -56,7 +56,9 @@ impl Ledger {
         }
         for Voice { play, .. } in &mut self.voices {
             if let Some(playing) = heard.same_as(play) {
-                play.source.clone_from(&playing.source);
+                if !play.looping {
+                    play.source.clone_from(&playing.source);
+                }
                 if play.volume != playing.volume {
                     send(AudioCommand::Fade { voice: play.voice, volume: play.volume, duration: 0.0 }, None);
                 }

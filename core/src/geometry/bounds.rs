@@ -42,7 +42,7 @@ impl Rect {
     }
 }
 
-/// A snapshot of the bounding boxes that a pose shows, back to front, in skeleton space.
+/// A copy of the bounding boxes that a pose shows, back to front, in skeleton space.
 #[derive(Clone, Debug, Default)]
 pub struct BoundingBoxes {
     boxes: Vec<(SlotId, AttachmentId, Rect, Range<usize>)>,
@@ -129,18 +129,18 @@ impl BoundingBoxes {
 }
 
 impl Skeleton {
-    /// Replaces the contents of `snapshot` with the bounding boxes of this pose.
-    pub fn bounding_boxes_into(&self, snapshot: &mut BoundingBoxes) {
-        snapshot.boxes.clear();
-        snapshot.corners.clear();
+    /// Replaces the contents of `copy` with the bounding boxes of this pose.
+    pub fn bounding_boxes_into(&self, copy: &mut BoundingBoxes) {
+        copy.boxes.clear();
+        copy.corners.clear();
         for &slot in self.draw_order().iter().filter(|&&slot| self.is_bone_active(self.model.slots[slot].bone)) {
             let Some(id) = self.slot_attachment(slot) else { continue };
             let attachment = &self.model.attachments[id];
             if attachment.kind == AttachmentKind::BoundingBox && attachment.outline.points.len() >= 3 {
-                let start = snapshot.corners.len();
-                snapshot.corners.extend(self.outline(id).points().map(|corner| corner.to_array()));
-                let extent = Rect::around(snapshot.corners[start..].iter().copied());
-                snapshot.boxes.extend(extent.map(|extent| (slot, id, extent, start..snapshot.corners.len())));
+                let start = copy.corners.len();
+                copy.corners.extend(self.outline(id).points().map(|corner| corner.to_array()));
+                let extent = Rect::around(copy.corners[start..].iter().copied());
+                copy.boxes.extend(extent.map(|extent| (slot, id, extent, start..copy.corners.len())));
             }
         }
     }

@@ -30,14 +30,13 @@ impl Machine {
         let id = from.id(&model.machines)?;
         let mut machine =
             spare.filter(|spare| spare.id == id).unwrap_or_else(|| Box::new(Self::new(id, None, 0, stage)));
-        let (Self { has_started, shared, layers, one_shots, pointer, scripts, .. }, definition) =
-            (&mut *machine, &model.machines[id]);
+        let Self { has_started, shared, layers, one_shots, pointer, scripts, .. } = &mut *machine;
+        let definition = &model.machines[id];
         *has_started = from.get()?;
         shared.restore(model, from)?;
-        layers
-            .iter_mut()
-            .zip(&definition.layers)
-            .try_for_each(|(layer, definition)| layer.restore(model, definition, from))?;
+        for (layer, definition) in layers.iter_mut().zip(&definition.layers) {
+            layer.restore(model, definition, from)?;
+        }
         one_shots.restore(model, from)?;
         pointer.restore(model, &definition.listeners, from)?;
         scripts.restore(model, definition, from)?;

@@ -143,11 +143,10 @@ fn goes_on_alike(name: &str, builder: &PlayerBuilder, rounds: u64) -> BTreeSet<&
                 assert_eq!(twin.sound(), original.sound(), "{when}");
             }
             if call % 13 == 0 {
-                let expected = original.player.save();
-                assert!(
-                    twins.iter_mut().all(|(twin, _)| twin.player.save() == expected),
-                    "{when}: the snapshots differ"
-                );
+                let expected = original.player.save().into_bytes();
+                for (twin, _) in &mut twins {
+                    assert_eq!(twin.player.save().into_bytes(), expected, "{when}");
+                }
             }
             act(&mut host, &mut original.player, call);
             notices = original.listen();

@@ -5,7 +5,7 @@ use ossein::{Notice, Player};
 use ossein_tests::Draft;
 use serde_json::json;
 
-/// It starts in silence. The trigger `on` starts a hum that loops, `off` ends it, and a click rings once.
+/// It starts in silence. The trigger `on` starts a hum that loops, and `off` ends it. A press rings once; a move hums.
 fn radio() -> Player {
     let audio = json!({
         "assets": [{"name": "wave", "src": "wave.wav", "duration": 10}],
@@ -16,7 +16,8 @@ fn radio() -> Player {
     let states = json!([{"name": "silent"}, {"name": "humming", "sounds": [{"sound": "hum"}]}]);
     let transitions = json!([on("silent", "humming", "on"), on("humming", "silent", "off")]);
     let draft = Draft::default().set("audio", audio).trigger("on").trigger("off").layer("radio", states, transitions);
-    draft.listener(None, "down", json!([{"type": "playSound", "sound": "wave"}])).play()
+    let playing = |sound| json!([{"type": "playSound", "sound": sound}]);
+    draft.listener(None, "down", playing("wave")).listener(None, "move", playing("hum")).play()
 }
 
 fn switch(player: &mut Player, trigger: &str) {
@@ -75,6 +76,17 @@ fn another_player_starts_the_loops_at_their_volumes_and_takes_the_mutes_but_ring
     assert_eq!(commands(&mut other), ["stop p1 0", "mute Some(\"music\") true", "mute None false", "play p1 hum 0.25"]);
     switch(&mut other, "off");
     assert_eq!(commands(&mut other), ["stop p1 0.5"]);
+}
+
+#[test]
+fn a_loop_that_plays_on_keeps_the_source_that_was_saved() {
+    let [mut by_state, mut by_listener] = [radio(), radio()];
+    switch(&mut by_state, "on");
+    by_listener.pointer_move(0.0, 0.0);
+    by_listener.refresh();
+    assert_eq!(commands(&mut by_listener), ["play p1 hum 1"]);
+    by_listener.restore(by_state.save()).unwrap();
+    assert!(commands(&mut by_listener).is_empty() && by_listener.save() == by_state.save());
 }
 
 #[test]

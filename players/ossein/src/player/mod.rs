@@ -201,16 +201,16 @@ impl Player {
         }
     }
 
-    /// A snapshot of the bounding boxes that the pose shows.
+    /// A copy of the bounding boxes that the pose shows.
     pub fn bounding_boxes(&self) -> BoundingBoxes {
-        let mut snapshot = BoundingBoxes::default();
-        self.bounding_boxes_into(&mut snapshot);
-        snapshot
+        let mut boxes = BoundingBoxes::default();
+        self.bounding_boxes_into(&mut boxes);
+        boxes
     }
 
-    /// The same, in the memory of an earlier snapshot.
-    pub fn bounding_boxes_into(&self, snapshot: &mut BoundingBoxes) {
-        self.skeleton.bounding_boxes_into(snapshot);
+    /// The same, in the memory of an earlier copy.
+    pub fn bounding_boxes_into(&self, boxes: &mut BoundingBoxes) {
+        self.skeleton.bounding_boxes_into(boxes);
     }
 
     /// The smallest upright rectangle around all that is drawn, strokes aside, and every bone. It allocates.
