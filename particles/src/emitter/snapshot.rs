@@ -32,7 +32,9 @@ impl Emitter {
         let longest = 2.0 * settings.lifetime.into_iter().map(f64::abs).fold(SHORTEST_LIFE_SECONDS, f64::max);
         let is_mortal = |particle: &Particle| particle.age >= 0.0 && particle.is_alive() && particle.life <= longest;
         particles.reserve(settings.capacity().saturating_sub(particles.len()));
-        from.list(particles, settings.capacity(), |from| from.get_if(is_mortal))
+        // A burst and the stream each round up, which can overfill it by one.
+        let most = (settings.max_particles.ceil() as usize).saturating_add(1);
+        from.list(particles, most, |from| from.get_if(is_mortal))
     }
 }
 

@@ -30,7 +30,8 @@ impl Context<'_> {
             Follower::Bone(bone, limits) => {
                 for (axis, property) in [BoneProperty::X, BoneProperty::Y].into_iter().enumerate() {
                     if let Some([min, max]) = limits[axis] {
-                        self.shared.overrides.set_bone(*bone, property, (point[axis] + gap[axis]).max(min).min(max));
+                        let value = (point[axis] + gap[axis]).clamp(f64::MIN, f64::MAX);
+                        self.shared.overrides.set_bone(*bone, property, value.max(min).min(max));
                     }
                 }
             }

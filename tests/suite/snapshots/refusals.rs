@@ -1,7 +1,8 @@
 //! Snapshots that cannot be used, and those that only look as if they could.
 
-use ossein::{Document, Encoding, Error, Notice, Player, Snapshot, SnapshotError};
-use ossein_tests::{Draft, EVERYTHING, example, load, ramp, robot};
+use ossein::{BoneProperty, Document, Encoding, Error, Notice, PlayOptions, Player, Snapshot, SnapshotError};
+use ossein_tests::{Draft, EVERYTHING, drawn, example, load, ramp, robot};
+use serde_json::json;
 
 use super::random_runs::{assert_alike, seen};
 use super::{Host, documents};
@@ -105,6 +106,47 @@ fn one_changed_value_in_a_document_or_its_rig_makes_it_another() {
     }
     let [older, newer] = robot::BINARIES.map(|rig| robot::rig_loader(rig).load(&example("robot")).unwrap());
     assert!(opens(&older, &older) && !opens(&older, &newer));
+}
+
+#[test]
+fn an_emitter_that_rounding_has_overfilled_is_not_refused() {
+    let bursts = json!([{"time": 0, "count": 0.5}]);
+    let emitter = json!({"type": "particles", "maxParticles": 1, "rate": 600, "bursts": bursts});
+    let mut player = Draft::default().slot("smoke", emitter).stopped();
+    player.advance(1.0 / 60.0);
+    let (snapshot, before) = (player.save(), seen(&player));
+    assert_eq!(drawn(&player).vertices().len(), 2 * 4);
+    player.restore(snapshot).unwrap();
+    assert_alike(&player, &before, "after the restore");
+}
+
+#[test]
+fn nor_is_a_player_that_was_given_the_wildest_numbers() {
+    for (name, document) in documents() {
+        for seed in 0..8 {
+            let mut player = Player::builder(&document).scripts(false).build().unwrap();
+            let (mut host, dice) = (Host::take(&mut player, seed), &mut Dice(seed));
+            for round in 0..40 {
+                let [x, y] = [(); 2].map(|()| dice.pick([f64::MAX, f64::MIN, f64::MIN_POSITIVE, 0.0, 1.0]));
+                let options = PlayOptions::new().track(dice.below(2)).speed(x).alpha(y).delay(x).fade(y);
+                let animation = dice.pick(document.animations().map(|animation| animation.name));
+                match dice.below(10) {
+                    0 => _ = player.set_scale(x, y),
+                    1 => _ = player.teleport(x, y),
+                    2 => _ = player.set_forces([x, y], [y, x]),
+                    3 => _ = player.set_bone(dice.pick(document.bones()), BoneProperty::ALL[dice.below(7)], x),
+                    4 => _ = player.pointer_move(x, y),
+                    5 => player.advance(x),
+                    _ if host.keeps_machine => _ = player.play_over(animation, options),
+                    6 => _ = player.queue(animation, options),
+                    _ => _ = player.play_with(animation, options),
+                }
+                (0..3).for_each(|_| host.act(&mut player));
+                let snapshot = player.save();
+                assert_eq!(player.restore(snapshot), Ok(()), "{name}, seed {seed}, round {round}");
+            }
+        }
+    }
 }
 
 fn mutate(bytes: &mut Vec<u8>, dice: &mut Dice) {
