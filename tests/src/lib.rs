@@ -3,6 +3,9 @@
 //! Expected values come from the format's rules or from mathematics, never from Ossein's own output. Most animations
 //! last one second and most steps are quarters, so that sums of times are exact.
 
+mod calls;
+mod damage;
+mod dice;
 mod draft;
 #[cfg(doctest)]
 mod manual {
@@ -11,7 +14,11 @@ mod manual {
 mod reading;
 #[cfg(not(packaged))]
 pub mod robot;
+pub mod trial;
 
+pub use calls::{CALLS, call};
+pub use damage::{damage, grow};
+pub use dice::{Dice, EXTREMES};
 pub use draft::{Draft, hold, ramp, square, timeline};
 pub use reading::{assert_near, assert_within, drawn, heard, local_x, position, positions, states, steps, world};
 

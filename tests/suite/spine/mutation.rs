@@ -1,17 +1,10 @@
 //! Damaged exports, atlases and machines: each is refused or plays, and none panics.
 
-use std::panic::{AssertUnwindSafe, catch_unwind};
-
-use ossein::{Document, Loader};
-use ossein_tests::example;
+use ossein::Document;
 use ossein_tests::robot::{self, ATLAS, BINARIES, JSON, JSONS};
+use ossein_tests::{Dice, example};
 
-use crate::mutation::{Random, loads_and_survives, play_damaged};
-
-fn loads(seed: u64, loader: &Loader<'_>, bytes: &[u8]) -> bool {
-    catch_unwind(AssertUnwindSafe(|| loads_and_survives(loader, bytes, &mut Random::new(seed))))
-        .unwrap_or_else(|_| panic!("seed {seed}"))
-}
+use crate::mutation::{loads, play_damaged};
 
 #[test]
 fn damaged_json_never_panics() {
@@ -33,12 +26,12 @@ fn a_damaged_binary_never_panics() {
     let patches: [&[u8]; 7] =
         [&[0], &[1], &[0x7f], &[0xff, 0xff, 0xff, 0xff, 0x07], &[0x7f, 0x80, 0, 0], &[0x7f, 0x7f, 0xff, 0xff], &[0; 4]];
     let survives = |&seed: &u64| {
-        let (mut bytes, mut random) = (BINARIES[seed as usize % 2].to_vec(), Random::new(seed));
+        let (mut bytes, mut dice) = (BINARIES[seed as usize % 2].to_vec(), Dice::new(seed));
         for _ in 0..=seed % 3 {
-            let (at, flipped) = (random.below(bytes.len() - 5), random.below(bytes.len()));
-            let patch = random.pick(&patches);
+            let (at, flipped) = (dice.below(bytes.len() - 5), dice.below(bytes.len()));
+            let patch = dice.pick(patches);
             bytes[at..at + patch.len()].copy_from_slice(patch);
-            bytes[flipped] ^= 1 << random.below(8);
+            bytes[flipped] ^= 1 << dice.below(8);
         }
         loads(seed, &robot::loader(), &bytes)
     };
@@ -50,10 +43,10 @@ fn a_damaged_binary_never_panics() {
 fn a_damaged_atlas_never_panics() {
     let words = ["0", "-1", "180", "270", "2147483648", "1e999", "NaN", "true", "", ":", ",", "\n", "\n\n", "é"];
     let survives = |&seed: &u64| {
-        let (mut parts, mut random) = (Vec::from_iter(ATLAS.split(' ')), Random::new(seed));
-        let at = random.below(parts.len());
+        let (mut parts, mut dice) = (Vec::from_iter(ATLAS.split(' ')), Dice::new(seed));
+        let at = dice.below(parts.len());
         let end = parts[at].trim_start_matches(char::is_alphanumeric);
-        let damaged = [random.pick(&words), end].concat();
+        let damaged = [dice.pick(words), end].concat();
         parts[at] = &damaged;
         loads(seed, &Document::loader().file("robot.atlas", parts.join(" ").as_bytes()), JSON.as_bytes())
     };
