@@ -3,6 +3,8 @@
 //! A player makes no sound itself. It keeps a [`Ledger`] of the voices that it believes are playing, and gives
 //! [`AudioCommand`]s to whatever mixer the host has. The feature `mixer` brings one.
 
+#![forbid(unsafe_code)]
+
 mod bank;
 mod command;
 mod ledger;

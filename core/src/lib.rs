@@ -4,6 +4,9 @@
 //! [`format`](mod@format) turns bytes into a [`Model`](model::Model). A [`Skeleton`] is one instance of it: [`Tracks`] or a state
 //! machine lay animations on its pose, it solves the pose, and it draws into a [`DrawBuffer`].
 
+// The web player's build calls JavaScript, in `decimal`.
+#![cfg_attr(not(all(feature = "lean", target_family = "wasm")), forbid(unsafe_code))]
+
 mod animation;
 pub mod built_with;
 mod constraint;
@@ -33,7 +36,7 @@ pub use draw::{
 };
 pub use finding::{Finding, LoadError, Place, Report, Severity};
 pub use geometry::{BoundingBox, BoundingBoxes, Plane, Rect};
-pub use limits::Limits;
+pub use limits::{LimitError, Limits};
 pub use math::{BoneProperty, Color, LocalTransform, Transform, or_one};
 pub use notice::{Event, EventRecord, Lane, Notice, NoticeQueue, Outlet, ScriptError};
 pub use shared_str::{SharedStr, StringPool};

@@ -1,3 +1,7 @@
+mod by_name;
+
+pub use by_name::LimitError;
+
 use std::time::Duration;
 
 /// How far a document, a step or a script may go.
@@ -11,8 +15,29 @@ use std::time::Duration;
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Limits {
-    /// The largest file that is read, and the most text that a binary one may expand to. 256 MiB.
+    /// The largest file that is read: a document, a rig, an atlas or an asset. 256 MiB.
     pub file_bytes: usize,
+    /// How many lists and objects a value may lie in. Each takes a little of the loading thread's stack. 127.
+    pub nesting: usize,
+    /// The most values in one file, such as numbers and strings. 16,777,216.
+    pub values: usize,
+    /// The most objects in one file, such as bones, keys and the lines of an atlas. 2,097,152.
+    pub objects: usize,
+    /// The most memory for what a file does not spell out, such as linked meshes and shared strings. 256 MiB.
+    pub expanded_bytes: usize,
+    /// The most steps for triangulating a file's shapes, masks and 2D blends. Each takes the square of its corners.
+    /// 134,217,728.
+    pub triangulation_work: usize,
+    /// The most steps that a document could ask of one frame. A step is about one vertex, bone or timeline. 33,554,432.
+    pub frame_work: usize,
+    /// The longest text that a slot shows, with its template filled in. The rest is cut off. 64 KiB.
+    pub text_bytes: usize,
+    /// The most pixels along one side of an image. 16,384, which is the most that GPUs commonly take.
+    pub image_side: u32,
+    /// The most that a document's images and fonts take once they are decoded. 512 MiB.
+    pub picture_bytes: usize,
+    /// The same for its sounds, at four bytes a sample. 512 MiB, or about 23 minutes of stereo at 48 kHz.
+    pub sound_bytes: usize,
     /// The most particles alive in one emitter, whatever the document asks for. 16,383, which is as many as are drawn.
     pub particles_per_emitter: usize,
     /// The most particles alive in one player. If its emitters ask for more, the largest get less. 131,072.
@@ -58,6 +83,16 @@ impl Default for Limits {
         let is_wasm = cfg!(target_family = "wasm");
         Self {
             file_bytes: 256 << 20,
+            nesting: 127,
+            values: 1 << 24,
+            objects: 1 << 21,
+            expanded_bytes: 256 << 20,
+            triangulation_work: 1 << 27,
+            frame_work: 1 << 25,
+            text_bytes: 64 << 10,
+            image_side: 16_384,
+            picture_bytes: 512 << 20,
+            sound_bytes: 512 << 20,
             particles_per_emitter: ossein_particles::MAX_QUADS,
             particles_per_player: 1 << 17,
             step_seconds: 3600.0,

@@ -15,6 +15,8 @@
 //! assert_eq!(emitter.quads(&settings, bone, 0.0, [1.0; 4]).count(), 10);
 //! ```
 
+#![forbid(unsafe_code)]
+
 mod clock;
 mod dot;
 mod emitter;

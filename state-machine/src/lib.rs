@@ -3,6 +3,8 @@
 //!
 //! A [`Machine`] drives one skeleton. Its scripts run in whatever [`ScriptHost`] it is given.
 
+#![forbid(unsafe_code)]
+
 mod actions;
 mod blend;
 mod context;

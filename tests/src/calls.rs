@@ -47,13 +47,20 @@ calls! { |player, dice, document|
     advance(dice.around(0.1));
     advance_in_stages(dice.around(0.1), |_| {});
     refresh();
+    save();
+    save_into(&mut Snapshot::default());
     set_speed(0.5 + dice.around(1.0).abs());
     set(input(dice, document, &[InputKind::Bool, InputKind::Number, InputKind::Text, InputKind::Trigger]), value(dice));
     fire(input(dice, document, &[InputKind::Trigger]));
+    play_over(animation(dice, document), dice.options());
+    finish_fades();
     pointer_down(dice.around(60.0), dice.around(100.0));
     pointer_up(dice.around(60.0), dice.around(100.0));
     pointer_move(dice.around(150.0), dice.around(150.0));
     pointer_leave();
+    pointer_cancel();
+    pointer(dice.pick([1, 2, u64::MAX]), dice.pointer_event());
+    activate(dice.pick(document.machines().flat_map(|machine| machine.listeners()).map(|listener| listener.name)));
     set_muted(dice.pick(["master", "sfx"]), dice.flag());
     fade_voice(VoiceId::from_number(dice.below(12) as u64), dice.share(), dice.around(1.0));
     stop_voice(VoiceId::from_number(dice.below(12) as u64), dice.pick([None, Some(0.25)]));
@@ -85,6 +92,7 @@ calls! { |player, dice, document|
     // From here on, they stop or restart the machine.
     use_machine(dice.pick(document.machines().map(|machine| machine.name())));
     stop();
+    restore(snapshot(dice, document));
     play(animation(dice, document));
     play_with(animation(dice, document), dice.options());
     queue(animation(dice, document), dice.options());

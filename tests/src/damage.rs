@@ -88,7 +88,9 @@ impl<'a> Maker<'a> {
         let is_here = |child: &Json| steps.checked_sub(count(child, wanted)).map(|left| steps = left).is_none();
         let chosen = children(json).position(is_here);
         match (json, chosen) {
-            (Json::Array(entries), Some(index)) => self.somewhere_in(&mut entries[index], key, &schema["items"], wanted),
+            (Json::Array(entries), Some(index)) => {
+                self.somewhere_in(&mut entries[index], key, &schema["items"], wanted)
+            }
             (Json::Object(members), Some(index)) => {
                 let (key, member) = members.iter_mut().nth(index).unwrap();
                 let schema = schema["properties"].get(key).unwrap_or(&schema["additionalProperties"]);

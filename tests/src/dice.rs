@@ -1,6 +1,6 @@
 //! Seeded choices.
 
-use ossein::{Color, PlayOptions};
+use ossein::{Color, PlayOptions, PointerEvent};
 
 /// Finite numbers that overflow, underflow or lose all precision in a sum.
 pub const EXTREMES: [f64; 12] = [0.0, -1.0, 1e-9, 5e-324, 65_536.0, 1e9, 1e18, 3e38, 1e155, -1e155, 1e308, -1e308];
@@ -69,6 +69,13 @@ impl Dice {
             return Color::new(red, green, blue, alpha);
         }
         Color::from_hex(&format!("#{:08x}", self.below(u32::MAX as usize))).unwrap()
+    }
+
+    /// Anything that a pointer does, near the origin.
+    pub fn pointer_event(&mut self) -> PointerEvent {
+        use PointerEvent::{Cancel, Down, Leave, Move, Up};
+        let position = [self.around(60.0), self.around(100.0)];
+        [Down(position), Down(position), Move(position), Move(position), Up(position), Leave, Cancel][self.below(7)]
     }
 
     /// Any way to play an animation.

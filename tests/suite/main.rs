@@ -14,6 +14,7 @@ mod constraints;
 mod controls;
 mod dragging;
 mod host;
+mod limits;
 mod loading;
 mod machine;
 #[cfg(feature = "mixer")]
@@ -21,10 +22,12 @@ mod mixer;
 mod mutation;
 mod particles;
 mod pointer;
+mod properties;
 #[cfg(all(feature = "scripts", feature = "spine"))]
 mod recording;
 #[cfg(all(feature = "scripts", feature = "spine"))]
 mod root_motion;
+mod saved_files;
 mod scenarios;
 #[cfg(feature = "schema")]
 mod schema;

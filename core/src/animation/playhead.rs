@@ -5,6 +5,11 @@ use crate::math::{modulo, remainder};
 use crate::model::{Animation, EventKey};
 use crate::{Event, Outlet, Skeleton};
 
+/// Some 300 years, at which a time still counts in microseconds.
+const LATEST_SECONDS: f64 = 1e10;
+
+const HUGE_STEP_SECONDS: f64 = 1e4;
+
 /// How long something has been playing, and how much of that its last step covered.
 #[derive(Clone, Copy, Debug)]
 pub struct Playhead {
@@ -19,7 +24,7 @@ impl Playhead {
 
     /// A playhead that has been put at a time, and has crossed nothing.
     pub(crate) fn at(time: f64) -> Self {
-        if time > 0.0 { Self { time, mark: time } } else { Self::START }
+        if time > 0.0 { Self { time: time.min(LATEST_SECONDS), mark: time.min(LATEST_SECONDS) } } else { Self::START }
     }
 
     /// The seconds played, neither wrapped nor limited.
@@ -27,11 +32,11 @@ impl Playhead {
         self.time
     }
 
-    /// Moves on, or back. A step that would make the time infinite is not taken.
+    /// Moves on, or back. A huge step is not taken if ordinary ones could no longer change the time after it.
     #[inline]
     pub fn step(&mut self, seconds: f64) {
         self.mark = if self.time > 0.0 { self.time } else { self.mark.min(self.time) };
-        if (self.time + seconds).is_finite() {
+        if seconds.abs() <= HUGE_STEP_SECONDS || (self.time + seconds).abs() <= LATEST_SECONDS {
             self.time += seconds;
         }
     }

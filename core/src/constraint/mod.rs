@@ -113,3 +113,9 @@ impl Memories {
         }
     }
 }
+
+/// Whether springs that are this far from rest have met no huge number, from which they would take minutes to recover.
+#[inline]
+fn is_tame(distances: DVec2) -> bool {
+    distances.element_sum() < 1e7
+}

@@ -18,6 +18,9 @@ const EXPECTED_GROWTH: usize = 4;
 /// Room is not set aside beyond this many vertices, however many might come.
 const MAX_RESERVED_VERTICES: usize = 1 << 18;
 
+/// What a vertex that a cut makes counts for, against `Limits::frame_work`.
+const WORK_PER_VERTEX: usize = 16;
+
 /// Cuts triangles to a mask, in memory that it keeps.
 #[derive(Debug, Default)]
 pub(super) struct Cutter {
@@ -35,6 +38,8 @@ pub(super) struct Cutter {
     /// How many more vertices and items the buffer's present content could come to in another pose.
     spare_vertices: usize,
     spare_items: usize,
+    /// For the player that is being drawn. Beyond it, what the outline of a mask runs through is left out.
+    pub work_left: usize,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -66,9 +71,15 @@ impl Cutter {
     fn cut_triangles(&mut self, indices: &[u16], base: usize) {
         for triangle in indices.as_chunks::<3>().0 {
             let triangle = triangle.map(|index| u32::from(index) - base as u32);
+            let Some(left) = self.work_left.checked_sub(self.mask_corner_count) else { return };
+            self.work_left = left;
             match self.kept.share_of(triangle.map(|index| position_of(&self.vertices[index as usize]))) {
                 Share::Nothing => {}
-                Share::Part => self.cut_triangle(triangle),
+                Share::Part => {
+                    let before = self.vertices.len();
+                    self.cut_triangle(triangle);
+                    self.work_left = left.saturating_sub(WORK_PER_VERTEX * (self.vertices.len() - before));
+                }
                 Share::All => self.triangles.push(triangle),
             }
         }

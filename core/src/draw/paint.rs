@@ -64,6 +64,7 @@ impl Skeleton {
     pub fn draw_into(&self, buffer: &mut DrawBuffer, placement: Placement) {
         let transform = Some(&placement.transform).filter(|transform| **transform != Transform::IDENTITY);
         let tint = Tint::new(placement.tint, Some(placement.tint));
+        buffer.cutter.work_left = self.model.limits.frame_work;
         with_simd!(self.simd_level, simd => {
             Painter { skeleton: self, transform, tint: lanes_of(simd, &tint), mask: OpenMask::default() }.paint(buffer)
         });

@@ -4,6 +4,8 @@ use std::borrow::Cow;
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
+use super::budget::Allowance;
+use super::folders::{is_url, locate};
 use super::json::quoted;
 use crate::{Finding, Limits, LoadError, Place, built_with};
 
@@ -18,6 +20,10 @@ pub struct Files<'a> {
     pub atlas: Option<PathBuf>,
     /// These come before any on disk.
     pub given: Vec<(String, &'a [u8])>,
+    /// Those that paths may lead into, besides the document's own and that of a chosen atlas.
+    pub other_folders: Vec<PathBuf>,
+    /// Whether an export and its atlas may lie anywhere.
+    pub allows_any_rig: bool,
 }
 
 impl<'a> Files<'a> {
@@ -27,6 +33,11 @@ impl<'a> Files<'a> {
         }
         let path = self.path_of(name);
         let advice = match self.on_disk() {
+            Some(_) if self.is_out_of_bounds(name) => {
+                let advice = "move it there, or allow its folder (`--assets DIR`, `Loader::allow`)";
+                let message = format!("needs {}, which lies outside the document's folder; {advice}", quoted(name));
+                return Err(Finding::error("bad-path", Place::File, message).into());
+            }
             // A document must not make its host wait on a pipe or a device.
             Some(_) if path.is_file() => return read_file(&path, limits).map(Cow::from),
             Some(_) => format!("there is no file {}", path.display()),
@@ -41,17 +52,24 @@ impl<'a> Files<'a> {
         self.folder().join(name)
     }
 
-    /// Whether a file is known not to be there. Without a disk, the host may still fetch it.
-    pub(super) fn lacks(&self, name: &str) -> bool {
-        self.on_disk().is_some() && self.given.iter().all(|(given, _)| given != name) && !self.path_of(name).is_file()
+    fn is_out_of_bounds(&self, name: &str) -> bool {
+        let chosen_folder = self.atlas.as_deref().and_then(Path::parent).map(PathBuf::from);
+        let others = Vec::from_iter(self.other_folders.iter().cloned().chain(chosen_folder));
+        // The folder counts too, because the pages of an atlas may be anywhere in its folder.
+        let is_outside = |name| matches!(locate(self.folder(), &others, name), Ok(None));
+        let is_trusted = self.chosen_atlas().is_some_and(|chosen| chosen == name)
+            || (self.allows_any_rig && is_part_of_a_rig(name) && !is_url(name));
+        !is_trusted && (is_url(name) || is_outside(name) || is_outside(folder_of(name)))
     }
 
-    /// Whether a `src` is a path to nothing. A URI is for the host to open, and so is a path to another machine.
+    /// Whether a `src` is known to lead to nothing that may be read. Without a disk, or for a URL, it is not known.
+    ///
+    /// Only a host that allows any rig is told which files are there outside the folders.
     pub(super) fn lacks_asset(&self, source: &str) -> bool {
-        // One letter before the colon is a drive.
-        let is_uri = source.split_once(':').is_some_and(|(scheme, _)| scheme.len() > 1);
-        let is_remote = matches!(source.as_bytes(), [b'/' | b'\\', b'/' | b'\\', ..]);
-        !is_uri && !is_remote && self.lacks(source)
+        let is_on_disk =
+            self.on_disk().is_some() && !is_url(source) && self.given.iter().all(|(given, _)| given != source);
+        let is_missing = || !self.path_of(&super::with_slashes(source)).is_file();
+        is_on_disk && (is_missing() || (!self.allows_any_rig && self.is_out_of_bounds(source)))
     }
 
     /// The files in the same folder as this one, in order of name.
@@ -92,6 +110,18 @@ impl<'a> Files<'a> {
     }
 }
 
+/// By its name, so that no other file's lines can end up in a message.
+fn is_part_of_a_rig(name: &str) -> bool {
+    let endings = [".skel", ".skel.bytes", ".json", ".spine-json", ".atlas", ".atlas.txt", ".png"];
+    endings.iter().any(|ending| strip_ending(name, ending).is_some())
+}
+
+/// A name without this ending, in upper or lower case.
+pub(super) fn strip_ending<'n>(name: &'n str, ending: &str) -> Option<&'n str> {
+    let (start, end) = name.split_at_checked(name.len().checked_sub(ending.len())?)?;
+    end.eq_ignore_ascii_case(ending).then_some(start)
+}
+
 /// With its closing slash, or empty.
 pub(super) fn folder_of(name: &str) -> &str {
     &name[..name.rfind('/').map_or(0, |slash| slash + 1)]
@@ -99,26 +129,29 @@ pub(super) fn folder_of(name: &str) -> &str {
 
 /// The name of the file that the file `name` calls `relative`.
 pub(super) fn beside(name: &str, relative: &str) -> String {
-    [folder_of(name), relative].concat()
+    [folder_of(name), &super::with_slashes(relative)].concat()
 }
 
 /// Reads a whole file, unless it is over the limit.
 pub fn read_file(path: &Path, limits: &Limits) -> Result<Vec<u8>, LoadError> {
-    let read = || -> io::Result<_> {
-        let mut bytes = Vec::new();
-        // One byte more than the limit is enough to know.
-        std::fs::File::open(path)?.take((limits.file_bytes as u64).saturating_add(1)).read_to_end(&mut bytes)?;
-        Ok(bytes)
+    let unreadable = |error: io::Error| Finding::error("unreadable", Place::File, format!("cannot be read: {error}"));
+    let read = || {
+        // A project has no signature to know it by.
+        if path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("spine")) {
+            let message = "is a Spine project, which only the editor reads; export it as JSON or binary";
+            return Err(Finding::error("not-a-document", Place::File, message));
+        }
+        let file = std::fs::File::open(path).map_err(unreadable)?;
+        let length = file.metadata().map_or(0, |metadata| metadata.len().try_into().unwrap_or(usize::MAX));
+        Allowance::of_file_bytes(limits).spend(length)?;
+        // A pipe has no length, and then one byte more than the limit is enough to know.
+        let mut bytes = Vec::with_capacity(length);
+        file.take((limits.file_bytes as u64).saturating_add(1)).read_to_end(&mut bytes).map_err(unreadable)?;
+        check_size(&bytes, limits).map(|()| bytes)
     };
-    let unreadable = |error| Finding::error("unreadable", Place::File, format!("cannot be read: {error}"));
-    let bytes = read().map_err(unreadable).and_then(|bytes| check_size(&bytes, limits).map(|()| bytes));
-    bytes.map_err(|finding| LoadError::from(finding).in_file(path))
+    read().map_err(|finding| LoadError::from(finding).in_file(path))
 }
 
 pub(super) fn check_size(bytes: &[u8], limits: &Limits) -> Result<(), Finding> {
-    if bytes.len() > limits.file_bytes {
-        let message = format!("is larger than {} bytes; to load it, raise `Limits::file_bytes`", limits.file_bytes);
-        return Err(Finding::error("too-large", Place::File, message));
-    }
-    Ok(())
+    Allowance::of_file_bytes(limits).spend(bytes.len())
 }

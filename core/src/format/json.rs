@@ -5,11 +5,8 @@ use std::fmt::Write;
 use bumpalo::Bump;
 use hashbrown::HashMap;
 
-use super::{json_faults, json_parser};
-use crate::{Finding, built_with, decimal};
-
-/// How many lists and objects a value may lie in.
-pub(super) const MAX_DEPTH: usize = 127;
+use super::{budget, json_faults, json_parser};
+use crate::{Finding, Limits, built_with, decimal};
 
 /// Its lists lie in an arena, so a tree is made with few allocations and dropped all at once.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -28,10 +25,16 @@ pub(super) type Member<'a> = (&'a str, Json<'a>);
 
 impl<'a> Json<'a> {
     pub(super) fn parse(text: &'a str, arena: &'a Bump) -> Result<Self, Finding> {
-        json_parser::parse(text, arena).ok_or_else(|| match built_with::TOOLS {
-            true => json_faults::explain(text),
-            false => json_faults::unexplained(),
-        })
+        Self::parse_within(text, &Limits::default(), arena)
+    }
+
+    pub(super) fn parse_within(text: &'a str, limits: &Limits, arena: &'a Bump) -> Result<Self, Finding> {
+        if !budget::is_short(text, limits) {
+            budget::count_json(text, limits)?;
+        }
+        let parsed = json_parser::parse(text, limits.nesting, arena);
+        let explain = || if built_with::TOOLS { json_faults::explain(text) } else { json_faults::unexplained() };
+        parsed.ok_or_else(|| budget::count_json(text, limits).err().unwrap_or_else(explain))
     }
 
     /// What it is, for messages.

@@ -51,7 +51,6 @@ pub(super) fn explain(text: &str) -> Finding {
     let message = match (complaint, word.unwrap_or_default()) {
         _ if error.is_eof() => "the file ends in the middle of the document; it may have been cut short".into(),
         ("trailing comma", _) => "JSON allows no trailing comma; remove the one before this bracket".into(),
-        ("recursion limit exceeded", _) => "lists and objects are nested more than 127 deep; flatten them".into(),
         ("number out of range", _) => "this number is too large for 64 bits; write a smaller one".into(),
         ("invalid escape", _) => "this backslash starts no escape; write \\\\ for one, or / in a path".into(),
         _ if complaint.starts_with("control character") => {

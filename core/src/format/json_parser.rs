@@ -2,7 +2,7 @@
 
 use bumpalo::Bump;
 
-use super::json::{Json, MAX_DEPTH, TreeBuilder};
+use super::json::{Json, TreeBuilder};
 use crate::decimal;
 
 /// A byte times this is a word of eight of it.
@@ -13,9 +13,9 @@ const EXACT_DIGITS: usize = 15;
 const POWERS_OF_TEN: [f64; EXACT_DIGITS] =
     [1e0, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8, 1e9, 1e10, 1e11, 1e12, 1e13, 1e14];
 
-pub(super) fn parse<'a>(text: &'a str, arena: &'a Bump) -> Option<Json<'a>> {
+pub(super) fn parse<'a>(text: &'a str, nesting: usize, arena: &'a Bump) -> Option<Json<'a>> {
     let mut cursor = Cursor { text, offset: 0 };
-    let json = cursor.value(&mut TreeBuilder::new(arena), 0)?;
+    let json = cursor.value(&mut TreeBuilder::new(arena), nesting)?;
     cursor.skip_space();
     (cursor.offset == text.len()).then_some(json)
 }
@@ -28,38 +28,38 @@ struct Cursor<'a> {
 
 impl<'a> Cursor<'a> {
     #[inline(always)]
-    fn value(&mut self, tree: &mut TreeBuilder<'a>, depth: usize) -> Option<Json<'a>> {
+    fn value(&mut self, tree: &mut TreeBuilder<'a>, levels_left: usize) -> Option<Json<'a>> {
         let json;
         (json, self.offset) = match self.skip_space() {
             b'-' | b'0'..=b'9' => return self.number().map(Json::Number),
             b'"' => return self.string(tree.arena).map(Json::String),
-            b'[' if depth < MAX_DEPTH => self.array(tree, depth + 1)?,
-            b'{' if depth < MAX_DEPTH => self.object(tree, depth + 1)?,
+            b'[' if levels_left > 0 => self.array(tree, levels_left - 1)?,
+            b'{' if levels_left > 0 => self.object(tree, levels_left - 1)?,
             _ => self.keyword()?,
         };
         Some(json)
     }
 
     /// This and the next two work on a copy, which can stay in registers, and give the offset that it reached.
-    fn array(mut self, tree: &mut TreeBuilder<'a>, depth: usize) -> Option<(Json<'a>, usize)> {
+    fn array(mut self, tree: &mut TreeBuilder<'a>, levels_left: usize) -> Option<(Json<'a>, usize)> {
         let first = tree.items.len();
         let mut has_more = self.open(b']');
         while has_more {
-            let item = self.value(tree, depth)?;
+            let item = self.value(tree, levels_left)?;
             tree.items.push(item);
             has_more = self.go_on(b']')?;
         }
         Some((tree.array_from(first), self.offset))
     }
 
-    fn object(mut self, tree: &mut TreeBuilder<'a>, depth: usize) -> Option<(Json<'a>, usize)> {
+    fn object(mut self, tree: &mut TreeBuilder<'a>, levels_left: usize) -> Option<(Json<'a>, usize)> {
         let first = tree.members.len();
         let mut has_more = self.open(b'}');
         while has_more {
             (self.skip_space() == b'"').then_some(())?;
             let key = self.string(tree.arena)?;
             (self.skip_space() == b':').then(|| self.offset += 1)?;
-            let value = self.value(tree, depth)?;
+            let value = self.value(tree, levels_left)?;
             tree.members.push((key, value));
             has_more = self.go_on(b'}')?;
         }
@@ -238,6 +238,9 @@ mod tests {
     use super::*;
     use crate::format::json_faults::mend_surrogates;
 
+    /// That of `serde_json`.
+    const MAX_DEPTH: usize = 127;
+
     fn is_same(json: &Json<'_>, value: &Value) -> bool {
         match (*json, value) {
             (Json::Null, Value::Null) => true,
@@ -256,7 +259,7 @@ mod tests {
 
     #[track_caller]
     fn assert_agrees_with_serde_json(text: &str) {
-        match (parse(text, &Bump::new()), serde_json::from_str(&mend_surrogates(text.into()))) {
+        match (parse(text, MAX_DEPTH, &Bump::new()), serde_json::from_str(&mend_surrogates(text.into()))) {
             (Some(json), Ok(value)) => assert!(is_same(&json, &value), "{text:?} gives {json:?}"),
             (json, value) => assert_eq!(json.is_some(), value.is_ok(), "{text:?}"),
         }
@@ -266,7 +269,7 @@ mod tests {
     fn every_cut_and_every_change_of_one_character_is_read_as_serde_json_reads_it() {
         let text = "{\"a\": [0, -0, 10.25, -1e+2, 3E-1, true, false, null],\r\n\t\t\t\t\t\t\t\t\t\"b\": {\"\": [], \"c\": {}},\
             \n          \"a key of some length\": \"é\\n\\\"\\\\\\u00e9\\ud83d\\ude00/\", \"d\": 1}\n";
-        assert!(parse(text, &Bump::new()).is_some());
+        assert!(parse(text, MAX_DEPTH, &Bump::new()).is_some());
         for (offset, old) in text.char_indices() {
             let (before, after) = (&text[..offset], &text[offset + old.len_utf8()..]);
             assert_agrees_with_serde_json(before);

@@ -1,9 +1,11 @@
 //! File formats. Nothing outside this module knows one.
 
 mod binary;
+mod budget;
 mod check;
 mod files;
 mod fingerprint;
+mod folders;
 mod json;
 mod json_faults;
 mod json_parser;
@@ -16,6 +18,8 @@ mod text_file;
 
 pub use check::{Compile, SCHEMA, check};
 pub use files::{Files, read_file};
+pub use folders::{is_url, locate, with_slashes};
+pub use text_file::{decode_text, mistaken_for};
 
 use bumpalo::Bump;
 
@@ -73,9 +77,9 @@ fn with_json<T>(
     files::check_size(bytes, limits)?;
     let arena = arena_for(bytes);
     if built_with::OPENBONE && bytes.starts_with(binary::SIGNATURE) {
-        read(&binary::decode(bytes, limits.file_bytes, &arena)?)
+        read(&binary::decode(bytes, limits, &arena)?)
     } else {
-        read(&Json::parse(&text_file::decode(bytes)?, &arena)?)
+        read(&Json::parse_within(&text_file::decode(bytes)?, limits, &arena)?)
     }
 }
 

@@ -14,6 +14,8 @@ use crate::{Color, Finding, LoadError, Place, Severity, Value, built_with};
 /// Of each severity. Beyond this, more would help nobody.
 const MAX_FINDINGS: usize = 1000;
 
+const MAX_NAMES_COMPARED: usize = 1 << 18;
+
 /// Where loaders report to.
 ///
 /// A finding is filed under the address of its value, and paths are worked out in one walk at the end, so that a sound
@@ -29,8 +31,8 @@ struct Reports {
     by_address: HashMap<usize, Vec<Finding>>,
     /// By severity.
     counts: [usize; 2],
-    /// For likely names.
-    searches: usize,
+    /// In search of likely ones.
+    names_compared: usize,
 }
 
 impl Collector {
@@ -117,6 +119,11 @@ impl<'a> Node<'a> {
         self.report(Severity::Error, code, message.into());
     }
 
+    /// Whether a limit allows something. Its refusal is reported here.
+    pub(super) fn is_granted(self, spent: Result<(), Finding>) -> bool {
+        spent.map_err(|refusal| self.error(refusal.code, refusal.message)).is_ok()
+    }
+
     /// Reports what is broken but can be played around: a warning when loading, and an error in a check.
     pub(super) fn breach(self, code: &'static str, message: impl Into<String>) {
         self.report(if self.is_checking() { Severity::Error } else { Severity::Warning }, code, message.into());
@@ -133,9 +140,9 @@ impl<'a> Node<'a> {
 
     /// The name that was probably meant. Only a check searches, and only so often, as each search reads all the names.
     pub(super) fn likely<'k>(self, written: &str, known: impl IntoIterator<Item = &'k str>) -> Option<&'k str> {
-        let searches = &mut self.collector.reports.borrow_mut().searches;
-        *searches += 1;
-        (self.is_checking() && *searches <= MAX_FINDINGS).then(|| nearest(written, known))?
+        let compared = &mut self.collector.reports.borrow_mut().names_compared;
+        let may_search = self.is_checking() && *compared < MAX_NAMES_COMPARED;
+        may_search.then(|| nearest(written, known.into_iter().take(MAX_NAMES_COMPARED).inspect(|_| *compared += 1)))?
     }
 
     fn report(self, severity: Severity, code: &'static str, message: String) {
@@ -299,6 +306,11 @@ impl<'a> Node<'a> {
     /// A string that counts as absent when it is empty.
     pub(super) fn word(self, key: &str) -> Option<&'a str> {
         self.text(key).filter(|text| !text.is_empty())
+    }
+
+    /// A `src`, or an empty string.
+    pub(super) fn source(self) -> String {
+        super::with_slashes(self.text("src").unwrap_or_default()).into()
     }
 
     pub(super) fn color(self, key: &str) -> Option<Color> {

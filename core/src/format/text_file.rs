@@ -14,7 +14,7 @@ pub(super) fn decode(bytes: &[u8]) -> Result<Cow<'_, str>, Finding> {
 }
 
 /// UTF-8 or UTF-16, with or without a byte-order mark.
-pub(super) fn decode_text(bytes: &[u8]) -> Result<Cow<'_, str>, Finding> {
+pub fn decode_text(bytes: &[u8]) -> Result<Cow<'_, str>, Finding> {
     Ok(match bytes {
         [0xFF, 0xFE, rest @ ..] | rest @ [1..0x80, 0, 1..0x80, 0, ..] => Cow::Owned(utf16(rest, u16::from_le_bytes)?),
         [0xFE, 0xFF, rest @ ..] | rest @ [0, 1..0x80, 0, 1..0x80, ..] => Cow::Owned(utf16(rest, u16::from_be_bytes)?),
@@ -32,18 +32,24 @@ fn utf16(bytes: &[u8], unit: fn([u8; 2]) -> u16) -> Result<String, Finding> {
     text.ok().filter(|_| odd_byte.is_empty()).ok_or_else(broken)
 }
 
-fn not_json(bytes: &[u8]) -> Option<Finding> {
+/// What a file is, if it is of a kind that is often found in place of another.
+pub fn mistaken_for(bytes: &[u8]) -> Option<&'static str> {
     const KNOWN: &[(&[u8], &str)] = &[
         (b"version https://git-lfs", "a Git LFS pointer; fetch the real file with `git lfs pull`"),
         (b"RIVE", "a Rive file"),
         (b"\x89PNG", "a PNG image"),
         (b"\x1f\x8b", "compressed with gzip; unpack it first"),
         (b"PK\x03\x04", "a zip archive; unpack it first"),
+        (b"{\\rtf", "rich text; save it as plain text"),
         (b"<", "HTML or XML"),
     ];
+    KNOWN.iter().find(|(signature, _)| bytes.trim_ascii_start().starts_with(signature)).map(|known| known.1)
+}
+
+fn not_json(bytes: &[u8]) -> Option<Finding> {
     let start = bytes.trim_ascii_start();
-    let what = match KNOWN.iter().find(|(signature, _)| start.starts_with(signature)) {
-        Some((_, what)) => what,
+    let what = match mistaken_for(start) {
+        Some(what) => what,
         None if start.is_empty() => "empty",
         // A comment or a Markdown fence gets the parser's more exact complaint.
         None if start.starts_with(b"{") || start.starts_with(b"/") || start.starts_with(b"```") => return None,

@@ -15,6 +15,7 @@ mod rules;
 mod table;
 mod tabled;
 mod texture;
+mod work;
 
 pub use animation::{Animation, EventDefinition};
 pub(crate) use animation::{AudioKey, EventKey, Keys, NumberTarget, ResetKey, Run, Timeline};
@@ -105,6 +106,8 @@ pub struct Model {
     pub(crate) channel_count: usize,
     /// By channel, if a layer has a mask: the place of its bone in `bones_depth_first`.
     pub(crate) channel_places: Vec<u32>,
+    /// The most steps that laying one animation and solving can take.
+    pub(crate) posing_work: usize,
     pub(crate) input_names: InputNames,
 }
 

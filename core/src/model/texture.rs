@@ -45,6 +45,8 @@ pub struct Texture {
     pub premultiplied: bool,
     /// How to sample it.
     pub sampling: Sampling,
+    /// Whether it is a page of the document's Spine atlas.
+    pub is_of_rig: bool,
 }
 
 /// Where a texture's pixels come from.
@@ -65,6 +67,7 @@ impl Texture {
             source: TextureSource::Pixels(texels.flat_map(|(column, row)| [dot_alpha(column, row); 4]).collect()),
             size: [f64::from(DOT_SIZE); 2],
             premultiplied: true,
+            is_of_rig: false,
             sampling: Sampling::default(),
         }
     }

@@ -38,7 +38,10 @@ use crate::{Color, LocalTransform, SharedStr, Transform, Value};
 use emitters::Emitters;
 
 /// Seeking replays particles for at most the last minute.
-const MAX_REPLAYED_STEPS: u32 = 3600;
+const MAX_REPLAYED_STEPS: usize = 3600;
+
+/// On a huge rig it replays less, so that it costs at most this many of the dearest frames that the limits allow.
+const MAX_FRAMES_PER_SEEK: usize = 4;
 
 /// A posed skeleton. A frame is [`reset_pose`](Self::reset_pose), any number of [`lay`](Self::lay)s, and
 /// [`solve`](Self::solve).
@@ -169,7 +172,9 @@ impl Skeleton {
     pub fn seek(&mut self, seconds: f64, mut pose_at: impl FnMut(&mut Self, f64)) {
         self.emitters.reset();
         let (clock, steps) = Clock::at(seconds);
-        let replayed = if self.model.emitter_slots.is_empty() { 0 } else { MAX_REPLAYED_STEPS };
+        let affordable =
+            self.model.limits.frame_work.saturating_mul(MAX_FRAMES_PER_SEEK) / self.model.posing_work.max(1);
+        let replayed = if self.model.emitter_slots.is_empty() { 0 } else { affordable.min(MAX_REPLAYED_STEPS) as u32 };
         for step in steps.saturating_sub(replayed)..steps {
             pose_at(self, f64::from(step) * STEP_SECONDS);
             self.reset_physics();

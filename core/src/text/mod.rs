@@ -19,6 +19,10 @@ impl Skeleton {
 
     pub(crate) fn write_text(&self, slot: SlotId, text: &Text, out: &mut String) {
         let replacement = self.text_overrides.iter().find(|entry| entry.0 == slot);
-        replacement.map_or(&text.template, |entry| &entry.1).write(&self.input_texts, out);
+        replacement.map_or(&text.template, |entry| &entry.1).write(
+            &self.input_texts,
+            self.model.limits.text_bytes,
+            out,
+        );
     }
 }

@@ -54,14 +54,22 @@ impl Template {
         })
     }
 
-    /// Appends the text, given the value of each input name.
-    pub(crate) fn write(&self, values: &[Value], out: &mut String) {
+    /// Appends the text, or as much as fits in `most_bytes`, given the value of each input name.
+    pub(crate) fn write(&self, values: &[Value], most_bytes: usize, out: &mut String) {
+        let end = out.len().saturating_add(most_bytes);
+        // One byte more than fits is enough to know, and a long value is not copied whole.
+        let push = |text: &str, out: &mut String| {
+            out.push_str(&text[..text.ceil_char_boundary(most_bytes.saturating_add(1).min(text.len()))])
+        };
         for piece in &self.pieces {
             match (piece.input.map(|input| &values[input.to_index()]), &piece.pattern) {
-                (None | Some(Value::Undefined | Value::Null), _) => out.push_str(&self.source[piece.source.clone()]),
+                (None | Some(Value::Undefined | Value::Null), _) => push(&self.source[piece.source.clone()], out),
                 (Some(&Value::Number(number)), Some(pattern)) => pattern.write(number, out),
                 (Some(&Value::Number(number)), None) => write_plain(number, out),
-                (Some(other), _) => other.with_text(|text| out.push_str(text)),
+                (Some(other), _) => other.with_text(|text| push(text, out)),
+            }
+            if out.len() > end {
+                return out.truncate(out.floor_char_boundary(end));
             }
         }
     }
@@ -98,7 +106,7 @@ mod tests {
             ("{unset} {unknown:0}}", "{unset} {unknown:0}}"),
         ] {
             let mut text = String::new();
-            Template::parse(source, &names).write(&values, &mut text);
+            Template::parse(source, &names).write(&values, 100, &mut text);
             assert_eq!(text, expected, "{source}");
         }
     }

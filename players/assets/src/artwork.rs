@@ -3,16 +3,12 @@
 use std::collections::HashMap;
 use std::sync::Arc;
 
-use ossein::Document;
 use ossein::draw::{Font, Sampling, Texture, TextureId, TextureSource};
+use ossein::{Document, Limits};
 
+use crate::files::Reading;
 use crate::text::Face;
 use crate::{AssetError, Files, Image, Warning, codecs};
-
-const MAX_BYTES: usize = 512 << 20;
-
-pub(crate) const NO_ROOM: &str =
-    "the document's images and fonts would pass their limit; shrink them, or use `Artwork::load_within`";
 
 /// A document's images and fonts, decoded. It is cheap to clone, and serves any number of players and renderers.
 ///
@@ -67,15 +63,13 @@ impl DecodedTexture {
 }
 
 impl Artwork {
-    /// Reads and decodes what a document draws with, up to 512 MiB in all. What cannot be used gives a
+    /// Reads and decodes what a document draws with, within its [`Limits`]. What cannot be used gives a
     /// [warning](Self::warnings): such an image is drawn as opaque white, and such a font gives way to the next.
     pub fn load(document: &Document, files: &Files) -> Self {
-        Self::load_within(document, files, MAX_BYTES)
-    }
-
-    /// As [`load`](Self::load), with another limit on the bytes of all the decoded images and fonts together.
-    pub fn load_within(document: &Document, files: &Files, max_bytes: usize) -> Self {
-        let mut loader = Loader { files, room: max_bytes, contents: Contents::default() };
+        let (limits, rig_files) = (document.limits(), &files.with_folder_of(document.atlas()));
+        let reading = Reading::new(limits, limits.picture_bytes, "picture_bytes");
+        let mut loader =
+            Loader { files, rig_files, limits, reading, room: limits.picture_bytes, contents: Contents::default() };
         // Many textures or faces may name one file, which is decoded, and warned of, once.
         let (mut images, mut fonts) = (HashMap::new(), HashMap::new());
         for texture in document.textures() {
@@ -85,7 +79,7 @@ impl Artwork {
                         .map(|image| levels_of(image, texture))
                 }
                 TextureSource::File(source) => images
-                    .entry((source, texture.premultiplied, texture.sampling.mipmap.is_some()))
+                    .entry((source, texture.is_of_rig, texture.premultiplied, texture.sampling.mipmap.is_some()))
                     .or_insert_with(|| loader.image(texture, source))
                     .clone(),
             };
@@ -123,6 +117,9 @@ impl PartialEq for Artwork {
 
 struct Loader<'a> {
     files: &'a Files,
+    rig_files: &'a Files,
+    limits: &'a Limits,
+    reading: Reading,
     /// The bytes that may still be taken.
     room: usize,
     contents: Contents,
@@ -130,18 +127,39 @@ struct Loader<'a> {
 
 impl Loader<'_> {
     fn image(&mut self, texture: &Texture, source: &str) -> Option<Arc<[Image]>> {
-        let image = self.files.read_page(source, &texture.name).and_then(|file| codecs::decode_image(&file, self.room));
+        let file = self.reading.read(if texture.is_of_rig { self.rig_files } else { self.files }, source);
+        let image = file.and_then(|file| codecs::decode_image(&file, |size| self.admit(size)));
         let levels = levels_of(self.or_warn(image, "image", &texture.name, source)?, texture);
         self.room = self.room.saturating_sub(levels.iter().map(Image::bytes).sum());
         Some(levels)
     }
 
     fn font(&mut self, font: &Font) -> Option<harfrust::Font> {
-        let parsed = self.files.read(&font.source).and_then(|file| {
-            let room = self.room.checked_sub(file.len()).ok_or_else(|| AssetError::TooLarge(NO_ROOM.into()))?;
+        let parsed = self.reading.read(self.files, &font.source).and_then(|file| {
+            let room = self.room.checked_sub(file.len()).ok_or_else(|| self.no_room("with this font"))?;
             crate::text::parse_font(file).inspect(|_| self.room = room)
         });
         self.or_warn(parsed, "font", &font.family, &font.source)
+    }
+
+    fn admit(&mut self, [width, height]: [u32; 2]) -> Result<(), AssetError> {
+        let (bytes, side) =
+            ((width as usize).saturating_mul(height as usize).saturating_mul(4), self.limits.image_side);
+        if width.max(height) > side {
+            let excess = format_args!("it has {width} × {height} pixels, over {side} along a side");
+            return Err(AssetError::too_large(excess, "image_side"));
+        }
+        if bytes > self.room {
+            return Err(self.no_room(&format!("with its {width} × {height} pixels")));
+        }
+        self.reading.spend(bytes);
+        Ok(())
+    }
+
+    fn no_room(&self, with_what: &str) -> AssetError {
+        let most = self.limits.picture_bytes;
+        let excess = format_args!("{with_what}, the document's images and fonts would take over {most} bytes");
+        AssetError::too_large(excess, "picture_bytes")
     }
 
     fn or_warn<T>(&mut self, result: Result<T, AssetError>, kind: &'static str, name: &str, source: &str) -> Option<T> {

@@ -7,6 +7,7 @@ use std::sync::Arc;
 use std::{fmt, fs};
 
 use ossein::draw::TextureSource;
+use ossein::reading::{is_url, locate, mistaken_for, with_slashes};
 use ossein::{Document, Limits};
 
 use crate::AssetError;
@@ -29,7 +30,6 @@ use crate::AssetError;
 pub struct Files {
     origin: Origin,
     other_folders: Vec<PathBuf>,
-    max_file_bytes: usize,
 }
 
 type HostLoader = dyn Fn(&str) -> io::Result<Vec<u8>> + Send + Sync;
@@ -43,7 +43,7 @@ enum Origin {
 
 impl Files {
     /// Reads paths relative to the document at this path. They must stay inside its folder, also when links are
-    /// followed. The pages of a Spine atlas may instead be inside that atlas's folder.
+    /// followed. The pages of its Spine atlas may instead be inside that atlas's folder.
     pub fn beside(document: impl AsRef<Path>) -> Self {
         Self::new(Origin::Folder(document.as_ref().parent().map(or_here).unwrap_or(Path::new(".")).into()))
     }
@@ -80,7 +80,7 @@ impl Files {
     }
 
     fn new(origin: Origin) -> Self {
-        Self { origin, other_folders: Vec::new(), max_file_bytes: Limits::default().file_bytes }
+        Self { origin, other_folders: Vec::new() }
     }
 
     /// Also lets paths lead into this folder, or any below it. They are still relative to the document.
@@ -89,83 +89,92 @@ impl Files {
         self
     }
 
-    /// Sets the size of the largest file that is read. It starts at 256 MiB.
-    pub fn max_file_bytes(self, max_file_bytes: usize) -> Self {
-        Self { max_file_bytes, ..self }
+    /// The bytes of a source, unless they are over the default [`Limits::file_bytes`].
+    pub fn read(&self, source: &str) -> Result<Vec<u8>, AssetError> {
+        self.read_within(source, Limits::default().file_bytes)
     }
 
-    /// The bytes of a source.
-    pub fn read(&self, source: &str) -> Result<Vec<u8>, AssetError> {
+    fn read_within(&self, source: &str, most_bytes: usize) -> Result<Vec<u8>, AssetError> {
         let bytes = match &self.origin {
             _ if source.is_empty() => return Err(AssetError::NoSource),
-            _ if is_data_uri(source) => decode_data_uri(source)?,
-            Origin::Host(loader) => loader(source)?,
+            _ if is_data_uri(source) => Some(decode_data_uri(source)?),
+            Origin::Host(loader) => Some(loader(source)?),
             _ if is_url(source) => return Err(AssetError::Url),
             Origin::Nowhere => return Err(AssetError::NotEmbedded),
-            Origin::Folder(folder) => self.read_file(&self.resolve(folder, source)?)?,
+            Origin::Folder(home) => match locate(home, &self.other_folders, source)? {
+                Some(path) => read_file(&path, most_bytes)?,
+                None => return Err(AssetError::Outside(home.canonicalize()?)),
+            },
         };
-        if bytes.len() > self.max_file_bytes {
-            let limit = self.max_file_bytes;
-            return Err(AssetError::TooLarge(format!("it has over {limit} bytes; raise `Files::max_file_bytes`")));
-        }
-        Ok(bytes)
+        let too_large = || AssetError::too_large(format_args!("it has over {most_bytes} bytes"), "file_bytes");
+        bytes.filter(|bytes| bytes.len() <= most_bytes).ok_or_else(too_large)
     }
 
-    /// As [`read`](Self::read), but a rig's page may lie outside the document's folder, if it is with its atlas.
-    ///
-    /// A page's source is its atlas's folder and then its name. Any image can claim that, so the atlas must be there
-    /// and list it.
+    /// The same files, and those in the folder of a document's atlas. Loading has checked that it may be there.
     #[cfg(feature = "pictures")]
-    pub(crate) fn read_page(&self, source: &str, name: &str) -> Result<Vec<u8>, AssetError> {
-        let result = self.read(source);
-        let (Err(AssetError::Outside(_)), Origin::Folder(home), Some(folder)) =
-            (&result, &self.origin, source.strip_suffix(name))
-        else {
-            return result;
-        };
-        let folder = home.join(folder);
-        let lists_it = |atlas: Vec<u8>| {
-            String::from_utf8_lossy(&atlas).lines().any(|line| line.trim_start_matches('\u{feff}').trim() == name)
-        };
-        let neighbours = folder.read_dir().into_iter().flatten().flatten();
-        let mut atlases = neighbours.filter(|entry| entry.file_name().to_string_lossy().contains(".atlas"));
-        match atlases.any(|atlas| self.read_file(&atlas.path()).is_ok_and(lists_it)) {
-            true => self.clone().allow(folder).read(source),
-            false => result,
-        }
+    pub(crate) fn with_folder_of(&self, atlas: Option<&str>) -> Self {
+        let folder = atlas.and_then(|atlas| Some(self.path_of(atlas)?.parent()?.to_owned()));
+        folder.iter().fold(self.clone(), Self::allow)
     }
 
     /// Where on disk a source would be, for a host that watches files. Whether it may be read is not checked.
     pub fn path_of(&self, source: &str) -> Option<PathBuf> {
         match &self.origin {
-            Origin::Folder(folder) if !source.is_empty() && !is_url(source) => Some(folder.join(source)),
+            Origin::Folder(folder) if !source.is_empty() && !is_url(source) => {
+                Some(folder.join(&*with_slashes(source)))
+            }
             _ => None,
         }
     }
+}
 
-    fn resolve(&self, folder: &Path, source: &str) -> Result<PathBuf, AssetError> {
-        // On Windows, merely looking at such a path contacts another machine.
-        if source.replace('\\', "/").starts_with("//") {
-            return Err(AssetError::Url);
+/// Reads the assets of one document. It can name one large file in endless ways, so all that is read is counted.
+#[cfg_attr(not(any(feature = "pictures", feature = "sounds")), expect(dead_code))]
+pub(crate) struct Reading {
+    file_bytes: usize,
+    bytes_left: usize,
+    limit: &'static str,
+}
+
+#[cfg_attr(not(any(feature = "pictures", feature = "sounds")), expect(dead_code))]
+impl Reading {
+    /// For assets that may take this many bytes once they are decoded, under the limit of this name.
+    pub(crate) fn new(limits: &Limits, decoded_bytes: usize, limit: &'static str) -> Self {
+        let bytes_left = limits.file_bytes.saturating_add(decoded_bytes.saturating_mul(2));
+        Self { file_bytes: limits.file_bytes, bytes_left, limit }
+    }
+
+    pub(crate) fn read(&mut self, files: &Files, source: &str) -> Result<Vec<u8>, AssetError> {
+        if self.bytes_left == 0 {
+            return Err(AssetError::too_large("the files before it are all that the document may read", self.limit));
         }
-        let (home, path) = (folder.canonicalize()?, folder.join(source).canonicalize()?);
-        let mut others = self.other_folders.iter().filter_map(|other| other.canonicalize().ok());
-        match path.starts_with(&home) || others.any(|other| path.starts_with(other)) {
-            true => Ok(path),
-            false => Err(AssetError::Outside(home)),
+        let bytes = files.read_within(source, self.file_bytes)?;
+        self.spend(bytes.len());
+        match mistaken_for(&bytes).filter(|_| !bytes.starts_with(b"\x89PNG")) {
+            Some(what) => Err(AssetError::Undecodable(format!("it is {what}"))),
+            None => Ok(bytes),
         }
     }
 
-    fn read_file(&self, path: &Path) -> io::Result<Vec<u8>> {
-        // A document must not make its host wait on a pipe or a device.
-        if !path.is_file() {
-            return Err(io::Error::other("it is not a plain file"));
-        }
-        let mut bytes = Vec::new();
-        // One byte more than the limit is enough to know.
-        fs::File::open(path)?.take((self.max_file_bytes as u64).saturating_add(1)).read_to_end(&mut bytes)?;
-        Ok(bytes)
+    /// Counts work that may come to nothing.
+    pub(crate) fn spend(&mut self, bytes: usize) {
+        self.bytes_left = self.bytes_left.saturating_sub(bytes);
     }
+}
+
+/// `None` if it says that it is too large. One byte more than the limit is read of one that grows meanwhile.
+fn read_file(path: &Path, most_bytes: usize) -> io::Result<Option<Vec<u8>>> {
+    let metadata = path.metadata()?;
+    // A document must not make its host wait on a pipe or a device.
+    if !metadata.is_file() {
+        return Err(io::Error::other("it is not a plain file"));
+    }
+    if metadata.len() > most_bytes as u64 {
+        return Ok(None);
+    }
+    let mut bytes = Vec::with_capacity(metadata.len() as usize);
+    fs::File::open(path)?.take((most_bytes as u64).saturating_add(1)).read_to_end(&mut bytes)?;
+    Ok(Some(bytes))
 }
 
 impl fmt::Debug for Files {
@@ -185,12 +194,6 @@ fn or_here(folder: &Path) -> &Path {
 
 pub(crate) fn is_data_uri(source: &str) -> bool {
     source.get(..5).is_some_and(|scheme| scheme.eq_ignore_ascii_case("data:"))
-}
-
-/// One letter before the colon is a drive, not a scheme.
-fn is_url(source: &str) -> bool {
-    let in_scheme = |character: char| character.is_ascii_alphanumeric() || "+-.".contains(character);
-    source.split_once(':').is_some_and(|(scheme, _)| scheme.len() > 1 && scheme.chars().all(in_scheme))
 }
 
 fn decode_data_uri(source: &str) -> Result<Vec<u8>, AssetError> {

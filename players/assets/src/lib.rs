@@ -7,6 +7,8 @@
 //!
 //! With the feature `sounds`, `load_sounds` decodes its audio files for the mixer.
 
+#![forbid(unsafe_code)]
+
 #[cfg(feature = "pictures")]
 mod artwork;
 #[cfg(feature = "pictures")]
@@ -30,7 +32,7 @@ pub use files::Files;
 #[cfg(feature = "pictures")]
 pub use image::Image;
 #[cfg(feature = "sounds")]
-pub use sounds::{load_sounds, load_sounds_within};
+pub use sounds::load_sounds;
 #[cfg(feature = "pictures")]
 pub use text::{DEFAULT_FONT, TextId, TextQuad, Typesetter};
 pub use warning::{AssetError, Warning};

@@ -12,10 +12,8 @@ use symphonia::core::errors::Error as DecoderError;
 use symphonia::core::formats::TrackType;
 use symphonia::core::io::MediaSourceStream;
 
+use crate::files::Reading;
 use crate::{AssetError, Files, Warning};
-
-/// About 23 minutes of stereo at 48 kHz.
-const DEFAULT_MAX_BYTES: usize = 512 << 20;
 
 /// 16 MiB, which is many times what encoders use.
 const MAX_CODEBOOK_VALUES: u64 = 1 << 22;
@@ -23,7 +21,8 @@ const MAX_CODEBOOK_VALUES: u64 = 1 << 22;
 /// Decodes all of a document's audio files, for any number of players to share.
 ///
 /// A file is told by its content, and decoded once however many assets have it as their source. One that cannot be
-/// used gives one warning, and its sounds are skipped. Together they may take 512 MiB once decoded.
+/// used gives one warning, and its sounds are skipped. Together they may take
+/// [`Limits::sound_bytes`](ossein::Limits::sound_bytes) once decoded.
 ///
 /// ```
 /// use ossein::audio::Mixer;
@@ -49,16 +48,13 @@ const MAX_CODEBOOK_VALUES: u64 = 1 << 22;
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 pub fn load_sounds(document: &Document, files: &Files) -> (Sounds, Vec<Warning>) {
-    load_sounds_within(document, files, DEFAULT_MAX_BYTES)
-}
-
-/// As [`load_sounds`], with another bound on the decoded size of all the files. A sample takes four bytes.
-pub fn load_sounds_within(document: &Document, files: &Files, max_bytes: usize) -> (Sounds, Vec<Warning>) {
+    let max_bytes = document.limits().sound_bytes;
+    let mut reading = Reading::new(document.limits(), max_bytes, "sound_bytes");
     let (mut by_source, mut warnings) = (HashMap::new(), Vec::new());
     let mut budget = Budget::new(max_bytes);
     let sounds = Sounds::new(document.audio(), |asset| {
         let load = || {
-            let clip = files.read(&asset.source).and_then(|bytes| budget.decode(&bytes));
+            let clip = reading.read(files, &asset.source).and_then(|bytes| budget.decode(&bytes));
             clip.map_err(|error| warnings.push(Warning::new("sound", &asset.name, &asset.source, error))).ok()
         };
         by_source.entry(asset.source.clone()).or_insert_with(load).clone()
@@ -194,9 +190,8 @@ impl Fault {
             Self::Empty => "it has no samples; export it again".into(),
             Self::Channels(count) => format!("it has {count} channels; mix it down to mono or stereo"),
             Self::TooLong => {
-                return AssetError::TooLarge(format!(
-                    "the document's sounds would decode to over {max_bytes} bytes; shorten it, or use `load_sounds_within`"
-                ));
+                let excess = format_args!("with it, the document's sounds would decode to over {max_bytes} bytes");
+                return AssetError::too_large(excess, "sound_bytes");
             }
         })
     }

@@ -30,6 +30,12 @@ pub enum AssetError {
     Undecodable(String),
 }
 
+impl AssetError {
+    pub(crate) fn too_large(excess: impl fmt::Display, limit: &str) -> Self {
+        Self::TooLarge(format!("{excess}; make it smaller, or {}", ossein::Limits::how_to_raise(limit)))
+    }
+}
+
 /// An asset that is left out, and why. It prints as one line.
 #[derive(Debug)]
 #[non_exhaustive]

@@ -4,11 +4,15 @@ use std::fs;
 use std::path::Path;
 
 use ossein::draw::BatchContent;
-use ossein::{Document, DrawBuffer, Placement, Player};
+use ossein::{Document, DrawBuffer, Limits, Placement, Player};
 use ossein_assets::{Artwork, AssetError, DEFAULT_FONT, Files, TextId, Typesetter};
 use serde_json::{Value, json};
 
-fn document(mut fields: Value, attachments: impl IntoIterator<Item = Value>) -> Document {
+fn document(fields: Value, attachments: impl IntoIterator<Item = Value>) -> Document {
+    document_within(Limits::default(), fields, attachments)
+}
+
+fn document_within(limits: Limits, mut fields: Value, attachments: impl IntoIterator<Item = Value>) -> Document {
     let named = attachments.into_iter().enumerate().map(|(index, attachment)| (index.to_string(), attachment));
     fields["format"] = "openbone".into();
     fields["skeleton"] = json!({
@@ -16,13 +20,23 @@ fn document(mut fields: Value, attachments: impl IntoIterator<Item = Value>) -> 
         "slots": [{"name": "slot", "bone": "root", "attachment": "0"}],
         "skins": [{"name": "default", "attachments": {"slot": Value::Object(named.collect())}}],
     });
-    Document::from_bytes(fields.to_string().as_bytes()).unwrap()
+    Document::loader().limits(limits).load(fields.to_string().as_bytes()).unwrap()
 }
 
 /// A document that shows each of these images, given as a name and a source.
 fn showing(images: &[(&str, &str)]) -> Document {
+    showing_within(&[], images)
+}
+
+fn showing_within(changes: &[(&str, f64)], images: &[(&str, &str)]) -> Document {
+    let mut limits = Limits::default();
+    changes.iter().for_each(|&(name, value)| limits.set(name, value).unwrap());
     let list: Vec<_> = images.iter().map(|(name, src)| json!({"name": name, "src": src})).collect();
-    document(json!({"images": list}), images.iter().map(|(name, _)| json!({"type": "region", "image": name})))
+    document_within(
+        limits,
+        json!({"images": list}),
+        images.iter().map(|(name, _)| json!({"type": "region", "image": name})),
+    )
 }
 
 fn sample(name: &str) -> Vec<u8> {
@@ -72,9 +86,28 @@ fn an_enormous_size_is_refused_from_the_header_alone() {
 #[test]
 fn the_limit_is_on_all_the_images_together() {
     let files = Files::from_loader(|_| Ok(sample("grey.png")));
-    let artwork = Artwork::load_within(&showing(&[("a", "a"), ("b", "b"), ("c", "a")]), &files, 2 * 8 * 8 * 4 - 1);
+    let document =
+        showing_within(&[("picture_bytes", 2.0 * 8.0 * 8.0 * 4.0 - 1.0)], &[("a", "a"), ("b", "b"), ("c", "a")]);
+    let artwork = Artwork::load(&document, &files);
+    assert!(artwork.warnings()[0].to_string().contains("Limits::picture_bytes"));
     assert_eq!(artwork.textures().len(), 2);
     assert!(artwork.warnings().iter().map(|warning| &warning.name).eq(["b"]));
+}
+
+#[test]
+fn files_that_fail_count_against_the_limit_too() {
+    let names = Vec::from_iter((0..20).map(|index| index.to_string()));
+    let images = Vec::from_iter(names.iter().map(|name| (&**name, &**name)));
+    let document = showing_within(&[("file_bytes", 4000.0), ("picture_bytes", 4000.0)], &images);
+    let artwork = Artwork::load(&document, &Files::from_loader(|_| Ok(vec![0; 4000])));
+    let tried = artwork.warnings().iter().filter(|warning| matches!(warning.error, AssetError::Undecodable(_)));
+    assert_eq!((tried.count(), artwork.warnings().len()), (3, 20));
+}
+
+#[test]
+fn a_git_lfs_pointer_is_named() {
+    let files = Files::from_loader(|_| Ok(b"version https://git-lfs.github.com/spec/v1\n".into()));
+    assert!(Artwork::load(&showing(&[("a", "a")]), &files).warnings()[0].to_string().contains("git lfs pull"));
 }
 
 #[test]
@@ -113,7 +146,7 @@ fn a_rigs_pages_load_from_outside_the_folder_but_other_images_there_do_not() {
     let path = root.path().join("game/robot.obone");
     fs::write(&path, r#"{"format": "openbone", "rig": {"spine": "../art/robot.json"}}"#).unwrap();
 
-    let rig = Artwork::load(&Document::open(&path).unwrap(), &Files::beside(&path));
+    let rig = Artwork::load(&Document::loader().allow_any_rig().open(&path).unwrap(), &Files::beside(&path));
     assert_eq!((rig.textures().len(), rig.warnings().len()), (1, 0));
     let other = Artwork::load(&showing(&[("private.png", "../art/private.png")]), &Files::beside(&path));
     assert!(matches!(other.warnings()[0].error, AssetError::Outside(_)));

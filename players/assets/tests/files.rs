@@ -39,13 +39,38 @@ fn a_link_counts_as_where_it_leads() {
 
 #[test]
 fn what_is_not_a_small_plain_file_is_refused() {
-    let (_root, files) = folders();
+    let (root, files) = folders();
     assert!(matches!(files.read(""), Err(AssetError::NoSource)));
     assert!(matches!(files.read("art"), Err(AssetError::Unreadable(_))));
     assert!(matches!(files.read("absent.png"), Err(AssetError::Unreadable(_))));
     assert!(matches!(files.read("https://example.invalid/a.png"), Err(AssetError::Url)));
-    assert!(files.clone().max_file_bytes(10).read("art/inside.txt").is_ok());
-    assert!(matches!(files.max_file_bytes(9).read("art/inside.txt"), Err(AssetError::TooLarge(_))));
+    assert!(matches!(files.read("\\\\machine\\share\\a.png"), Err(AssetError::Url)));
+    fs::File::create(root.path().join("home/huge")).unwrap().set_len((256 << 20) + 1).unwrap();
+    assert!(matches!(files.read("huge"), Err(AssetError::TooLarge(text)) if text.contains("Limits::file_bytes")));
+}
+
+/// Opening it would wait for a writer for ever.
+#[cfg(unix)]
+#[test]
+fn a_pipe_is_not_opened() {
+    let (root, files) = folders();
+    assert!(std::process::Command::new("mkfifo").arg(root.path().join("home/pipe")).status().unwrap().success());
+    assert!(files.read("pipe").unwrap_err().to_string().contains("not a plain file"));
+}
+
+#[test]
+fn a_path_outside_does_not_tell_whether_a_file_is_there() {
+    let (_root, files) = folders();
+    for source in ["../elsewhere/absent.txt", "../absent/absent.txt", "..\\elsewhere\\outside.txt"] {
+        assert!(matches!(files.read(source), Err(AssetError::Outside(_))), "{source}");
+    }
+}
+
+#[test]
+fn a_path_may_have_backslashes_spaces_and_accents() {
+    let (root, files) = folders();
+    fs::write(root.path().join("home/art/héros 1.PNG"), "it").unwrap();
+    assert_eq!(files.read(".\\art\\héros 1.PNG").unwrap(), b"it");
 }
 
 #[test]

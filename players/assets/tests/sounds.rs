@@ -5,9 +5,9 @@
 use std::f64::consts::TAU;
 use std::io;
 
-use ossein::Document;
 use ossein::audio::{Clip, Sounds};
-use ossein_assets::{AssetError, Files, Warning, load_sounds, load_sounds_within};
+use ossein::{Document, Limits};
+use ossein_assets::{AssetError, Files, Warning, load_sounds};
 
 /// The name, the bytes, the sample rate and the channels.
 const TONES: [(&str, &[u8], u32, usize); 4] = [
@@ -41,10 +41,14 @@ fn wav(format: u16, channels: u16, sample_rate: u32, bits: u16, data: &[u8]) -> 
 
 /// Its assets are named `a0`, `a1` and so on.
 fn document(sources: &[&str]) -> Document {
+    document_within(Limits::default(), sources)
+}
+
+fn document_within(limits: Limits, sources: &[&str]) -> Document {
     let assets = sources.iter().enumerate().map(|(index, src)| format!(r#"{{"name": "a{index}", "src": "{src}"}}"#));
     let audio = format!(r#"{{"assets": [{}]}}"#, Vec::from_iter(assets).join(","));
     let json = format!(r#"{{"format": "openbone", "skeleton": {{"bones": [{{"name": "root"}}]}}, "audio": {audio}}}"#);
-    Document::from_bytes(json.as_bytes()).unwrap()
+    Document::loader().limits(limits).load(json.as_bytes()).unwrap()
 }
 
 /// Every source gives these bytes, but for `missing.wav` and `text.wav`.
@@ -124,7 +128,9 @@ fn a_data_uri_needs_no_files() {
 fn the_bound_is_on_all_the_files_together() {
     let hundred_samples = files(&wav(INTEGERS, 1, 8000, 8, &[0; 100]));
     for (max_bytes, expected) in [(399, [false, false]), (799, [true, false]), (800, [true, true])] {
-        let (sounds, warnings) = load_sounds_within(&document(&["one", "two"]), &hundred_samples, max_bytes);
+        let mut limits = Limits::default();
+        limits.sound_bytes = max_bytes;
+        let (sounds, warnings) = load_sounds(&document_within(limits, &["one", "two"]), &hundred_samples);
         assert_eq!(loaded(&sounds, 2), expected);
         assert!(warnings.iter().all(|warning| matches!(warning.error, AssetError::TooLarge(_))));
     }

@@ -5,7 +5,7 @@ use std::fs::{self, File};
 use std::io::{self, Read, Write};
 use std::path::{Path, PathBuf};
 
-use ossein::{Document, Finding, Loader, Place, Report, Severity};
+use ossein::{Finding, Loader, Place, Report, Severity};
 use serde_json::json;
 
 use crate::{Status, tell};
@@ -32,9 +32,8 @@ pub(crate) struct Arguments {
     /// Also list the fields that other OpenBone players would ignore
     #[arg(long)]
     portable: bool,
-    /// The atlas of Spine exports [default: the one beside each]
-    #[arg(long, value_name = "FILE")]
-    atlas: Option<PathBuf>,
+    #[command(flatten)]
+    loading: crate::Loading,
 }
 
 /// A document, with what was found in it.
@@ -42,7 +41,7 @@ type Checked = (PathBuf, Report);
 
 impl Arguments {
     pub(crate) fn run(self, out: &mut impl Write) -> anyhow::Result<Status> {
-        let loader = self.atlas.iter().fold(Document::loader().portable(self.portable), Loader::atlas);
+        let loader = self.loading.loader().portable(self.portable);
         let mut search = Search { loader, checked: Vec::new(), status: Status::Success };
         self.paths.iter().for_each(|path| search.argument(path));
         let Search { mut checked, mut status, .. } = search;

@@ -5,7 +5,7 @@ use std::io::Write;
 use std::path::PathBuf;
 
 use anyhow::{Context, bail};
-use ossein::{Document, Encoding};
+use ossein::Encoding;
 
 use crate::Status;
 use crate::whole_file::WholeFile;
@@ -22,6 +22,8 @@ pub(crate) struct Arguments {
     /// The file to write; its extension chooses the encoding
     #[arg(value_name = "OUT")]
     output: PathBuf,
+    #[command(flatten)]
+    loading: crate::Loading,
 }
 
 impl Arguments {
@@ -31,9 +33,9 @@ impl Arguments {
             Some("obonb") => Encoding::Binary,
             _ => bail!("{}: end the name in .obone for text, or in .obonb for binary", self.output.display()),
         };
-        crate::open(&self.input, None)?;
+        self.loading.open(&self.input)?;
         let bytes = fs::read(&self.input).with_context(|| format!("{}: cannot be read", self.input.display()))?;
-        let converted = Document::convert(&bytes, encoding).map_err(|error| error.in_file(&self.input))?;
+        let converted = self.loading.loader().convert(&bytes, encoding).map_err(|error| error.in_file(&self.input))?;
         let mut file = WholeFile::create(&self.output)?;
         file.write_all(&converted)?;
         file.finish()?;

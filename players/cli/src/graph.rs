@@ -33,7 +33,7 @@ enum Format {
 
 impl Arguments {
     pub(crate) fn run(self, out: &mut impl Write) -> anyhow::Result<Status> {
-        let (document, path) = (crate::open(&self.input.path, self.input.atlas.as_deref())?, self.input.path.display());
+        let (document, path) = (self.input.open()?, self.input.path.display());
         let Some(first) = document.machines().next() else {
             bail!(
                 "{path}: has no state machine to draw; for a Spine export, `ossein new OUT --from EXPORT` writes one"

@@ -23,7 +23,7 @@ pub(crate) struct Arguments {
 
 impl Arguments {
     pub(crate) fn run(self, out: &mut impl Write) -> anyhow::Result<Status> {
-        let document = crate::open(&self.document.path, self.document.atlas.as_deref())?;
+        let document = self.document.open()?;
         match self.json {
             true => writeln!(out, "{:#}", to_json(&document))?,
             false => describe(&document, out)?,

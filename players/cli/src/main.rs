@@ -5,6 +5,7 @@ mod check;
 mod convert;
 mod graph;
 mod info;
+mod input;
 mod junit;
 mod new;
 mod pictures;
@@ -22,11 +23,12 @@ mod whole_file;
 
 use std::fmt::Display;
 use std::io::{self, BufWriter, Write};
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::process::ExitCode;
 
 use clap::{Parser, Subcommand};
-use ossein::{Document, Loader};
+use input::{Input, Loading};
+use ossein::Document;
 
 /// Plays interactive 2D characters and UI.
 #[derive(Parser)]
@@ -103,24 +105,6 @@ fn main() -> ExitCode {
 /// Writes to standard error, where all but results goes. If that is closed, there is nowhere left to complain.
 fn tell(label: &str, message: impl Display) {
     let _ = writeln!(terminal::Inert(io::stderr().lock()), "{label}: {message}");
-}
-
-/// The document that a command works on.
-#[derive(clap::Args)]
-struct Input {
-    /// The document: .obone, .obonb, or a Spine export (.json, .skel)
-    #[arg(value_name = "DOC")]
-    path: PathBuf,
-    /// A Spine export's atlas [default: the one beside it]
-    #[arg(long, value_name = "FILE")]
-    atlas: Option<PathBuf>,
-}
-
-/// Loads a document, and tells of its warnings.
-fn open(path: &Path, atlas: Option<&Path>) -> Result<Document, ossein::LoadError> {
-    let document = atlas.into_iter().fold(Document::loader(), Loader::atlas).open(path)?;
-    tell_warnings(path, &document);
-    Ok(document)
 }
 
 fn tell_warnings(path: &Path, document: &Document) {

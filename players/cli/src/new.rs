@@ -8,7 +8,7 @@ use anyhow::{Context, bail, ensure};
 use ossein::{Document, Encoding};
 use serde_json::{Value as Json, json};
 
-use crate::{Status, tell};
+use crate::{Loading, Status, tell};
 
 const STARTER: &str = include_str!("../starter.obone");
 const SCHEMA: &str = ossein::Document::SCHEMA;
@@ -28,9 +28,8 @@ pub(crate) struct Arguments {
     /// The Spine export (.json, .skel) to take the skeleton and animations from
     #[arg(long, value_name = "EXPORT")]
     from: Option<PathBuf>,
-    /// That export's atlas [default: the one beside it]
-    #[arg(long, value_name = "FILE", requires = "from")]
-    atlas: Option<PathBuf>,
+    #[command(flatten)]
+    loading: Loading,
 }
 
 impl Arguments {
@@ -39,7 +38,8 @@ impl Arguments {
         let is_obone = self.output.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("obone"));
         ensure!(is_obone, "{output}: end the name in .obone");
         ensure!(self.output.symlink_metadata().is_err(), "{output}: is there already; choose another name");
-        let export = self.from.as_deref().map(|path| Export::open(path, self.atlas.as_deref())).transpose()?;
+        ensure!(self.from.is_some() || self.loading.atlas.is_none(), "--atlas is that of an export; add --from EXPORT");
+        let export = self.from.as_deref().map(|path| Export::open(path, &self.loading)).transpose()?;
 
         let folder = folder_of(&self.output);
         fs::create_dir_all(folder).with_context(|| format!("{}: cannot be made", folder.display()))?;
@@ -67,10 +67,10 @@ struct Export<'a> {
 }
 
 impl<'a> Export<'a> {
-    fn open(path: &'a Path, atlas: Option<&Path>) -> anyhow::Result<Self> {
-        let rig = crate::open(path, atlas)?;
+    fn open(path: &'a Path, loading: &Loading) -> anyhow::Result<Self> {
+        let rig = loading.open(path)?;
         // Only an OpenBone document can be converted.
-        let is_openbone = Document::convert(&fs::read(path)?, Encoding::Binary).is_ok();
+        let is_openbone = loading.loader().convert(&fs::read(path)?, Encoding::Binary).is_ok();
         ensure!(!is_openbone, "{}: is not a Spine export; to start from an OpenBone document, copy it", path.display());
         Ok(Self { path, rig })
     }
@@ -81,7 +81,7 @@ impl<'a> Export<'a> {
         if let Some(atlas) = self.rig.atlas() {
             let atlas = relative_path(&folder_of(self.path).join(atlas), folder)?;
             if atlas.starts_with("../") {
-                let advice = "players read images only from a document's folder, unless another is allowed";
+                let advice = "a program that loads it must allow that folder, with `Loader::allow`";
                 tell("warning", format_args!("{atlas} is outside the new document's folder: {advice}"));
             }
             rig["atlas"] = atlas.into();

@@ -5,7 +5,6 @@ use std::path::PathBuf;
 
 use anyhow::{Context, bail};
 use ossein::{Document, Notice, Player, PlayerBuilder, Snapshot};
-use ossein_assets::Files;
 use ossein_headless::{Step, StepError};
 
 use crate::pictures::{self, Pictures, Reach};
@@ -69,9 +68,6 @@ pub(crate) struct Arguments {
     resume: Option<PathBuf>,
     #[arg(skip)]
     resumed: Option<Snapshot>,
-    /// Also let the document read assets from this folder; may be repeated [default: only its own]
-    #[arg(long, value_name = "DIR")]
-    assets: Vec<PathBuf>,
     #[command(flatten)]
     pictures: pictures::Options,
 }
@@ -125,7 +121,7 @@ impl Arguments {
             bail!("that would be {frames} frames; lower --for or --fps to play at most {MAX_FRAMES}");
         }
 
-        let document = crate::open(&self.document.path, self.document.atlas.as_deref())?;
+        let document = self.document.open()?;
         self.resumed = self.resume.as_deref().map(saved::read).transpose()?;
         let player = self.start(self.builder(&document)?)?;
         self.resumed.iter().for_each(saved::warn_of_unsaved_scripts);
@@ -141,9 +137,7 @@ impl Arguments {
     }
 
     fn outputs(&self, document: &Document, frames: u64) -> anyhow::Result<Outputs> {
-        let atlas_folder = self.document.atlas.iter().filter_map(|atlas| atlas.parent());
-        let folders = self.assets.iter().map(PathBuf::as_path).chain(atlas_folder);
-        let files = folders.fold(Files::beside(&self.document.path), Files::allow);
+        let files = self.document.files();
 
         let mut artboard = document.artboard();
         if self.pictures.frames_the_motion(artboard) {

@@ -1,7 +1,6 @@
 //! `ossein view`
 
 use std::io::Write;
-use std::path::PathBuf;
 
 use crate::Status;
 
@@ -21,9 +20,6 @@ pub(crate) struct Arguments {
     document: crate::Input,
     #[command(flatten)]
     start: crate::start::StartOptions,
-    /// Also let the document read assets from this folder; may be repeated [default: only its own]
-    #[arg(long, value_name = "DIR")]
-    assets: Vec<PathBuf>,
 }
 
 impl Arguments {
@@ -34,8 +30,9 @@ impl Arguments {
         use crate::timeline::{Readable, Timeline};
 
         let mut options = Options::new(self.document.path);
-        options.atlas = self.document.atlas;
-        options.asset_folders = self.assets;
+        options.loader = self.document.loading.loader();
+        options.atlas = self.document.loading.atlas;
+        options.asset_folders = self.document.loading.assets;
         options.start = self
             .start
             .machine

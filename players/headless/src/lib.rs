@@ -26,6 +26,8 @@
 //!
 //! `scripts`, on by default, and `spine` are those of `ossein`. `pictures` adds `expect picture`, which draws on the CPU.
 
+#![forbid(unsafe_code)]
+
 pub mod describe;
 mod gesture;
 mod interior;

@@ -67,12 +67,17 @@ impl Document {
 
     /// Rewrites the bytes of a document in an encoding. Every field, known or not, and every number is kept exactly.
     pub fn convert(bytes: &[u8], encoding: Encoding) -> Result<Vec<u8>, LoadError> {
-        format::convert(bytes, encoding, &Limits::default())
+        Self::loader().convert(bytes, encoding)
     }
 
     /// The faults that did not stop it from loading, such as references to nothing, in the order of the file.
     pub fn warnings(&self) -> &[Finding] {
         &self.model.warnings
+    }
+
+    /// The limits that it was loaded under. They hold for its players and its assets too.
+    pub fn limits(&self) -> &Limits {
+        &self.model.limits
     }
 
     /// Its title.

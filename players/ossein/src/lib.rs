@@ -60,6 +60,8 @@
 //! `mixer`, off by default, adds `audio::Mixer`, which plays audio commands on kira. `sound-device` also lets it open
 //! the system's device, and on Linux needs ALSA's headers to build.
 
+#![forbid(unsafe_code)]
+
 mod control;
 mod diagram;
 mod document;
@@ -80,14 +82,20 @@ pub use ossein_core::format::Encoding;
 pub use ossein_core::model::machine::InputKind;
 pub use ossein_core::model::{AttachmentId, AttachmentKind, BoneId, SlotId};
 pub use ossein_core::{
-    Artboard, BoneProperty, BoundingBox, BoundingBoxes, Color, DrawBuffer, Event, Finding, Fit, Lane, Limits,
-    LoadError, LocalTransform, Notice, Place, Placement, PlayOptions, Rect, Report, RootAxes, ScriptError, Severity,
-    SharedStr, Transform, Value, View,
+    Artboard, BoneProperty, BoundingBox, BoundingBoxes, Color, DrawBuffer, Event, Finding, Fit, Lane, LimitError,
+    Limits, LoadError, LocalTransform, Notice, Place, Placement, PlayOptions, Rect, Report, RootAxes, ScriptError,
+    Severity, SharedStr, Transform, Value, View,
 };
 pub use ossein_snapshot::SnapshotError;
 pub use ossein_state_machine::{FrameStage, Hover, PointerEvent};
 pub use player::{Bone, CatchUp, LayerState, Player, PlayerBuilder, Slot, Track};
 pub use snapshot::Snapshot;
+
+/// What Ossein's other crates share with the loaders. It may change.
+#[doc(hidden)]
+pub mod reading {
+    pub use ossein_core::format::{decode_text, is_url, locate, mistaken_for, read_file, with_slashes};
+}
 
 /// What a renderer reads: batches, vertices, textures and fonts.
 pub mod draw {

@@ -3,7 +3,7 @@ use std::sync::Arc;
 
 use ossein_core::format::{self, Files};
 
-use crate::{Document, Limits, LoadError, Report};
+use crate::{Document, Encoding, Limits, LoadError, Report};
 
 /// Loads documents under other limits, with a chosen atlas, or with no file system.
 ///
@@ -30,7 +30,7 @@ pub struct Loader<'a> {
 }
 
 impl<'a> Loader<'a> {
-    /// Sets the limits, which then hold for the documents' players too.
+    /// Sets the limits, which then hold for the documents' players and assets too.
     pub fn limits(self, limits: Limits) -> Self {
         Self { limits, ..self }
     }
@@ -60,6 +60,19 @@ impl<'a> Loader<'a> {
         self
     }
 
+    /// Lets a rig and its atlas lie in this folder, or any below it. Otherwise they must be inside the document's own,
+    /// also when links are followed.
+    pub fn allow(mut self, folder: impl Into<PathBuf>) -> Self {
+        self.files.other_folders.push(folder.into());
+        self
+    }
+
+    /// Lets a rig and its atlas lie anywhere, if they have Spine's extensions. That suits a tool for one's own files.
+    pub fn allow_any_rig(mut self) -> Self {
+        self.files.allows_any_rig = true;
+        self
+    }
+
     /// Hands over a file, under its path relative to the document, with `/` between folders.
     pub fn file(mut self, name: impl Into<String>, bytes: &'a [u8]) -> Self {
         self.files.given.push((name.into(), bytes));
@@ -81,6 +94,11 @@ impl<'a> Loader<'a> {
     /// Loads the bytes of a file. Nothing is read from disk.
     pub fn load(&self, bytes: &[u8]) -> Result<Document, LoadError> {
         Ok(Document { model: Arc::new(format::load(bytes, &self.files, &self.limits)?) })
+    }
+
+    /// Rewrites a document, as [`Document::convert`] does.
+    pub fn convert(&self, bytes: &[u8], encoding: Encoding) -> Result<Vec<u8>, LoadError> {
+        format::convert(bytes, encoding, &self.limits)
     }
 
     /// Checks a file, as [`Document::check`] does.

@@ -26,6 +26,8 @@
 //! an edge, so a mesh has no seams, even where it is translucent. A vector rasteriser, which blends each triangle's
 //! partial coverage on its own, would show them.
 
+#![forbid(unsafe_code)]
+
 mod animation;
 mod blend;
 mod canvas;

@@ -29,6 +29,8 @@
 //!
 //! This crate turns on none of wgpu's backends, so depend on `wgpu` yourself.
 
+#![forbid(unsafe_code)]
+
 mod pipelines;
 mod projection;
 mod renderer;

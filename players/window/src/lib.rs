@@ -11,6 +11,8 @@
 //! # Ok::<(), ossein_window::ViewError>(())
 //! ```
 
+#![forbid(unsafe_code)]
+
 mod app;
 mod log;
 mod panel;
@@ -21,7 +23,7 @@ mod watch;
 
 use std::path::PathBuf;
 
-use ossein::{LoadError, Notice};
+use ossein::{LoadError, Loader, Notice};
 
 /// What to play.
 #[derive(Clone, Debug)]
@@ -29,6 +31,8 @@ use ossein::{LoadError, Notice};
 pub struct Options {
     /// The document.
     pub path: PathBuf,
+    /// What loads it, and so its limits.
+    pub loader: Loader<'static>,
     /// A Spine export's atlas, if it is not the one beside it.
     pub atlas: Option<PathBuf>,
     /// Folders that assets may be in, besides the document's own.
@@ -46,6 +50,7 @@ impl Options {
     pub fn new(path: impl Into<PathBuf>) -> Self {
         Self {
             path: path.into(),
+            loader: Loader::default(),
             atlas: None,
             asset_folders: Vec::new(),
             start: Start::First,

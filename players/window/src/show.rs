@@ -181,7 +181,8 @@ impl<'a> Show<'a> {
 }
 
 fn load(options: &Options) -> Result<Document, ossein::LoadError> {
-    options.atlas.iter().fold(Document::loader(), Loader::atlas).open(&options.path)
+    let loader = options.asset_folders.iter().fold(options.loader.clone(), Loader::allow);
+    options.atlas.iter().fold(loader, Loader::atlas).open(&options.path)
 }
 
 fn builder(document: &Document, options: &Options) -> PlayerBuilder {

@@ -6,7 +6,7 @@ use std::sync::LazyLock;
 use libfuzzer_sys::{fuzz_mutator, fuzz_target};
 use ossein::{Document, DrawBuffer, Fit, Placement, Player};
 use ossein_assets::{Artwork, DEFAULT_FONT, Files};
-use ossein_fuzz::{document_and_calls, documents, files_in, loader, mutate_tree, sow, with_calls};
+use ossein_fuzz::{document_and_calls, documents, files_in, load, loader, mutate_tree, sow, with_calls};
 use ossein_raster::{Canvas, Renderer};
 use ossein_tests::Draft;
 use ossein_tests::trial::{small_limits, torment};
@@ -16,7 +16,7 @@ use serde_json::json;
 static SHOWCASE: LazyLock<Document> = LazyLock::new(|| {
     let assets = Draft::default().image("file").push("fonts", json!({"name": "file", "family": "file", "src": "file"}));
     let text = json!({"type": "text", "text": "Affix é", "font": "file", "outline": "#000", "outlineWidth": 1});
-    assets.slot("image", json!({"type": "region", "image": "file"})).slot("text", text).load()
+    load(&assets.slot("image", json!({"type": "region", "image": "file"})).slot("text", text))
 });
 
 fn seeds() -> impl Iterator<Item = Vec<u8>> {
@@ -26,7 +26,7 @@ fn seeds() -> impl Iterator<Item = Vec<u8>> {
 
 fn draw(document: &Document, file: Vec<u8>, calls: impl Iterator<Item = u64>) {
     let mut renderer = Renderer::new();
-    renderer.add(&Artwork::load_within(document, &Files::from_loader(move |_| Ok(file.clone())), 1 << 20));
+    renderer.add(&Artwork::load(document, &Files::from_loader(move |_| Ok(file.clone()))));
     let (mut player, mut buffer) = (Player::builder(document).scripts(false).build().unwrap(), DrawBuffer::new());
     torment(&mut player, calls);
     player.draw_into(&mut buffer, Placement::new(document.artboard().fit([32.0; 2], Fit::Contain).transform()));

@@ -5,12 +5,12 @@ use std::sync::LazyLock;
 
 use libfuzzer_sys::fuzz_target;
 use ossein::Document;
-use ossein_assets::{Files, load_sounds_within};
-use ossein_fuzz::{files_in, sow};
+use ossein_assets::{Files, load_sounds};
+use ossein_fuzz::{files_in, load, sow};
 use ossein_tests::Draft;
 
 static DOCUMENT: LazyLock<Document> =
-    LazyLock::new(|| Draft::default().push("audio.assets", serde_json::json!({"name": "a", "src": "a"})).load());
+    LazyLock::new(|| load(&Draft::default().push("audio.assets", serde_json::json!({"name": "a", "src": "a"}))));
 
 fn seeds() -> impl Iterator<Item = Vec<u8>> {
     let waves = files_in("examples/assets", &["wav"]).into_iter().map(|wave| wave[..200].into());
@@ -36,5 +36,5 @@ fn mend_checksums(file: &mut [u8]) -> Option<()> {
 fuzz_target!(init: sow(seeds()), |bytes: &[u8]| {
     let mut file = bytes.to_vec();
     mend_checksums(&mut file);
-    load_sounds_within(&DOCUMENT, &Files::from_loader(move |_| Ok(file.clone())), 1 << 20);
+    load_sounds(&DOCUMENT, &Files::from_loader(move |_| Ok(file.clone())));
 });

@@ -5,7 +5,7 @@ use std::{env, fs};
 
 use ossein::{Document, Loader, Player};
 use ossein_tests::trial::{load_and_check, torment};
-use ossein_tests::{Dice, EVERYTHING, EXAMPLES, damage, example, robot};
+use ossein_tests::{Dice, Draft, EVERYTHING, EXAMPLES, damage, example, robot};
 
 /// Writes the inputs that fuzzing starts from into the corpus, which is the first folder on the command line.
 pub fn sow(seeds: impl IntoIterator<Item: AsRef<[u8]>>) {
@@ -38,6 +38,11 @@ pub fn compact(json: &[u8]) -> Vec<u8> {
 /// A loader that has the files which the seeds ask for.
 pub fn loader() -> Loader<'static> {
     robot::rig_loader(robot::BINARIES[1])
+}
+
+/// Loads a document that holds a target's input, under small limits.
+pub fn load(draft: &Draft) -> Document {
+    load_and_check(&Document::loader(), draft.text().as_bytes()).unwrap()
 }
 
 /// Checks and loads a file, and plays two frames of it with no scripts.

@@ -54,7 +54,7 @@ impl Track for Pair {
         self.outgoing = None;
         if let Some(entry) = &mut self.current {
             entry.playhead = Playhead::at(seconds);
-            self.cycles_completed = (seconds / entry.length(model)).floor();
+            self.cycles_completed = (entry.playhead.time() / entry.length(model)).floor();
         }
     }
 }

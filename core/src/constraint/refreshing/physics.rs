@@ -5,6 +5,7 @@ mod snapshot;
 use glam::DVec2;
 
 use super::Run;
+use crate::constraint::is_tame;
 use crate::math::{angle_of, saturate, wrap_degrees};
 use crate::model::{BoneId, Physics};
 
@@ -83,8 +84,6 @@ impl Run<'_> {
         let world = &self.bones[bone].world;
         let (root, tip) = (world.origin, world.point(DVec2::new(lever, 0.0)));
 
-        // One wild frame must not spoil all that follow.
-        memory.take_if(|memory| !(memory.root.position + memory.tip.position).is_finite());
         let memory = memory.get_or_insert_with(|| Memory {
             root: Point::resting_at(root),
             tip: Point::resting_at(tip),
@@ -99,6 +98,10 @@ impl Run<'_> {
         let [_, inertia, strength, damping, mass, gravity, wind] = self.live;
         memory.root.carry(root, inertia);
         memory.tip.carry(tip, inertia);
+        // One wild frame must not spoil all that follow.
+        if !is_tame((memory.root.position - root).abs() + (memory.tip.position - tip).abs()) {
+            (memory.root, memory.tip) = (Point::resting_at(root), Point::resting_at(tip));
+        }
 
         let (steps, step_seconds) = (memory.count_steps(physics, self.scene.seconds), physics.step_seconds);
         if steps == 0 {

@@ -8,6 +8,7 @@ use glam::DVec2;
 
 use super::{Solve, angle_from, unit_along};
 use crate::Transform;
+use crate::constraint::is_tame;
 use crate::math::quick_direction;
 use crate::model::{BoneId, Edition, LiveValues, Springs, Thickness};
 use crate::skeleton::rescaled::HALF_TURN;
@@ -136,7 +137,8 @@ impl Solve<'_> {
         }
         (memory.shown_origin, memory.shown_span) = (world.origin, world.x_axis * length);
         // One wild frame must not spoil all that follow.
-        if !self.edit_world(bone, world) {
+        let offsets = memory.position.offset.abs() + DVec2::new(memory.swing.offset, memory.stretch.offset).abs();
+        if !(self.edit_world(bone, world) && is_tame(offsets)) {
             memory.reset(self.clock_seconds);
         }
     }

@@ -3,20 +3,28 @@ use base64::prelude::BASE64_STANDARD;
 use bumpalo::Bump;
 
 use super::{SIGNATURE, VERSION, tag, widen};
-use crate::format::json::{Json, MAX_DEPTH, TreeBuilder};
-use crate::{Finding, Place};
+use crate::format::budget::Allowance;
+use crate::format::json::{Json, TreeBuilder};
+use crate::{Finding, Limits, Place};
 
-/// Decodes a file that starts with the signature. Its strings, counted at each use, may take `text_bytes` in all.
-pub(in crate::format) fn decode<'a>(bytes: &'a [u8], text_bytes: usize, arena: &'a Bump) -> Result<Json<'a>, Finding> {
-    let tree = TreeBuilder::new(arena);
-    let mut decoder =
-        Decoder { bytes, offset: SIGNATURE.len(), strings: Vec::new(), text_bytes_left: text_bytes, tree };
+/// Decodes a file that starts with the signature. A string counts as an expansion at each use.
+pub(in crate::format) fn decode<'a>(bytes: &'a [u8], limits: &Limits, arena: &'a Bump) -> Result<Json<'a>, Finding> {
+    let mut decoder = Decoder {
+        bytes,
+        offset: SIGNATURE.len(),
+        strings: Vec::new(),
+        nesting: Allowance::of_nesting(limits),
+        values: Allowance::of_values(limits),
+        objects: Allowance::of_objects(limits),
+        text_bytes: Allowance::of_expansion(limits),
+        tree: TreeBuilder::new(arena),
+    };
     let [version] = decoder.array()?;
     if version > VERSION {
         let message = format!("this is version {version} of the binary encoding, and only {VERSION} is supported");
         return Err(Finding::error("unsupported-version", Place::Byte(SIGNATURE.len()), message));
     }
-    for _ in 0..decoder.count()? {
+    for _ in 0..decoder.value_count()? {
         let text = decoder.counted_bytes()?;
         let text = str::from_utf8(text).map_err(|_| corrupt(decoder.offset - text.len(), "a string is not UTF-8"))?;
         decoder.strings.push(text);
@@ -36,7 +44,10 @@ struct Decoder<'a> {
     bytes: &'a [u8],
     offset: usize,
     strings: Vec<&'a str>,
-    text_bytes_left: usize,
+    nesting: Allowance,
+    values: Allowance,
+    objects: Allowance,
+    text_bytes: Allowance,
     tree: TreeBuilder<'a>,
 }
 
@@ -53,20 +64,20 @@ impl<'a> Decoder<'a> {
             tag::SINGLE => number(widen(f32::from_le_bytes(self.array()?))),
             tag::DOUBLE => number(f64::from_le_bytes(self.array()?)),
             tag::STRING => Json::String(self.string()?),
-            tag::ARRAY | tag::OBJECT if depth == MAX_DEPTH => {
-                return Err(corrupt(start, "values are nested too deeply"));
-            }
             tag::ARRAY => {
+                self.nesting.clone().spend_at(start, depth + 1)?;
                 let first = self.tree.items.len();
-                for _ in 0..self.count()? {
+                for _ in 0..self.value_count()? {
                     let item = self.value(depth + 1)?;
                     self.tree.items.push(item);
                 }
                 self.tree.array_from(first)
             }
             tag::OBJECT => {
+                self.nesting.clone().spend_at(start, depth + 1)?;
+                self.objects.spend_at(start, 1)?;
                 let first = self.tree.members.len();
-                for _ in 0..self.count()? {
+                for _ in 0..self.value_count()? {
                     let member = (self.string()?, self.value(depth + 1)?);
                     self.tree.members.push(member);
                 }
@@ -86,16 +97,18 @@ impl<'a> Decoder<'a> {
         let Some(&text) = usize::try_from(index).ok().and_then(|index| self.strings.get(index)) else {
             return Err(corrupt(start, &format!("string {index} is asked for, but there are {}", self.strings.len())));
         };
-        self.text_bytes_left = self.text_bytes_left.checked_sub(text.len()).ok_or_else(|| {
-            Finding::error("too-large", Place::Byte(start), "the strings expand too far; raise `Limits::file_bytes`")
-        })?;
-        Ok(text)
+        self.text_bytes.spend_at(start, text.len()).map(|()| text)
     }
 
     fn counted_bytes(&mut self) -> Result<&'a [u8], Finding> {
         let length = self.count()?;
         self.offset += length;
         Ok(&self.bytes[self.offset - length..self.offset])
+    }
+
+    fn value_count(&mut self) -> Result<usize, Finding> {
+        let (start, count) = (self.offset, self.count()?);
+        self.values.spend_at(start, count).map(|()| count)
     }
 
     /// A number of things to come, each of which takes at least a byte.

@@ -39,14 +39,18 @@ mod tests {
 
     use super::*;
     use crate::format::json::Json;
-    use crate::{Finding, Place};
+    use crate::{Finding, Limits, Place};
 
     const EXAMPLE_TEXT: &str = r#"{"format":"openbone","fps":300,"originX":-2,"width":0.5}"#;
     const EXAMPLE: &[u8] = b"OBNB\x01\x05\x06format\x08openbone\x03fps\x07originX\x05width\
         \x09\x04\x00\x07\x01\x02\x03\xAC\x02\x03\x04\x01\x04\x05\x00\x00\x00\x3F";
 
+    fn limits() -> Limits {
+        Limits { expanded_bytes: 1000, ..Limits::default() }
+    }
+
     fn refusal(bytes: &[u8]) -> Finding {
-        decode(bytes, 1000, &Bump::new()).unwrap_err()
+        decode(bytes, &limits(), &Bump::new()).unwrap_err()
     }
 
     #[test]
@@ -54,7 +58,7 @@ mod tests {
         let arena = Bump::new();
         let json = Json::parse(EXAMPLE_TEXT, &arena).unwrap();
         assert_eq!(encode(&json), EXAMPLE);
-        assert_eq!(decode(EXAMPLE, 1000, &arena), Ok(json));
+        assert_eq!(decode(EXAMPLE, &limits(), &arena), Ok(json));
     }
 
     #[test]
@@ -69,7 +73,7 @@ mod tests {
             "data:image/png;base64,AAEC", "data:image/png;base64,AAF=", "data:;base64,AAEC", "data:a,b;base64,AAEC"]"#;
         let arena = Bump::new();
         let json = Json::parse(text, &arena).unwrap();
-        assert_eq!(decode(&encode(&json), 1000, &arena), Ok(json));
+        assert_eq!(decode(&encode(&json), &limits(), &arena), Ok(json));
     }
 
     #[test]
@@ -99,6 +103,6 @@ mod tests {
         let nested = [&b"OBNB\x01\x00"[..], &b"\x08\x01".repeat(100_000)].concat();
         assert!(refusal(&nested).message.contains("deep"));
         let repeated = encode(&Json::Array(&[Json::String(&"x".repeat(100)); 11]));
-        assert!(refusal(&repeated).message.contains("Limits::file_bytes"));
+        assert!(refusal(&repeated).message.contains("Limits::expanded_bytes"));
     }
 }

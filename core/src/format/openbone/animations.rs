@@ -1,6 +1,6 @@
 //! Events and animations.
 
-use hashbrown::HashSet;
+use hashbrown::{HashMap, HashSet};
 
 use super::{Loader, add, id_of, name_of};
 use crate::animation::{Curve, Timing, Timings};
@@ -11,6 +11,7 @@ use crate::{Event, EventRecord, SharedStr};
 
 impl<'a> Loader<'a> {
     pub(super) fn read_events(&mut self, root: Node<'a>) {
+        let mut new_sounds = HashMap::new();
         for node in root.objects("events") {
             let [int, float] = node.numbers(["int", "float"]);
             let record = EventRecord {
@@ -26,10 +27,11 @@ impl<'a> Loader<'a> {
             let cue =
                 node.word("audio").and_then(|_| self.cue(node, "audio", &format!("event:{}", record.name).into()));
             match self.model.events.by_id(id_of(node)).filter(|_| self.has_rig) {
-                Some(event) => cue.iter().for_each(|cue| self.replace_sound(event, cue)),
+                Some(event) => new_sounds.extend(cue.map(|cue| (event, cue))),
                 None => _ = add(&mut self.model.events, node, EventDefinition { record, cue }),
             }
         }
+        self.replace_sounds(&new_sounds);
     }
 
     pub(super) fn read_animations(&mut self, root: Node<'a>) {

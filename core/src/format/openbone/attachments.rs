@@ -3,7 +3,6 @@
 use std::sync::Arc;
 
 use super::Loader;
-use super::shapes::read_outline;
 use crate::format::json::Json;
 use crate::format::node::Node;
 use crate::geometry::Skinning;
@@ -15,6 +14,9 @@ use crate::{Color, Transform};
 
 /// Indices have 16 bits.
 const MAX_MESH_VERTICES: usize = 1 << 16;
+
+/// Its position, its uv and the indices of a triangle.
+const BYTES_PER_POINT: usize = 30;
 
 /// An attachment's `rotation`, `x` and `y`.
 pub(super) fn read_placement(node: Node<'_>) -> Transform {
@@ -29,6 +31,14 @@ impl<'a> Loader<'a> {
     pub(super) fn read_attachment(&mut self, slot: SlotId, key: &'a str, node: Node<'a>) -> Option<Attachment> {
         let kind = node.required("type")?.as_choice(&AttachmentKind::ALL.map(|kind| (kind.name(), kind)))?;
         let name = node.text("name").unwrap_or(key);
+        // An ellipse takes a few bytes to write, and a region copies its image's polygon.
+        let copied_points = match kind {
+            AttachmentKind::Shape => 36,
+            AttachmentKind::Region => self.polygon_size(node),
+            _ => 0,
+        };
+        let bytes = size_of::<Attachment>() + copied_points * BYTES_PER_POINT + self.model.slots.name(slot).len();
+        node.is_granted(self.expansion.spend(bytes)).then_some(())?;
         let (outline, content) = match kind {
             AttachmentKind::Region => self.read_region(node),
             AttachmentKind::Sequence => self.read_sequence(slot, name, node),
@@ -89,7 +99,7 @@ impl<'a> Loader<'a> {
     }
 
     fn read_clipping(&self, node: Node<'a>) -> (Vertices, Content) {
-        let corners = read_outline(node, "vertices");
+        let corners = self.read_filled_outline(node, "vertices");
         if corners.len() < 3 {
             node.at("vertices").breach("bad-count", "this masks nothing; give it three or more points");
         }

@@ -42,7 +42,7 @@ impl<'a> Loader<'a> {
         for node in audio.objects("assets") {
             let mut asset = AudioAsset::default();
             (asset.id, asset.name) = (id_of(node).into(), name_of(node).into());
-            asset.source = node.text("src").unwrap_or_default().into();
+            asset.source = node.source();
             asset.duration = node.number("duration").filter(|&duration| duration > 0.0);
             durations.entry(id_of(node)).or_insert(asset.duration);
             let mut sound = plain_sound(node, &asset.id, asset.duration);

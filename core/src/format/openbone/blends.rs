@@ -6,6 +6,7 @@ use super::Loader;
 use super::animations::read_curve;
 use super::machines::MachineInputs;
 use crate::Curve;
+use crate::format::budget::triangulation_cost;
 use crate::format::json::Json;
 use crate::format::node::Node;
 use crate::geometry::Plane;
@@ -43,7 +44,7 @@ impl<'a> Loader<'a> {
                 animations.push(animation);
             }
         }
-        match points.is_empty() {
+        match points.is_empty() || !state.is_granted(self.triangulation.spend(triangulation_cost(points.len()))) {
             true => Plays::Nothing,
             false => Plays::Plane(Box::new(PlaneBlend { inputs, animations, plane: Plane::new(&points) })),
         }

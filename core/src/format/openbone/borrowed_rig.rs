@@ -1,14 +1,13 @@
 //! A document whose skeleton, animations and events are those of a Spine export.
 
-use std::path::Path;
-
+use hashbrown::HashMap;
 use ossein_audio::Cue;
 
 use super::Loader;
 use crate::format::files::Files;
 use crate::format::json::Json;
 use crate::format::node::Node;
-use crate::format::spine;
+use crate::format::{spine, with_slashes};
 use crate::model::{EventId, Model, SlotId};
 use crate::skeleton::Shown;
 use crate::{Finding, Limits, LoadError, Place};
@@ -19,13 +18,14 @@ pub(super) fn load(rig: Node<'_>, files: &Files<'_>, limits: &Limits) -> Result<
         rig.error("missing-field", "write this as {\"spine\": \"hero.skel\"}, with the path of the export");
         return Ok(None);
     };
+    let name = &*with_slashes(name);
     for key in ["spine", "atlas"] {
-        if rig.word(key).is_some_and(|path| Path::new(path).has_root() || path.contains(':')) {
+        if rig.word(key).is_some_and(|path| path.starts_with(['/', '\\']) || path.contains(':')) {
             rig.at(key).error("bad-path", "write a path that is relative to this document");
             return Ok(None);
         }
     }
-    let atlas = files.chosen_atlas().or_else(|| rig.word("atlas").map(String::from));
+    let atlas = files.chosen_atlas().or_else(|| Some(with_slashes(rig.word("atlas")?).into()));
     let not_an_export =
         |_: &Json<'_>| Err(Finding::error("not-a-document", Place::File, "is not a Spine export").into());
     let loaded = spine::Source { name, atlas, files, limits, is_checking: rig.is_checking() }
@@ -62,16 +62,19 @@ impl Loader<'_> {
         }
     }
 
-    /// Gives one of the rig's events another sound. Each key keeps any volume and balance that it has in the export.
-    pub(super) fn replace_sound(&mut self, event: EventId, cue: &Cue) {
-        let replace = |old: &mut Option<Cue>| {
+    /// Gives events of the rig other sounds. Each key keeps any volume and balance that it has in the export.
+    pub(super) fn replace_sounds(&mut self, cues: &HashMap<EventId, Cue>) {
+        let replace = |event: EventId, old: &mut Option<Cue>| {
+            let Some(cue) = cues.get(&event) else { return };
             let (gain, pan) = old.as_ref().map_or((1.0, 0.0), |old| (old.volume, old.pan));
             *old = Some(Cue { volume: cue.volume * gain, pan, ..cue.clone() });
         };
-        replace(&mut self.model.events[event].cue);
+        self.model.events.ids().for_each(|event| replace(event, &mut self.model.events[event].cue));
         for animation in self.model.animations.ids() {
-            let keys = self.model.animations[animation].event_keys.iter_mut();
-            keys.filter(|key| key.definition == event).for_each(|key| replace(&mut key.cue));
+            self.model.animations[animation]
+                .event_keys
+                .iter_mut()
+                .for_each(|key| replace(key.definition, &mut key.cue));
         }
     }
 }

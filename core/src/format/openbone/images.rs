@@ -131,7 +131,7 @@ impl<'a> Loader<'a> {
     pub(super) fn read_fonts(&mut self, root: Node<'a>) {
         let fonts = root.objects("fonts").map(|node| Font {
             family: node.text("family").unwrap_or_else(|| name_of(node)).into(),
-            source: node.text("src").unwrap_or_default().into(),
+            source: node.source(),
             weight: node.number_or("weight", 400.0),
             italic: node.choice_or_first("style", &[("normal", false), ("italic", true)]),
         });
@@ -154,6 +154,12 @@ impl<'a> Loader<'a> {
         Some(&*self.images.polygons[image.region?.polygon]).filter(|polygon| polygon.len() >= 3)
     }
 
+    /// The corners of the outline of the image that a node refers to.
+    pub(super) fn polygon_size(&self, node: Node<'_>) -> usize {
+        let image = (!self.images.polygons.is_empty()).then(|| self.images.by_id.get(node.text("image")?)).flatten();
+        image.and_then(|image| self.image_polygon(image)).map_or(0, <[_]>::len)
+    }
+
     pub(super) fn texture_of(&mut self, image: &Image) -> TextureId {
         self.file_texture(image.file)
     }
@@ -172,9 +178,10 @@ impl<'a> Loader<'a> {
     fn file_texture(&mut self, index: usize) -> TextureId {
         let (File { node, premultiplied, sampling }, texture) = self.images.files[index];
         let id = texture.unwrap_or_else(|| {
-            let source = TextureSource::File(node.text("src").unwrap_or_default().into());
+            let source = TextureSource::File(node.source());
             let size = node.numbers(["width", "height"]);
-            self.model.add_texture(|id| Texture { id, name: id_of(node).into(), source, size, premultiplied, sampling })
+            let name = id_of(node).into();
+            self.model.add_texture(|id| Texture { id, name, source, size, premultiplied, sampling, is_of_rig: false })
         });
         *self.images.files[index].1.insert(id)
     }

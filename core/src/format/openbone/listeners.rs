@@ -53,6 +53,9 @@ impl<'a> Loader<'a> {
             });
             let actions = actions.collect();
             let slot_name = if let Area::Slot(slot) = area { Some(&**self.model.slots.name(slot)) } else { None };
+            if !node.is_granted(self.expansion.spend(slot_name.map_or(0, str::len))) {
+                break;
+            }
             let is_opaque = node.flag("opaque") && slot_name.is_some();
             let spoken_label = node.word("label").or(node.word("name")).or(slot_name).unwrap_or(event.name()).into();
             let label = unique_label(node, event, &listeners);

@@ -23,6 +23,7 @@ pub(super) use inspect::inspect;
 use hashbrown::HashMap;
 
 use super::Files;
+use super::budget::Allowance;
 use super::check::Inspect;
 use super::json::{Json, quoted};
 use super::node::{Collector, Node};
@@ -92,6 +93,8 @@ struct Loader<'a> {
     /// By a timeline's `target`, `id`, `property` and `attachment`.
     channels: HashMap<[&'a str; 4], ChannelId>,
     inputs: inputs::Inputs<'a>,
+    expansion: Allowance,
+    triangulation: Allowance,
 }
 
 impl<'a> Loader<'a> {
@@ -105,7 +108,10 @@ impl<'a> Loader<'a> {
         };
         let name = root.text("name").unwrap_or(&rig.name).into();
         let has_rig = root.field("rig").is_some();
-        let mut loader = Self { model: Model { name, artboard, ..rig }, has_rig, ..Self::default() };
+        let (expansion, triangulation) =
+            (Allowance::of_expansion(&rig.limits), Allowance::of_triangulation(&rig.limits));
+        let model = Model { name, artboard, ..rig };
+        let mut loader = Self { model, has_rig, expansion, triangulation, ..Self::default() };
         let skeleton = root.section("skeleton");
 
         loader.read_images(root);
@@ -137,6 +143,7 @@ impl<'a> Loader<'a> {
         loader.model.derive_channel_places();
         loader.model.derive_constraint_setups();
         loader.model.derive_absorption();
+        root.is_granted(loader.model.derive_work());
         loader.model
     }
 }

@@ -9,6 +9,7 @@ use super::Loader;
 use super::attachments::read_placement;
 use crate::Color;
 use crate::draw::POINTS_PER_CORNER;
+use crate::format::budget::triangulation_cost;
 use crate::format::node::Node;
 use crate::geometry::triangulate;
 use crate::math::direction;
@@ -35,13 +36,20 @@ pub(super) fn read_outline(node: Node<'_>, key: &str) -> Vec<DVec2> {
 }
 
 impl<'a> Loader<'a> {
+    /// The corners of a polygon that is to be triangulated.
+    pub(super) fn read_filled_outline(&self, node: Node<'_>, key: &str) -> Vec<DVec2> {
+        let corners = read_outline(node, key);
+        let spent = self.triangulation.spend(triangulation_cost(corners.len()));
+        if node.at(key).is_granted(spent) { corners } else { Vec::new() }
+    }
+
     pub(super) fn read_shape(&mut self, node: Node<'a>) -> (Vertices, Content) {
         let half_size = node.point("width", "height") / 2.0;
         let shapes = [("rect", Shape::Rect), ("ellipse", Shape::Ellipse), ("polygon", Shape::Polygon)];
         let corners = match node.choice("shape", &shapes, Shape::Rect).unwrap_or(Shape::Polygon) {
             Shape::Rect => rounded_rectangle(half_size, node.number_or("radius", 0.0)),
             Shape::Ellipse => (0..32).map(|step| direction(f64::from(step) / 32.0 * PI * 2.0) * half_size).collect(),
-            Shape::Polygon => read_outline(node, "points"),
+            Shape::Polygon => self.read_filled_outline(node, "points"),
         };
         let placement = read_placement(node);
         let place = |corner: DVec2| placement.origin + placement.x_axis * corner.x + placement.y_axis * corner.y;

@@ -2,7 +2,7 @@
 
 use std::cmp::Reverse;
 
-use crate::format::files::folder_of;
+use crate::format::files::{folder_of, strip_ending};
 use crate::format::json::quoted;
 use crate::{Finding, LoadError, Place};
 
@@ -32,12 +32,12 @@ pub(super) fn choose(export: &str, neighbours: &[String]) -> Result<String, Load
 
 /// A name without its extension, nor the further one that Unity asks for.
 pub(super) fn stem_of(export: &str) -> &str {
-    let export = export.strip_suffix(".bytes").unwrap_or(export);
+    let export = strip_ending(export, ".bytes").unwrap_or(export);
     export.rfind('.').filter(|&dot| dot > folder_of(export).len()).map_or(export, |dot| &export[..dot])
 }
 
 fn atlas_stem(name: &str) -> Option<&str> {
-    name.strip_suffix(".txt").unwrap_or(name).strip_suffix(".atlas")
+    strip_ending(strip_ending(name, ".txt").unwrap_or(name), ".atlas")
 }
 
 #[cfg(test)]

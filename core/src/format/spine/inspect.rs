@@ -66,7 +66,12 @@ impl Source<'_> {
     }
 
     fn missing_sound(&self, path: &str) -> Option<String> {
-        let message = || format!("the sound {} is not there; put it at that path from the export", quoted(path));
+        let message = || {
+            format!(
+                "the sound {} is not there, or is outside the folders that may be read; put it at that path from the export",
+                quoted(path)
+            )
+        };
         self.files.lacks_asset(&beside(self.name, path)).then(message)
     }
 }

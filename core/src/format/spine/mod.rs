@@ -51,7 +51,7 @@ impl Source<'_> {
             }
             check_size(bytes, self.limits)?;
             let arena = super::arena_for(bytes);
-            let export = binary::read(bytes, version::edition(version, Place::File)?, &arena)?;
+            let export = binary::read(bytes, version::edition(version, Place::File)?, self.limits, &arena)?;
             let model = self.build(&export, self.inspect_binary(&export))?;
             return Ok(Model { fingerprint: ossein_snapshot::hash(bytes), ..model });
         }
@@ -85,7 +85,15 @@ impl Source<'_> {
         };
         let bytes = self.files.read(&name, self.limits)?;
         let in_atlas = |finding: Finding| LoadError::from(finding).in_file(self.files.path_of(&name));
-        let text = super::text_file::decode_text(&bytes).map_err(in_atlas)?;
+        if let Some(what) = super::mistaken_for(&bytes) {
+            return Err(in_atlas(Finding::error(
+                "not-a-document",
+                Place::File,
+                format!("is not an atlas: it is {what}"),
+            )));
+        }
+        let text = super::decode_text(&bytes).map_err(in_atlas)?;
+        super::budget::count_lines(&text, self.limits).map_err(in_atlas)?;
         let atlas = atlas::read(&text).map_err(in_atlas)?;
         if atlas.regions.is_empty() && export.has_images() {
             let message = "has no regions, so it is empty or is not an atlas; export the atlas again";

@@ -23,6 +23,9 @@ const FRAMES_KEPT: u64 = 60;
 /// Beyond this many bytes of pictures, only those of the latest frame are kept.
 const BYTES_KEPT: usize = 16 << 20;
 
+/// Beyond this many bytes of pictures in one frame, no more are painted. Each text could otherwise take 16 MiB.
+const MAX_BYTES_IN_USE: usize = 256 << 20;
+
 /// Shapes and paints texts, and keeps each picture for as long as it is in use.
 ///
 /// Only documents' fonts and [the default font](DEFAULT_FONT) are used, so a text looks the same on every machine.
@@ -33,6 +36,8 @@ pub struct Typesetter {
     kept: HashMap<u64, Kept>,
     frame: u64,
     pictures_made: u64,
+    /// Of the pictures that are kept, or more.
+    bytes: usize,
 }
 
 #[derive(Debug)]
@@ -101,10 +106,14 @@ impl Typesetter {
         let wanted = Look::new(content, style, density);
         let key = self.kept.hasher().hash_one(&wanted);
         if self.kept.get(&key).is_none_or(|kept| Look::new(&kept.content, &kept.style, kept.density) != wanted) {
+            if self.bytes > MAX_BYTES_IN_USE {
+                return None;
+            }
             let fonts = faces::choose(self.artworks.iter().flat_map(Artwork::faces), style);
             let picture = layout::outlines(content, style, &fonts).and_then(|path| ink::paint(path, style, density));
             let (content, style, serial) = (content.into(), style.clone(), self.pictures_made);
             self.pictures_made += 1;
+            self.bytes += picture.as_ref().map_or(0, |picture| picture.0.bytes());
             self.kept.insert(key, Kept { content, style, density, picture, serial, last_frame: 0 });
         }
 
@@ -121,9 +130,9 @@ impl Typesetter {
 
     /// Call this once a frame. It frees pictures that have not been used for 60 frames, or sooner if they are large.
     pub fn end_frame(&mut self) {
-        let bytes: usize = self.kept.values().filter_map(|kept| Some(kept.picture.as_ref()?.0.bytes())).sum();
-        let patience = if bytes > BYTES_KEPT { 0 } else { FRAMES_KEPT };
+        let patience = if self.bytes > BYTES_KEPT { 0 } else { FRAMES_KEPT };
         self.kept.retain(|_, kept| self.frame - kept.last_frame <= patience);
+        self.bytes = self.kept.values().filter_map(|kept| Some(kept.picture.as_ref()?.0.bytes())).sum();
         self.frame += 1;
     }
 

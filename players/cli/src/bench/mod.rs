@@ -10,7 +10,7 @@ use std::time::Instant;
 
 use anyhow::{Context, bail};
 use clap::builder::RangedU64ValueParser;
-use ossein::{Document, Limits, LoadError, Loader, Player};
+use ossein::{Document, LoadError, Player};
 use ossein_headless::Step;
 
 use crate::{Status, tell};
@@ -105,9 +105,9 @@ impl Arguments {
 
     fn load(&self) -> Result<Document, LoadError> {
         // A profiler or a busy machine must not stop a script. The counted budget still does.
-        let mut limits = Limits::default();
+        let mut limits = self.document.loading.limits();
         limits.script_clock = None;
-        self.document.atlas.iter().fold(Document::loader().limits(limits), Loader::atlas).open(&self.document.path)
+        self.document.loading.loader().limits(limits).open(&self.document.path)
     }
 
     fn start(&self, document: &Document) -> anyhow::Result<Player> {

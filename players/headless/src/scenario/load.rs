@@ -9,13 +9,14 @@ use crate::step::{PLAY_OPTIONS, play_option, typed_value};
 use crate::words::{Read, Words};
 
 const OPTIONS: &[&str] =
-    &["machine", "animation", "stopped", "state", "skin", "seed", "input", "no-scripts", "atlas", "assets"];
+    &["machine", "animation", "stopped", "state", "skin", "seed", "input", "no-scripts", "atlas", "assets", "limit"];
 
 #[derive(Debug, Default)]
 pub(super) struct Load {
     document: PathBuf,
     atlas: Option<PathBuf>,
     asset_folders: Vec<PathBuf>,
+    limits: Limits,
     start: Option<Start>,
     states: Vec<(String, String)>,
     skins: Vec<String>,
@@ -65,6 +66,10 @@ impl Load {
                 "no-scripts" => load.skips_scripts = true,
                 "atlas" => load.atlas = Some(words.name()?.into()),
                 "assets" => load.asset_folders.push(words.name()?.into()),
+                "limit" => {
+                    let (name, value) = (words.name()?, words.number()?);
+                    load.limits.set(&name, value).map_err(|error| words.typo(error.to_string()))?;
+                }
                 option => {
                     if let Some(Start::Animation(_, options)) = &mut load.start {
                         *options = play_option(option, *options, words)?;
@@ -77,10 +82,10 @@ impl Load {
 
     /// Scripts get only their counted budget, with no clock behind it, so that a busy machine cannot change a result.
     pub(super) fn open(&self, folder: &Path) -> Result<(PlayerBuilder, Origin), Failure> {
-        let mut limits = Limits::default();
+        let mut limits = self.limits.clone();
         limits.script_clock = None;
         let (path, atlas) = (folder.join(&self.document), self.atlas.as_ref().map(|atlas| folder.join(atlas)));
-        let loader = atlas.iter().fold(Document::loader().limits(limits), Loader::atlas);
+        let loader = atlas.iter().fold(Document::loader().limits(limits).allow_any_rig(), Loader::atlas);
         let document = loader.open(&path).map_err(Failure::unloadable)?;
 
         let atlas_folder = atlas.as_deref().and_then(Path::parent).map(PathBuf::from);

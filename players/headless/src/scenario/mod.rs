@@ -16,8 +16,10 @@ pub use failure::Failure;
 pub use rehearsal::Rehearsal;
 pub use suite::{Results, Run, Suite};
 
-use std::fs;
 use std::path::{Path, PathBuf};
+
+use ossein::reading::{decode_text, mistaken_for, read_file};
+use ossein::{Finding, Limits};
 
 use line::{Instruction, Line};
 use rehearsal::Settings;
@@ -46,9 +48,11 @@ impl Scenario {
     /// Reads a file. The paths in it start at its folder.
     pub fn open(path: impl AsRef<Path>) -> Result<Self, Failure> {
         let path = path.as_ref();
-        let bytes = fs::read(path).map_err(|error| Failure::unusable(format!("cannot be read: {error}")));
-        let text = bytes.and_then(|bytes| {
-            String::from_utf8(bytes).map_err(|_| Failure::unusable("is not UTF-8 text; save it in that encoding"))
+        let unusable = |finding: &Finding| Failure::unusable(finding.to_string());
+        let bytes = read_file(path, &Limits::default()).map_err(|error| unusable(&error.findings()[0]));
+        let text = bytes.and_then(|bytes| match mistaken_for(&bytes) {
+            Some(what) => Err(Failure::unusable(format!("is not a scenario: it is {what}"))),
+            None => decode_text(&bytes).map(String::from).map_err(|finding| unusable(&finding)),
         });
         let scenario = text.and_then(|text| Self::parse(&text)).map_err(|failure| failure.in_file(Some(path)))?;
         Ok(Self { path: Some(path.into()), ..scenario })

@@ -75,11 +75,11 @@ impl Trace {
         let unusable = |problem| TraceError::Unusable { path: path.into(), problem };
         let bytes = open().and_then(|mut file| read_unzipped(&mut file, limits.file_bytes));
         let bytes = bytes.map_err(|error| unusable(format!("cannot be read: {error}")))?;
-        let text = bytes.strip_prefix(b"\xEF\xBB\xBF").unwrap_or(&bytes);
-        let parsed = serde_json::from_slice(text).and_then(|json| Ok((json, serde_json::from_slice::<Plan>(text)?)));
+        let text = &ossein::reading::decode_text(&bytes).map_err(|finding| unusable(finding.to_string()))?;
+        let parsed = serde_json::from_str(text).and_then(|json| Ok((json, serde_json::from_str::<Plan>(text)?)));
         let (json, plan) = parsed.map_err(|error| unusable(format!("is not a trace: {error}")))?;
         let beside = |name: &String| path.with_file_name("").join(name);
-        let loader = plan.atlas.iter().map(beside).fold(loader.limits(limits), Loader::atlas);
+        let loader = plan.atlas.iter().map(beside).fold(loader.limits(limits).allow_any_rig(), Loader::atlas);
         let document = load(loader, beside(&plan.document))?;
         Ok(Self { path: path.into(), json, plan, document })
     }

@@ -16,8 +16,10 @@ pub(super) fn check(root: Node<'_>, files: &Files<'_>) {
     for asset in loose.chain(atlas.objects("pages")).chain(root.objects("fonts")).chain(sounds) {
         let source = asset.required("src").and_then(Node::as_text);
         if let Some(path) = source.filter(|source| files.lacks_asset(source)) {
-            let message =
-                format!("there is no file {}; put it there, or correct its path from the document", quoted(path));
+            let message = format!(
+                "there is no file {} inside the document's folder; put it there, or correct its path",
+                quoted(path)
+            );
             asset.at("src").warn("missing-asset", message);
         }
     }

@@ -92,7 +92,7 @@ impl<'a> Reader<'a> {
             if key > 0 {
                 self.read_curve(&mut draft)?;
             }
-            let (start, length) = (self.offset(), self.count()?);
+            let (start, length) = (self.offset(), self.value_count()?);
             let offset = if length > 0 { self.unsigned()? } else { 0 };
             runs.push(at(start, checks::deform_run(offset, self.single_run(length)?, deform_length))?);
         }

@@ -14,8 +14,9 @@ use bumpalo::Bump;
 use super::export::Export;
 use super::links::Directory;
 
+use crate::format::budget::Allowance;
 use crate::model::Edition;
-use crate::{Finding, Place};
+use crate::{Finding, Limits, Place};
 use primitives::corrupt;
 
 /// The finding is boxed so that reading a number returns little more than the number.
@@ -38,9 +39,16 @@ struct Reader<'a> {
     /// For each type of constraint, where its indices count from. Only 4.2 numbers each type apart.
     constraint_bases: [usize; 5],
     directory: Directory<'a, usize>,
+    objects: Allowance,
+    values: Allowance,
 }
 
-pub(super) fn read<'a>(bytes: &'a [u8], edition: Edition, arena: &'a Bump) -> Result<Export<'a>, Finding> {
+pub(super) fn read<'a>(
+    bytes: &'a [u8],
+    edition: Edition,
+    limits: &Limits,
+    arena: &'a Bump,
+) -> Result<Export<'a>, Finding> {
     let export = Export {
         edition,
         bounds: [0.0; 4],
@@ -61,6 +69,8 @@ pub(super) fn read<'a>(bytes: &'a [u8], edition: Edition, arena: &'a Bump) -> Re
         export,
         constraint_bases: [0; 5],
         directory: Directory::new(),
+        objects: Allowance::of_objects(limits),
+        values: Allowance::of_values(limits),
     };
     reader.read_file().map_err(|finding| *finding)?;
     Ok(reader.export)

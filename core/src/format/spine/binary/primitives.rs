@@ -200,9 +200,23 @@ impl<'a> Reader<'a> {
         }
     }
 
-    /// A number of things to come, each of which takes at least a byte.
+    /// A number of objects to come.
     #[inline(always)]
     pub(super) fn count(&mut self) -> Read<usize> {
+        let (start, count) = (self.offset(), self.any_count()?);
+        Ok(self.objects.spend_at(start, count).map(|()| count)?)
+    }
+
+    /// A number of vertices, weights or offsets to come.
+    #[inline(always)]
+    pub(super) fn value_count(&mut self) -> Read<usize> {
+        let (start, count) = (self.offset(), self.any_count()?);
+        Ok(self.values.spend_at(start, count).map(|()| count)?)
+    }
+
+    /// Each thing takes at least a byte.
+    #[inline(always)]
+    fn any_count(&mut self) -> Read<usize> {
         match (self.offset(), self.unsigned()?, self.rest.len()) {
             (_, count, left) if count <= left => Ok(count),
             (start, count, left) => {

@@ -145,14 +145,14 @@ impl<'a> Reader<'a> {
     }
 
     fn counted_vertices(&mut self, is_weighted: bool, most: usize) -> Read<(usize, Vertices)> {
-        let count = at(self.offset(), checks::vertex_count(self.count()?, most))?;
+        let count = at(self.offset(), checks::vertex_count(self.value_count()?, most))?;
         if !is_weighted {
             return Ok((count, Vertices::Rigid(self.repeat(count, Self::point)?)));
         }
         let expected_influences = if self.is_43() { self.unsigned()?.saturating_sub(count) } else { count };
         let mut influences = self.room_for(expected_influences);
         let influence_counts = self.repeat(count, |reader| {
-            let influence_count = reader.count()?;
+            let influence_count = reader.value_count()?;
             for _ in 0..influence_count {
                 let bone = BoneId::from_index(reader.bone_index()?);
                 let [x, y, weight] = reader.floats()?;

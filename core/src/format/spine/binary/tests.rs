@@ -1,10 +1,11 @@
 use bumpalo::Bump;
 
-use super::read;
 use crate::Place;
+use crate::format::spine::export::Export;
 use crate::format::spine::export::{AttachmentIndex, AttachmentKind, ConstraintKind, Inherit, Keys, Span};
 use crate::model::Edition::{self, V42, V43};
 use crate::model::Thickness;
+use crate::{Finding, Limits};
 
 struct Writer {
     edition: Edition,
@@ -91,6 +92,10 @@ fn samples() -> [(Edition, Vec<u8>); 2] {
         writer.header().bones_and_slots().ik_and_physics().skins().event().animation();
         (edition, writer.bytes)
     })
+}
+
+fn read<'a>(bytes: &'a [u8], edition: Edition, arena: &'a Bump) -> Result<Export<'a>, Finding> {
+    super::read(bytes, edition, &Limits::default(), arena)
 }
 
 #[test]

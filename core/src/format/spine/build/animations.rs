@@ -195,6 +195,8 @@ impl Builder<'_> {
                 (GroupKind::Switch, Channel::PhysicsReset, None)
             }
             Source::Events(ref keys) => {
+                // A key with no string of its own gets a copy of its event's.
+                keys.iter().try_for_each(|(_, payload)| self.spend::<u8>(payload.string.len()))?;
                 let keys = times.iter().zip(keys).map(|(&time, &key)| self.event_key(&draft.name, time, key));
                 draft.event_keys.extend(keys);
                 (GroupKind::Events, Channel::Events, None)

@@ -6,6 +6,7 @@ use glam::DVec2;
 use hashbrown::{HashMap, HashSet};
 
 use super::Builder;
+use crate::format::budget::triangulation_cost;
 use crate::format::spine::atlas::Region;
 use crate::format::spine::export::{self, AttachmentIndex, AttachmentKind as Kind, Export, Keys, Mesh};
 use crate::format::spine::links::geometry_of;
@@ -113,6 +114,7 @@ impl Builder<'_> {
             }
             Kind::Clipping { ref vertices, end, convex, inverse } => {
                 let outline = deformable(vertices);
+                self.triangulation.spend(triangulation_cost(outline.points.len()))?;
                 let handover = if self.export.edition == Edition::V42 { Handover::Never } else { Handover::Early };
                 let end = end.map(Id::from_index);
                 let clip = Clip::new(&outline, Keeps { convex, inverse }, end, handover);
@@ -139,6 +141,7 @@ impl Builder<'_> {
         let mut frames = Vec::new();
         for frame in 0..sequence.count {
             let name = format!("{}{:02$}", image.path, sequence.start + frame, sequence.digits);
+            self.spend::<u8>(name.len())?;
             let Some(surface) = self.frame(source, &name, &make)? else { break };
             frames.push(surface);
         }

@@ -99,7 +99,7 @@ impl Builder<'_> {
                  add `size: WIDTH, HEIGHT` under the page's name"
             );
             self.report(Finding::error("missing-page", Place::File, message));
-        } else if files.lacks(&file) {
+        } else if files.lacks_asset(&file) {
             let message = format!("the page {name} of the atlas {atlas} is not there; put the image beside the atlas");
             self.report(Finding {
                 severity: Severity::Warning,
@@ -113,6 +113,7 @@ impl Builder<'_> {
             size: size.unwrap_or(DVec2::ONE).into(),
             premultiplied: page.premultiplied,
             sampling: page.sampling,
+            is_of_rig: true,
         });
         *self.textures[index].insert(id)
     }

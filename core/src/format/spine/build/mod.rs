@@ -17,9 +17,10 @@ use super::Source;
 use super::atlas::Atlas;
 use super::atlas_choice::stem_of;
 use super::export::{AttachmentIndex, Export};
+use crate::format::budget::Allowance;
 use crate::format::files::folder_of;
 use crate::model::{Activation, AttachmentId, Id, Label, Mixing, Model, Rules, Solving, TextureId};
-use crate::{Artboard, Finding, LoadError, Place, SharedStr};
+use crate::{Artboard, Finding, LoadError, SharedStr};
 use channels::Channels;
 
 /// Beyond this many, more would help nobody.
@@ -45,7 +46,8 @@ struct Builder<'a> {
     /// The IK constraints whose bend, stretch or compress is keyed.
     switched_iks: HashSet<usize>,
     /// Links, sequences and orders multiply, so a small file could otherwise ask for any amount of memory.
-    bytes_left: usize,
+    expansion: Allowance,
+    triangulation: Allowance,
 }
 
 pub(super) fn model(
@@ -81,7 +83,8 @@ pub(super) fn model(
         channels: Channels::new(export.bones.len()),
         level: Level::new(),
         switched_iks: HashSet::new(),
-        bytes_left: source.limits.file_bytes,
+        expansion: Allowance::of_expansion(source.limits),
+        triangulation: Allowance::of_triangulation(source.limits),
     };
     let built = builder.build();
     builder.findings.extend(built.err());
@@ -101,7 +104,7 @@ impl Builder<'_> {
         self.add_events();
         self.add_animations()?;
         self.model.derive_bone_tree();
-        Ok(())
+        self.model.derive_work()
     }
 
     fn report(&mut self, finding: Finding) {
@@ -113,12 +116,7 @@ impl Builder<'_> {
 
     /// Charges for a list that the file does not spell out.
     fn spend<T>(&mut self, count: usize) -> Result<(), Finding> {
-        self.bytes_left = self.bytes_left.checked_sub(count.saturating_mul(size_of::<T>())).ok_or_else(|| {
-            let most = self.source.limits.file_bytes;
-            let message = format!("expands to more than {most} bytes; to load it, raise `Limits::file_bytes`");
-            Finding::error("too-large", Place::File, message)
-        })?;
-        Ok(())
+        self.expansion.spend(count.saturating_mul(size_of::<T>()))
     }
 
     fn attachment_id(&self, index: AttachmentIndex) -> AttachmentId {

@@ -1,0 +1,185 @@
+//! The most that one frame can cost.
+//!
+//! A short file can ask for the product of two of its counts on every frame: many layers that each play a long
+//! animation, or many constraints on the root of many bones. These sums are of such products. A step is about the cost
+//! of one vertex or one timeline. Particles and scripts have limits of their own.
+
+use super::machine::{Machine, Plays};
+use super::{Animation, AnimationId, Attachment, BoneId, Constraint, Content, Id, Keys, Model, Solver, Surface};
+use crate::{Finding, Limits, Place};
+
+/// A cross-fade between two blends lays four animations.
+const LAYINGS_PER_LAYER: f64 = 4.0;
+
+/// A long step makes up to 4,096 steps of a spring, which are cheap.
+const STEPS_PER_SPRING: f64 = 1024.0;
+
+/// A path is measured in 32 chords for each three points.
+const STEPS_PER_PATH_POINT: f64 = 11.0;
+
+const TEXT_BYTES_PER_STEP: f64 = 16.0;
+
+impl Model {
+    /// Notes what posing costs, and refuses a document whose frame could pass [`Limits::frame_work`].
+    pub(crate) fn derive_work(&mut self) -> Result<(), Finding> {
+        let geometry = self.geometry();
+        let tracks = self.animations.iter().map(|animation| self.laying(animation)).fold(Laid::default(), Laid::max);
+        let mut laid = tracks.times(LAYINGS_PER_LAYER);
+        let mut listeners = 0.0_f64;
+        if !self.machines.is_empty() || self.slid_animations().next().is_some() {
+            let costs = Vec::from_iter(self.animations.iter().map(|animation| self.laying(animation)));
+            laid = self.machines.iter().map(|machine| layers(machine, &costs)).fold(laid, Laid::max);
+            laid = self.slid_animations().map(|animation| costs[animation]).fold(laid, Laid::plus);
+            listeners = self.machines.iter().map(|machine| machine.listeners.len() as f64).fold(0.0, f64::max);
+        }
+        // Each deform that is laid goes through those laid before it, and then through a mesh.
+        let animating = laid.steps + laid.deforms * (laid.deforms + geometry.largest);
+        let solving = self.solving(&geometry);
+        self.posing_work = (tracks.steps + solving) as usize;
+
+        let parts = [
+            (animating, "layers, sliders and their animations"),
+            (solving, "constraints and the bones below them"),
+            (geometry.drawing, "attachments"),
+            (listeners * geometry.largest, "listeners and their hit areas"),
+        ];
+        let (work, limit) = (parts.iter().map(|part| part.0).sum::<f64>(), self.limits.frame_work);
+        if work <= limit as f64 {
+            return Ok(());
+        }
+        let (_, most) = parts.into_iter().fold(parts[0], |most, part| if part.0 > most.0 { part } else { most });
+        let advice = Limits::how_to_raise("frame_work");
+        let message =
+            format!("one frame could take {work:.0} steps, over {limit}, most for its {most}; to load it, {advice}");
+        Err(Finding::error("too-large", Place::File, message))
+    }
+
+    fn slid_animations(&self) -> impl Iterator<Item = AnimationId> {
+        let scrubbed = self.constraints.iter().filter_map(|constraint| match &constraint.solver {
+            Some(Solver::Scrubber(scrubber)) => Some(scrubber.animation),
+            _ => None,
+        });
+        self.sliders.iter().map(|slider| slider.animation).chain(scrubbed)
+    }
+
+    fn laying(&self, animation: &Animation) -> Laid {
+        let keys = animation.audio_keys.len() + animation.event_keys.len();
+        let resets = animation.reset_keys.len() as f64 * self.constraints.len() as f64;
+        let mut laid = Laid { steps: (animation.components.len() + keys) as f64 + resets, deforms: 0.0 };
+        for timeline in &animation.timelines {
+            match &timeline.keys {
+                Keys::DrawOrder(_) | Keys::Folder(_) => laid.steps += self.slots.len() as f64,
+                Keys::FlipBook(book) => laid.steps += book.audience.slots.len() as f64,
+                Keys::Morph(morph) => laid.deforms += morph.audience.slots.len() as f64,
+                Keys::Deform(..) => laid.deforms += 1.0,
+                _ => laid.steps += 1.0,
+            }
+        }
+        laid
+    }
+
+    fn geometry(&self) -> Geometry {
+        let mut geometry = Geometry::default();
+        let size = |surface: &Surface| (surface.uvs.len() + surface.indices.len()) as f64;
+        for Attachment { outline, content, .. } in &self.attachments {
+            let corners = outline.points.len() as f64;
+            let mut moved = corners + outline.weights.as_ref().map_or(0, |weights| weights.influences.len()) as f64;
+            match content {
+                Content::Quad(_) => continue,
+                Content::Image { surface, .. } | Content::Shape { surface, .. } => moved += size(surface),
+                Content::Sequence(sequence) => moved += sequence.frames.iter().flatten().map(size).fold(0.0, f64::max),
+                Content::Text(_) => geometry.drawing += self.limits.text_bytes as f64 / TEXT_BYTES_PER_STEP,
+                // One that changes shape is triangulated on every frame.
+                Content::Clipping(_) if outline.weights.is_some() || outline.deforms != [None; 2] => {
+                    geometry.drawing += corners * corners * corners.min(512.0) / 16.0;
+                }
+                Content::Path { .. } => geometry.longest_path = geometry.longest_path.max(moved),
+                _ => {}
+            }
+            geometry.drawing += moved;
+            geometry.largest = geometry.largest.max(moved);
+        }
+        geometry
+    }
+
+    /// The bones below an edit are placed again only when they are needed, so going on down a chain costs little.
+    fn solving(&self, geometry: &Geometry) -> f64 {
+        let below = |bone: BoneId| &self.bones[bone].descendants;
+        // Depth first, a bone comes just before its descendants.
+        let is_below = |bone: BoneId, root: BoneId| below(root).contains(&(below(bone).start - 1));
+        let (mut work, mut edited) = (self.bones.len() as f64, None);
+        for Constraint { solver, bones, needs, .. } in self.solve_order.iter().map(|&id| &self.constraints[id]) {
+            let reads_below = |root| needs.iter().any(|&read| is_below(read, root) && !bones.contains(&read));
+            match solver {
+                Some(Solver::Path(_) | Solver::PathStations(_)) => {
+                    work += geometry.longest_path * STEPS_PER_PATH_POINT + self.attachments.len() as f64;
+                    edited = None;
+                }
+                Some(Solver::Springs(_)) => work += STEPS_PER_SPRING,
+                Some(Solver::Physics(_)) => {}
+                _ if bones.len() > 2 || edited.is_some_and(reads_below) => edited = None,
+                _ => {}
+            }
+            let mappings = match solver {
+                Some(Solver::Transform(copy)) => copy.mappings.len(),
+                Some(Solver::ChannelMap(transfer)) => transfer.routes.iter().map(|route| route.outputs.len()).sum(),
+                _ => 0,
+            };
+            for &bone in bones {
+                let goes_on_down = edited.replace(bone).is_some_and(|root| is_below(bone, root));
+                work += (1 + mappings + if goes_on_down { 0 } else { below(bone).len() }) as f64;
+            }
+        }
+        work
+    }
+}
+
+fn layers(machine: &Machine, costs: &[Laid]) -> Laid {
+    let dearest = |plays: &Plays| match plays {
+        Plays::Nothing | Plays::NothingFor(_) | Plays::Exit => Laid::default(),
+        Plays::Animation(animation) => costs[animation.to_index()],
+        Plays::Plane(blend) => {
+            let each = blend.animations.iter().flatten().map(|animation| costs[animation.to_index()]);
+            each.fold(Laid::default(), Laid::max).times(1.5)
+        }
+        Plays::Direct(entries) => {
+            entries.iter().map(|entry| costs[entry.animation.to_index()]).fold(Laid::default(), Laid::plus)
+        }
+        Plays::Blend { entries, .. } => {
+            entries.iter().filter_map(|entry| Some(costs[entry.animation?.to_index()])).fold(Laid::default(), Laid::max)
+        }
+    };
+    let layers = machine.layers.iter();
+    let each =
+        layers.map(|layer| layer.states.iter().map(|state| dearest(&state.plays)).fold(Laid::default(), Laid::max));
+    each.fold(Laid::default(), Laid::plus).times(LAYINGS_PER_LAYER)
+}
+
+/// What laying some animations takes.
+#[derive(Clone, Copy, Default)]
+struct Laid {
+    steps: f64,
+    deforms: f64,
+}
+
+impl Laid {
+    fn max(self, other: Self) -> Self {
+        Self { steps: self.steps.max(other.steps), deforms: self.deforms.max(other.deforms) }
+    }
+
+    fn plus(self, other: Self) -> Self {
+        Self { steps: self.steps + other.steps, deforms: self.deforms + other.deforms }
+    }
+
+    fn times(self, count: f64) -> Self {
+        Self { steps: self.steps * count, deforms: self.deforms * count }
+    }
+}
+
+#[derive(Default)]
+struct Geometry {
+    /// Every attachment, as if all were shown at once.
+    drawing: f64,
+    largest: f64,
+    longest_path: f64,
+}

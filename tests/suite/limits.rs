@@ -1,0 +1,180 @@
+//! Short files that ask for much: each is refused by a limit that it names, and loads once that is raised.
+
+use ossein::{Document, DrawBuffer, Encoding, Limits, Loader, Placement, Player};
+use ossein_tests::*;
+use serde_json::{Value as Json, json};
+
+fn within(name: &str, value: f64) -> Limits {
+    let mut limits = untimed();
+    limits.set(name, value).unwrap();
+    limits
+}
+
+#[track_caller]
+fn assert_refused(loader: &Loader<'_>, bytes: &[u8], limit: &str) -> String {
+    let error = loader.load(bytes).unwrap_err();
+    assert!(error.findings().iter().any(|finding| finding.code == "too-large"), "{error}");
+    assert!(error.to_string().contains(&format!("raise `Limits::{limit}` (`--limit {limit}=N`)")), "{error}");
+    error.to_string()
+}
+
+#[track_caller]
+fn assert_bounded_by(limit: &str, [low, high]: [f64; 2], loader: &Loader<'_>, bytes: &[u8]) {
+    assert_refused(&loader.clone().limits(within(limit, low)), bytes, limit);
+    loader.clone().limits(within(limit, high)).load(bytes).unwrap();
+}
+
+fn many(count: usize, make: impl Fn(usize) -> Json) -> Json {
+    (0..count).map(make).collect()
+}
+
+fn circle(corners: usize) -> Json {
+    let corner = |index| libm::sincos(index as f64 / corners as f64 * std::f64::consts::TAU);
+    (0..corners).map(corner).flat_map(|(y, x)| [100.0 * x, 100.0 * y]).collect()
+}
+
+#[test]
+fn counts_and_depth_are_bounded_in_both_encodings() {
+    let nested = (0..20).fold(json!(0), |inner, _| json!([inner]));
+    // Brackets, commas and quotes in a string count for nothing.
+    let draft = Draft::default().set("name", "\\\"{[,".repeat(200)).set("deep", nested);
+    let text = draft.set("objects", many(100, |_| json!({}))).set("numbers", many(1000, |_| json!(0))).text();
+    for bytes in [Document::convert(text.as_bytes(), Encoding::Binary).unwrap(), text.into()] {
+        let length = bytes.len() as f64;
+        assert_bounded_by("file_bytes", [length - 1.0, length], &Document::loader(), &bytes);
+        assert_bounded_by("nesting", [20.0, 21.0], &Document::loader(), &bytes);
+        assert_bounded_by("objects", [103.0, 104.0], &Document::loader(), &bytes);
+        assert_bounded_by("values", [1100.0, 1300.0], &Document::loader(), &bytes);
+    }
+}
+
+#[cfg(feature = "spine")]
+#[test]
+fn exports_and_atlases_are_bounded_too() {
+    for export in robot::EXPORTS {
+        for limit in ["objects", "values", "expanded_bytes", "frame_work"] {
+            assert_bounded_by(limit, [100.0, 1e5], &robot::loader(), export);
+        }
+    }
+    let atlas = [robot::ATLAS, &"region\n".repeat(5000)].concat();
+    let loader = Document::loader().file("robot.atlas", atlas.as_bytes());
+    assert_bounded_by("objects", [5000.0, 6000.0], &loader, robot::JSON.as_bytes());
+}
+
+#[cfg(feature = "spine")]
+#[test]
+fn what_an_export_repeats_counts_each_time() {
+    let export = |fields: Json| {
+        let mut export = json!({"skeleton": {"spine": "4.2.43"}, "bones": [{"name": "root"}]});
+        export.as_object_mut().unwrap().extend(fields.as_object().unwrap().clone());
+        export.to_string()
+    };
+    let events = json!({"events": {"e": {"string": "x".repeat(1000)}}, "animations": {"a": {"events": many(1000, |_| json!({"name": "e"}))}}});
+    assert_bounded_by("expanded_bytes", [0.9e6, 1.1e6], &robot::loader(), export(events).as_bytes());
+
+    let mesh = json!({"type": "mesh", "path": "head", "uvs": vec![0; 6], "vertices": vec![0; 6], "triangles": vec![0; 60_000]});
+    let link = |index| (format!("link{index}"), json!({"type": "linkedmesh", "path": "head", "parent": "mesh"}));
+    let shown: Json = [("mesh".into(), mesh)].into_iter().chain((0..1000).map(link)).collect();
+    let links =
+        json!({"slots": [{"name": "s", "bone": "root"}], "skins": [{"name": "default", "attachments": {"s": shown}}]});
+    assert!(assert_refused(&robot::loader(), export(links).as_bytes(), "frame_work").contains("attachments"));
+}
+
+#[test]
+fn a_polygon_counts_for_each_region_that_has_it() {
+    let region = json!({"image": "i", "page": "p", "width": 1, "height": 1, "polygon": circle(1000)});
+    let atlas = json!({"pages": [{"name": "p", "width": 1, "height": 1}], "regions": [region]});
+    let shown = json!({"type": "region", "image": "i"});
+    let draft = (0..100).fold(Draft::default().image("i").set("atlas", atlas), |draft, index| {
+        draft.slot(&format!("s{index}"), shown.clone())
+    });
+    assert_bounded_by("expanded_bytes", [1e6, 1e7], &Document::loader(), draft.text().as_bytes());
+}
+
+#[test]
+fn triangulation_is_bounded_for_the_whole_file() {
+    let draft = Draft::default().slot("shape", json!({"type": "shape", "shape": "polygon", "points": circle(100)}));
+    let draft = draft.slot("mask", json!({"type": "clipping", "vertices": circle(100)}));
+    assert_bounded_by("triangulation_work", [19_999.0, 20_000.0], &Document::loader(), draft.text().as_bytes());
+}
+
+#[test]
+fn a_frame_may_not_cost_the_product_of_two_large_counts() {
+    let refusal = |draft: Draft| assert_refused(&Document::loader(), draft.text().as_bytes(), "frame_work");
+    let long = Draft::default().animation("long", (0..4000).map(|_| hold("x", 1.0)));
+    let layer = |_| json!({"entry": "s", "states": [{"name": "s", "animation": "long"}]});
+    assert!(refusal(long.clone().set("stateMachines", json!([{"layers": many(4000, layer)}]))).contains("layers"));
+    assert!(
+        refusal(long.set("skeleton.sliders", many(10_000, |_| json!({"animation": "long", "bone": "root"}))))
+            .contains("sliders")
+    );
+
+    let chain = Draft::default().set("skeleton.bones", chain_of(6000));
+    let physics = many(6000, |_| json!({"bone": "0", "mix": 1}));
+    assert!(refusal(chain.set("skeleton.physics", physics)).contains("constraints"));
+
+    let area = Draft::default().slot("area", json!({"type": "boundingBox", "vertices": circle(6000)}));
+    let listeners = json!([{"listeners": many(6000, |_| json!({"slot": "area", "event": "move"}))}]);
+    assert!(refusal(area.set("stateMachines", listeners)).contains("listeners"));
+}
+
+fn chain_of(count: usize) -> Json {
+    let parent = |index: usize| index.checked_sub(1).map(|parent| parent.to_string());
+    many(count, |index| json!({"name": index.to_string(), "parent": parent(index), "x": 1}))
+}
+
+/// A debug build's frames are several times those of a release build.
+#[test]
+fn the_deepest_documents_load_and_play_on_a_small_stack() {
+    let physics = many(20_000, |index| json!({"name": index.to_string(), "bone": index.to_string(), "mix": 1}));
+    let draft = Draft::default().set("skeleton.bones", chain_of(20_000)).set("skeleton.physics", physics);
+    let text = draft.set("deep", (0..126).fold(json!(0), |inner, _| json!({"in": inner}))).set("width", "late").text();
+    let on_a_small_stack = move || {
+        let binary = Document::convert(text.as_bytes(), Encoding::Binary).unwrap();
+        let report = Document::loader().check_bytes(&binary);
+        assert!(!report.has_errors(), "{:?}", report.findings.iter().find(|f| f.severity == ossein::Severity::Error));
+        let mut player = Player::new(&load(Document::convert(&binary, Encoding::Text).unwrap())).unwrap();
+        player.advance(0.1);
+        assert_refused(&Document::loader(), "{\"\":".repeat(100_000).as_bytes(), "nesting");
+        player.bones().last().unwrap().world().position()
+    };
+    let tip = std::thread::Builder::new().stack_size(512 << 10).spawn(on_a_small_stack).unwrap().join().unwrap();
+    assert_eq!(tip, [20_000.0, 0.0]);
+}
+
+#[test]
+fn a_text_is_cut_at_a_character() {
+    let draft = Draft::default()
+        .input("s", "é".repeat(1000))
+        .slot("label", json!({"type": "text", "text": "{s}".repeat(1000)}));
+    let shown = |limits| {
+        let document = Document::loader().limits(limits).load(draft.text().as_bytes()).unwrap();
+        Player::new(&document).unwrap().slot("label").unwrap().text().unwrap()
+    };
+    assert_eq!((shown(untimed()).len(), shown(within("text_bytes", 5.0))), (64 << 10, "éé".into()));
+}
+
+#[test]
+fn cutting_to_a_mask_ends_with_the_frames_work() {
+    let triangles = [0, 1, 2].repeat(1000);
+    let mesh = json!({"type": "mesh", "image": "i", "vertices": [-999, -999, 999, -999, 0, 999], "uvs": vec![0; 6], "triangles": triangles});
+    let draft = Draft::default()
+        .image("i")
+        .slot("mask", json!({"type": "clipping", "vertices": circle(100)}))
+        .slot("mesh", mesh);
+    let vertices = |work| {
+        let document = Document::loader().limits(within("frame_work", work)).load(draft.text().as_bytes()).unwrap();
+        let mut buffer = DrawBuffer::new();
+        buffer.set_cut_to_masks(true);
+        Player::new(&document).unwrap().draw_into(&mut buffer, Placement::IDENTITY);
+        buffer.vertices().len()
+    };
+    assert!(vertices(1e8) >= 100 * 1000 && (1..2000).contains(&vertices(16_000.0)));
+}
+
+#[test]
+fn an_unknown_limit_lists_the_known() {
+    let refusal = |name, value| Limits::default().set(name, value).unwrap_err().to_string();
+    assert!(refusal("bytes", 1.0).contains("the limits are file_bytes, nesting, "));
+    assert_eq!(refusal("values", f64::NAN), "values cannot be NaN; give 0 or more");
+}
