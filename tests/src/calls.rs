@@ -1,7 +1,7 @@
 //! Random calls of a player.
 
 use ossein::audio::VoiceId;
-use ossein::{BoneProperty, Document, InputKind, Player, Transform, Value};
+use ossein::{BoneProperty, Document, InputKind, Player, Snapshot, Transform, Value};
 
 use crate::Dice;
 
@@ -41,6 +41,13 @@ fn input<'a>(dice: &mut Dice, document: &'a Document, kinds: &[InputKind]) -> &'
 fn value(dice: &mut Dice) -> Value {
     let values = [dice.around(1.0).into(), dice.flag().into(), dice.pick(AWKWARD_TEXTS).into(), Value::Null];
     dice.pick(values)
+}
+
+/// Of a player that has just started.
+fn snapshot(dice: &mut Dice, document: &Document) -> Snapshot {
+    let mut player = Player::new(document).unwrap();
+    player.advance(dice.share());
+    player.save()
 }
 
 calls! { |player, dice, document|

@@ -11,21 +11,26 @@ static SCHEMA: LazyLock<Json> = LazyLock::new(|| serde_json::from_str(Document::
 
 const ORDINARY_NUMBERS: [f64; 10] = [0.0, 0.0, 1.0, 1.0, 0.1, 0.5, -1.0, 2.0, 3.0, 90.0];
 
-/// Makes one change: a value is replaced, moved or removed, or one that the schema allows is added.
-pub fn damage(document: &mut Json, dice: &mut Dice) {
+/// In each change a value is replaced, moved or removed, or one that the schema allows is added.
+pub fn damage(document: &mut Json, changes: usize, dice: &mut Dice) {
     let original = document.clone();
     let mut maker = Maker::new(&original, dice, true);
-    if maker.dice.below(3) > 0 || maker.grow(document).is_none() {
-        maker.spoil(document);
+    for _ in 0..changes {
+        if maker.dice.below(3) > 0 || maker.grow(document).is_none() {
+            maker.spoil(document);
+        }
     }
 }
 
-/// Adds a field or an entry that the schema allows, with numbers of an ordinary size, somewhere in a part of a document.
-pub fn grow(document: &mut Json, part: &str, dice: &mut Dice) {
+/// Adds fields and entries that the schema allows, with numbers of an ordinary size, all over one part of a document.
+pub fn grow(document: &mut Json, part: &str, additions: usize, dice: &mut Dice) {
     let original = document.clone();
     let mut maker = Maker::new(&original, dice, false);
-    let (value, _, schema) = maker.somewhere_in(&mut document[part], part, &SCHEMA["properties"][part], is_container);
-    maker.add_to(value, schema);
+    for _ in 0..additions {
+        let (value, _, schema) =
+            maker.somewhere_in(&mut document[part], part, &SCHEMA["properties"][part], is_container);
+        maker.add_to(value, schema);
+    }
 }
 
 struct Maker<'a> {
@@ -187,5 +192,10 @@ fn children(json: &Json) -> impl Iterator<Item = &Json> {
 }
 
 fn count(json: &Json, wanted: fn(&Json) -> bool) -> usize {
-    usize::from(wanted(json)) + children(json).map(|child| count(child, wanted)).sum::<usize>()
+    let below = match json {
+        Json::Array(entries) => entries.iter().map(|entry| count(entry, wanted)).sum(),
+        Json::Object(members) => members.values().map(|member| count(member, wanted)).sum(),
+        _ => 0,
+    };
+    below + usize::from(wanted(json))
 }

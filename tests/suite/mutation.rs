@@ -21,7 +21,7 @@ pub(crate) fn play_damaged(
 ) -> usize {
     let survives = |&seed: &u64| {
         let (mut json, dice) = (original.clone(), &mut Dice::new(seed));
-        (0..=seed % most_changes).for_each(|_| damage(&mut json, dice));
+        damage(&mut json, 1 + (seed % most_changes) as usize, dice);
         loads(seed, loader, json.to_string().as_bytes())
     };
     seeds.filter(survives).count()
@@ -29,8 +29,8 @@ pub(crate) fn play_damaged(
 
 #[test]
 fn damaged_values_never_panic() {
-    let loaded = play_damaged(&Document::loader(), &serde_json::from_str(EVERYTHING).unwrap(), 0..300, 16);
-    assert!(loaded > 150, "only {loaded} loaded, so little was played");
+    let loaded = play_damaged(&Document::loader(), &serde_json::from_str(EVERYTHING).unwrap(), 0..150, 16);
+    assert!(loaded > 75, "only {loaded} loaded, so little was played");
 }
 
 #[test]

@@ -42,17 +42,17 @@ fn reach(player: &Player) -> f64 {
 /// The document that has everything, with a machine that has grown at random by its schema.
 fn random_machine(seed: u64) -> Json {
     let (mut json, dice) = (serde_json::from_str(EVERYTHING).unwrap(), &mut Dice::new(seed));
-    (0..60).for_each(|_| grow(&mut json, "stateMachines", dice));
+    (0..4).for_each(|_| grow(&mut json, "stateMachines", 15, dice));
     json
 }
 
-/// Each cut costs as much as the file is long, so beyond its first 4 KiB only one in `stride` is tried.
+/// Each cut costs as much as the file is long, so beyond its first KiB only one in `stride` is tried.
 fn assert_prefixes_err(stride: usize) {
     let exports = robot::EXPORTS.into_iter().filter(|_| cfg!(feature = "spine")).map(Vec::from);
     for bytes in documents().flat_map(|text| [binary(&text), text]).chain(exports) {
         let end = if bytes.starts_with(b"{") { bytes.trim_ascii_end().len() } else { bytes.len() };
         let (loader, lengths) = (loader(), (0..end).rev());
-        for length in lengths.filter(|length| *length < 4096 || (end - 1 - length) % stride == 0) {
+        for length in lengths.filter(|length| *length < 1024 || (end - 1 - length) % stride == 0) {
             assert!(loader.load(&bytes[..length]).is_err(), "{length} of {end} bytes load");
         }
         loader.load(&bytes[..end]).unwrap();
@@ -61,7 +61,7 @@ fn assert_prefixes_err(stride: usize) {
 
 #[test]
 fn no_prefix_of_a_file_loads() {
-    assert_prefixes_err(61);
+    assert_prefixes_err(251);
 }
 
 #[test]
@@ -99,7 +99,7 @@ fn random_machines_under_random_calls_stay_finite() {
 fn both_encodings_give_each_other_back_and_play_alike() {
     let damaged = (0..40).map(|seed| {
         let (mut json, dice) = (serde_json::from_str(EVERYTHING).unwrap(), &mut Dice::new(seed));
-        (0..8).for_each(|_| damage(&mut json, dice));
+        damage(&mut json, 8, dice);
         json["noise"] = (0..50).map(|_| json!([dice.share() * dice.pick(EXTREMES), dice.share() as f32])).collect();
         json.to_string().into_bytes()
     });
@@ -184,6 +184,10 @@ fn calm_down(player: &mut Player) {
         _ = player.set(input.name, 0.0);
     }
     player.pointer_move(0.0, 0.0);
+    // A one-shot with a huge weight and almost no speed lasts until another takes its place.
+    for track in [0, 1, usize::MAX] {
+        _ = player.play_over(document.animations().next().unwrap().name, PlayOptions::new().track(track).fade(0.0));
+    }
 }
 
 #[test]

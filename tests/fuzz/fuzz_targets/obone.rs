@@ -9,4 +9,6 @@ fuzz_target!(init: sow(documents()), |bytes: &[u8]| {
     assert_round_trip(bytes);
 });
 
-fuzz_mutator!(|buffer: &mut [u8], size: usize, max: usize, seed: u32| { mutate_tree_or_bytes(buffer, size, max, seed) });
+fuzz_mutator!(|buffer: &mut [u8], size: usize, max: usize, seed: u32| {
+    mutate_tree_or_bytes(buffer, size, max, seed)
+});

@@ -42,5 +42,9 @@ fuzz_target!(init: sow(seeds()), |input: &[u8]| {
 });
 
 fuzz_mutator!(|buffer: &mut [u8], size: usize, max: usize, seed: u32| {
-    if buffer.starts_with(b"{") { mutate_tree(buffer, size, max, seed) } else { libfuzzer_sys::fuzzer_mutate(buffer, size, max) }
+    if buffer.starts_with(b"{") {
+        mutate_tree(buffer, size, max, seed)
+    } else {
+        libfuzzer_sys::fuzzer_mutate(buffer, size, max)
+    }
 });

@@ -5,12 +5,11 @@ use std::sync::LazyLock;
 
 use libfuzzer_sys::fuzz_target;
 use ossein::{Document, Player};
-use ossein_fuzz::{documents, files_in, loader, sow};
+use ossein_fuzz::{files_in, loaded_documents, sow};
 use ossein_headless::{Rehearsal, Scenario, Step};
-use ossein_tests::trial::small_limits;
+use ossein_tests::EXAMPLES;
 
-static DOCUMENTS: LazyLock<Vec<Document>> =
-    LazyLock::new(|| documents().iter().map(|text| loader().limits(small_limits()).load(text).unwrap()).collect());
+static DOCUMENTS: LazyLock<Vec<Document>> = LazyLock::new(loaded_documents);
 
 fn may_play(line: &str) -> bool {
     let is_long = |word: &str| word.trim_end_matches(['m', 's']).parse().is_ok_and(|number: f64| number > 3.0);
@@ -21,7 +20,7 @@ fn may_play(line: &str) -> bool {
 
 fuzz_target!(init: sow(files_in("examples", &["scenario"])), |text: &str| {
     drop(Scenario::parse(text).map_err(|failure| failure.to_string()));
-    let named = ["button", "knight", "portal", "robot"].iter().position(|name| text.contains(&format!("{name}.obone")));
+    let named = EXAMPLES.iter().chain(&["robot"]).position(|name| text.contains(&format!("{name}.obone")));
     let builder = Player::builder(&DOCUMENTS[named.unwrap_or(DOCUMENTS.len() - 1)]).scripts(false);
     let mut rehearsal = Rehearsal::new(builder).unwrap();
     for line in text.split(['\n', '\r']).filter(|line| may_play(line)).take(40) {

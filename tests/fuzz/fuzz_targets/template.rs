@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 
 use libfuzzer_sys::fuzz_target;
 use ossein::{Document, Player};
-use ossein_fuzz::{documents, loader, sow};
+use ossein_fuzz::{loaded_documents, sow};
 use ossein_tests::Draft;
 
 static DOCUMENT: LazyLock<Document> = LazyLock::new(|| {
@@ -14,7 +14,7 @@ static DOCUMENT: LazyLock<Document> = LazyLock::new(|| {
 });
 
 fn seeds() -> Vec<Vec<u8>> {
-    let documents = Vec::from_iter(documents().iter().map(|text| loader().load(text).unwrap()));
+    let documents = loaded_documents();
     let templates = documents.iter().flat_map(Document::texts).map(|(_, template)| template);
     let templates = templates.chain(["{n:$#,##0.0#} {{s}} {s} {b} {t}", "{ n :+0%}"]);
     templates.map(|template| [&1234.5_f64.to_le_bytes(), template.as_bytes()].concat()).collect()

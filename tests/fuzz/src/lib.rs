@@ -4,8 +4,9 @@ use std::path::{Path, PathBuf};
 use std::{env, fs};
 
 use ossein::{Document, Loader, Player};
-use ossein_tests::trial::{load_and_check, torment};
+use ossein_tests::trial::{load_and_check, small_limits, torment};
 use ossein_tests::{Dice, Draft, EVERYTHING, EXAMPLES, damage, example, robot};
+use serde_json::Value as Json;
 
 /// Writes the inputs that fuzzing starts from into the corpus, which is the first folder on the command line.
 pub fn sow(seeds: impl IntoIterator<Item: AsRef<[u8]>>) {
@@ -24,15 +25,34 @@ pub fn files_in(folder: &str, extensions: &[&str]) -> Vec<Vec<u8>> {
     paths.iter().map(|path| fs::read(path).unwrap()).collect()
 }
 
-/// Our own OpenBone documents, without their white space.
+/// Our own OpenBone documents. The long ones lose most of their artwork and timelines, which only repeat a few kinds.
 pub fn documents() -> Vec<Vec<u8>> {
     let written = EXAMPLES.iter().chain(&["robot"]).map(|name| example(name)).chain([EVERYTHING.into()]);
-    written.map(|text| compact(&text)).collect()
+    let thinned = written.map(|text| {
+        let mut json: Json = serde_json::from_slice(&text).unwrap();
+        if text.len() > 20_000.max(EVERYTHING.len()) {
+            for animation in json["animations"].as_array_mut().unwrap() {
+                animation["timelines"].as_array_mut().unwrap().truncate(3);
+            }
+            let mut count = 0..;
+            json["skeleton"]["skins"][0]["attachments"]
+                .as_object_mut()
+                .unwrap()
+                .retain(|_, _| count.next().unwrap() % 4 == 0);
+        }
+        json.to_string().into()
+    });
+    thinned.collect()
+}
+
+/// The same, loaded under small limits.
+pub fn loaded_documents() -> Vec<Document> {
+    documents().iter().map(|text| loader().limits(small_limits()).load(text).unwrap()).collect()
 }
 
 /// JSON without its white space, which a fuzzer would waste its time on.
 pub fn compact(json: &[u8]) -> Vec<u8> {
-    serde_json::from_slice::<serde_json::Value>(json).unwrap().to_string().into()
+    serde_json::from_slice::<Json>(json).unwrap().to_string().into()
 }
 
 /// A loader that has the files which the seeds ask for.
@@ -77,7 +97,7 @@ pub fn mutate_tree(buffer: &mut [u8], size: usize, max_size: usize, seed: u32) -
     let Ok(mut tree) = serde_json::from_slice(&buffer[..end]) else {
         return libfuzzer_sys::fuzzer_mutate(buffer, size, max_size);
     };
-    (0..=dice.below(4)).for_each(|_| damage(&mut tree, dice));
+    damage(&mut tree, 1 + dice.below(6), dice);
     let changed = [tree.to_string().as_bytes(), &buffer[end..size]].concat();
     let length = changed.len().min(max_size);
     buffer[..length].copy_from_slice(&changed[..length]);
