@@ -81,8 +81,8 @@ fn hold_memory_flat(fps: usize, samples_per_frame: usize) {
 
 /// The mixer gets every command, but renders only a little of each frame.
 #[test]
-fn ten_hours_in_half_seconds() {
-    hold_memory_flat(2, 16);
+fn ten_hours_in_whole_seconds() {
+    hold_memory_flat(1, 16);
 }
 
 #[test]

@@ -1,7 +1,7 @@
 //! Random calls of a player.
 
 use ossein::audio::VoiceId;
-use ossein::{BoneProperty, Document, InputKind, Player, Snapshot, Transform, Value};
+use ossein::{BoneProperty, CatchUp, Document, InputKind, Player, RootAxes, Snapshot, Transform, Value};
 
 use crate::Dice;
 
@@ -96,6 +96,9 @@ calls! { |player, dice, document|
     clear_track(dice.below(2));
     set_default_fade(dice.share());
     seek(dice.around(1.0));
+    catch_up(dice.around(0.2), CatchUp::new().step(dice.around(0.1)).max_steps(dice.below(9) as u32).silent(dice.flag()));
+    set_root_motion(dice.pick(document.bones()), [RootAxes::X, RootAxes::Y, RootAxes::Both][dice.below(3)]);
+    release_root_motion();
     // From here on, they stop or restart the machine.
     use_machine(dice.pick(document.machines().map(|machine| machine.name())));
     stop();

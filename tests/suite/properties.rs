@@ -195,14 +195,19 @@ fn wild_calls_do_not_poison_later_frames() {
     for text in documents() {
         let document = loader().load(&text).unwrap();
         for seed in 0..12 {
-            let (mut player, dice) = (Player::new(&document).unwrap(), &mut Dice::wild(seed));
+            let (mut player, dice) = (Player::builder(&document).record(true).build().unwrap(), &mut Dice::wild(seed));
             for _ in 0..60 {
                 call(dice.pick(calls_that_keep_the_machine().iter().copied()), &mut player, dice);
                 player.advance(dice.around(0.1));
             }
             calm_down(&mut player);
             (0..150).for_each(|_| player.advance(1.0 / 15.0));
-            assert!(reach(&player) < 1e4, "{} with seed {seed} reaches {}", document.name(), reach(&player));
+            assert!(
+                reach(&player) < 1e4,
+                "{:e} after:\n{}",
+                reach(&player),
+                player.recording(document.name()).unwrap()
+            );
         }
     }
 }

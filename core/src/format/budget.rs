@@ -44,6 +44,12 @@ impl Allowance {
         Self::new(limits.triangulation_work, "triangulation_work", excess)
     }
 
+    /// For what is given back, as depth is.
+    #[inline]
+    pub(super) fn check(&self, amount: usize) -> Result<(), Finding> {
+        if amount > self.limit { Err(self.refusal()) } else { Ok(()) }
+    }
+
     /// Once it has refused, nothing is left.
     #[inline]
     pub(super) fn spend(&self, amount: usize) -> Result<(), Finding> {
@@ -90,7 +96,7 @@ pub(super) fn count_json(text: &str, limits: &Limits) -> Result<(), Finding> {
             b'[' | b'{' => {
                 depth += 1;
                 Allowance::of_nesting(limits)
-                    .spend(depth)
+                    .check(depth)
                     .map_err(|refusal| at_end_of(&text[..text.len() - bytes.len()], refusal))?;
                 values.spend(1)?;
                 objects.spend((byte == b'{').into())?;
@@ -110,5 +116,5 @@ fn at_end_of(text: &str, finding: Finding) -> Finding {
 /// Any line of an atlas can be a region.
 pub(super) fn count_lines(text: &str, limits: &Limits) -> Result<(), Finding> {
     let lines = || text.split(['\n', '\r']).filter(|line| !line.is_empty()).count();
-    if is_short(text, limits) { Ok(()) } else { Allowance::of_objects(limits).spend(lines()) }
+    if is_short(text, limits) { Ok(()) } else { Allowance::of_objects(limits).check(lines()) }
 }

@@ -143,7 +143,7 @@ pub fn read_file(path: &Path, limits: &Limits) -> Result<Vec<u8>, LoadError> {
         }
         let file = std::fs::File::open(path).map_err(unreadable)?;
         let length = file.metadata().map_or(0, |metadata| metadata.len().try_into().unwrap_or(usize::MAX));
-        Allowance::of_file_bytes(limits).spend(length)?;
+        Allowance::of_file_bytes(limits).check(length)?;
         // A pipe has no length, and then one byte more than the limit is enough to know.
         let mut bytes = Vec::with_capacity(length);
         file.take((limits.file_bytes as u64).saturating_add(1)).read_to_end(&mut bytes).map_err(unreadable)?;
@@ -153,5 +153,5 @@ pub fn read_file(path: &Path, limits: &Limits) -> Result<Vec<u8>, LoadError> {
 }
 
 pub(super) fn check_size(bytes: &[u8], limits: &Limits) -> Result<(), Finding> {
-    Allowance::of_file_bytes(limits).spend(bytes.len())
+    Allowance::of_file_bytes(limits).check(bytes.len())
 }

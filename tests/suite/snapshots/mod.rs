@@ -11,7 +11,7 @@ use std::path::{Path, PathBuf};
 use ossein::{Document, Player, Rect};
 use ossein_tests::{robot, untimed};
 
-use crate::recording::{CALLS, Dice, call};
+use ossein_tests::{CALLS, Dice, call};
 
 fn in_repository(path: &str) -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join("..").join(path)
@@ -42,7 +42,7 @@ struct Host {
 impl Host {
     /// Starts the machine or the tracks, whichever it is to play.
     fn take(player: &mut Player, seed: u64) -> Self {
-        let mut dice = Dice(seed);
+        let mut dice = Dice::new(seed);
         let keeps_machine = player.document().machines().len() > 0 && dice.below(3) > 0;
         if keeps_machine != player.machine().is_some() {
             call(if keeps_machine { "use_machine" } else { "play" }, player, &mut dice);

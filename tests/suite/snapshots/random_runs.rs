@@ -7,7 +7,7 @@ use ossein::audio::AudioCommand;
 use ossein::{Document, DrawBuffer, Notice, Placement, Player, PlayerBuilder, Snapshot};
 
 use super::{Host, documents, in_repository, open};
-use crate::recording::Dice;
+use ossein_tests::Dice;
 
 /// A player, and what a mixer that follows its commands is playing.
 struct Heard {
@@ -107,7 +107,7 @@ fn situations(Heard { player, loops, mutes }: &Heard) -> Vec<&'static str> {
 fn goes_on_alike(name: &str, builder: &PlayerBuilder, rounds: u64) -> BTreeSet<&'static str> {
     let mut met = BTreeSet::new();
     let (mut original, mut used) = (Heard::new(builder, 1), Heard::new(builder, 2));
-    let (mut snapshot, dice) = (Snapshot::default(), &mut Dice(name.bytes().map(u64::from).sum()));
+    let (mut snapshot, dice) = (Snapshot::default(), &mut Dice::new(name.bytes().map(u64::from).sum()));
     for round in 0..rounds {
         let mut other_host = Host::take(&mut used.player, dice.below(usize::MAX) as u64);
         used.play(&mut other_host, dice.below(30));

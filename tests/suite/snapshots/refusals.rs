@@ -6,7 +6,7 @@ use serde_json::json;
 
 use super::random_runs::{assert_alike, seen};
 use super::{Host, documents};
-use crate::recording::Dice;
+use ossein_tests::Dice;
 
 const HEADER_BYTES: usize = 24;
 
@@ -177,7 +177,7 @@ fn a_forged_snapshot_is_refused_or_else_plays_on_and_comes_right() {
     let (mut accepted, mut refused) = (0, 0);
     for (name, document) in documents() {
         for seed in 0..6 {
-            let (mut player, dice) = (after_random_calls(&document, seed), &mut Dice(seed));
+            let (mut player, dice) = (after_random_calls(&document, seed), &mut Dice::new(seed));
             let honest = player.save();
             for attempt in 0..50 {
                 let (mut bytes, when) =

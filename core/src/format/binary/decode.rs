@@ -52,7 +52,39 @@ struct Decoder<'a> {
 }
 
 impl<'a> Decoder<'a> {
+    /// It recurses, so all else is left to other functions, which keeps its frames small.
     fn value(&mut self, depth: usize) -> Result<Json<'a>, Finding> {
+        match self.bytes.get(self.offset) {
+            Some(&tag::ARRAY) => {
+                let first = self.tree.items.len();
+                for _ in 0..self.open(depth)? {
+                    let item = self.value(depth + 1)?;
+                    self.tree.items.push(item);
+                }
+                Ok(self.tree.array_from(first))
+            }
+            Some(&tag::OBJECT) => {
+                let first = self.tree.members.len();
+                for _ in 0..self.open(depth)? {
+                    let member = (self.string()?, self.value(depth + 1)?);
+                    self.tree.members.push(member);
+                }
+                Ok(self.tree.object_from(first))
+            }
+            _ => self.plain_value(),
+        }
+    }
+
+    /// Passes the tag of a list or an object, and gives its number of entries.
+    fn open(&mut self, depth: usize) -> Result<usize, Finding> {
+        self.nesting.check(depth + 1).map_err(|refusal| Finding { place: Place::Byte(self.offset), ..refusal })?;
+        self.objects.spend_at(self.offset, (self.bytes[self.offset] == tag::OBJECT).into())?;
+        self.offset += 1;
+        self.value_count()
+    }
+
+    #[inline]
+    fn plain_value(&mut self) -> Result<Json<'a>, Finding> {
         let start = self.offset;
         let number = |number: f64| if number.is_finite() { Json::Number(number) } else { Json::Null };
         Ok(match self.array::<1>()?[0] {
@@ -64,25 +96,6 @@ impl<'a> Decoder<'a> {
             tag::SINGLE => number(widen(f32::from_le_bytes(self.array()?))),
             tag::DOUBLE => number(f64::from_le_bytes(self.array()?)),
             tag::STRING => Json::String(self.string()?),
-            tag::ARRAY => {
-                self.nesting.clone().spend_at(start, depth + 1)?;
-                let first = self.tree.items.len();
-                for _ in 0..self.value_count()? {
-                    let item = self.value(depth + 1)?;
-                    self.tree.items.push(item);
-                }
-                self.tree.array_from(first)
-            }
-            tag::OBJECT => {
-                self.nesting.clone().spend_at(start, depth + 1)?;
-                self.objects.spend_at(start, 1)?;
-                let first = self.tree.members.len();
-                for _ in 0..self.value_count()? {
-                    let member = (self.string()?, self.value(depth + 1)?);
-                    self.tree.members.push(member);
-                }
-                self.tree.object_from(first)
-            }
             tag::DATA_URI => {
                 let mut uri = format!("data:{};base64,", self.string()?);
                 BASE64_STANDARD.encode_string(self.counted_bytes()?, &mut uri);
