@@ -126,7 +126,8 @@ fn chain_of(count: usize) -> Json {
 /// A debug build's frames are several times those of a release build.
 #[test]
 fn the_deepest_documents_load_and_play_on_a_small_stack() {
-    let physics = many(20_000, |index| json!({"name": index.to_string(), "bone": index.to_string(), "mix": 1, "mass": 1}));
+    let physics =
+        many(20_000, |index| json!({"name": index.to_string(), "bone": index.to_string(), "mix": 1, "mass": 1}));
     let draft = Draft::default().set("skeleton.bones", chain_of(20_000)).set("skeleton.physics", physics);
     let text = draft.set("deep", (0..126).fold(json!(0), |inner, _| json!({"in": inner}))).set("width", "late").text();
     let on_a_small_stack = move || {

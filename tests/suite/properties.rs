@@ -35,7 +35,8 @@ fn reach(player: &Player) -> f64 {
     let mut buffer = DrawBuffer::new();
     player.draw_into(&mut buffer, Placement::IDENTITY);
     let vertices = buffer.items().flat_map(|item| item.vertices).flat_map(|vertex| vertex.position.map(f64::from));
-    let numbers = player.bones().filter(|bone| bone.is_active()).flat_map(|bone| bone.world().to_array()).chain(vertices);
+    let numbers =
+        player.bones().filter(|bone| bone.is_active()).flat_map(|bone| bone.world().to_array()).chain(vertices);
     numbers.map(f64::abs).max_by(f64::total_cmp).unwrap()
 }
 

@@ -77,13 +77,13 @@ fn a_path_with_no_scenario_is_an_error() {
     folder.write("good.scenario", "load tile.obone");
     folder.write("empty/notes.txt", "");
     folder.write("blank.scenario", "# later\n");
-    folder.write("wide.scenario", b"\xff\xfel\0");
+    folder.write("latin.scenario", b"# caf\xe9");
     folder.write("lost.scenario", "load gone.obone");
     for (path, message) in [
         ("empty", "empty: there is no `*.scenario` file"),
         ("absent", "absent: cannot be read"),
         ("blank.scenario", "blank.scenario: has no steps"),
-        ("wide.scenario", "wide.scenario: is not UTF-8"),
+        ("latin.scenario", "latin.scenario: byte 5: this is not UTF-8"),
         ("lost.scenario", "lost.scenario:1: gone.obone"),
         ("tile.obone", "tile.obone:1: `{` is not a step"),
         ("--fps 0", "give 1 to 10000"),
