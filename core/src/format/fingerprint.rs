@@ -7,7 +7,8 @@ use super::json::Json;
 /// Of a file that only a program writes. That is far less work than going through its values.
 pub(super) fn of_text(bytes: &[u8]) -> u64 {
     let text = bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(bytes).trim_ascii_end();
-    if !text.contains(&b'\r') {
+    // Unlike `contains`, this compiles to SIMD.
+    if text.iter().fold(0, |found, &byte| found | u8::from(byte == b'\r')) == 0 {
         return hash(text);
     }
     let mut text = text.to_vec();

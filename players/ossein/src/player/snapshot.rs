@@ -36,7 +36,8 @@ pub(super) struct Understudy {
 ///
 /// let mut twin = Player::new(&document)?;
 /// twin.restore(&bytes)?;
-/// [&mut knight, &mut twin].map(|player| player.advance(0.1));
+/// knight.advance(0.1);
+/// twin.advance(0.1);
 /// assert_eq!(twin.bone("hand")?.world(), knight.bone("hand")?.world());
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
