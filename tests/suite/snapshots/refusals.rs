@@ -125,7 +125,7 @@ fn nor_is_a_player_that_was_given_the_wildest_numbers() {
     for (name, document) in documents() {
         for seed in 0..8 {
             let mut player = Player::builder(&document).scripts(false).build().unwrap();
-            let (mut host, dice) = (Host::take(&mut player, seed), &mut Dice(seed));
+            let (mut host, dice) = (Host::take(&mut player, seed), &mut Dice::new(seed));
             for round in 0..40 {
                 let [x, y] = [(); 2].map(|()| dice.pick([f64::MAX, f64::MIN, f64::MIN_POSITIVE, 0.0, 1.0]));
                 let options = PlayOptions::new().track(dice.below(2)).speed(x).alpha(y).delay(x).fade(y);
