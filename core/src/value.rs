@@ -48,6 +48,7 @@ impl Value {
     }
 
     /// The value as JavaScript's `Boolean(value)` gives it.
+    #[doc(hidden)]
     pub fn is_truthy(&self) -> bool {
         match self {
             Self::Bool(flag) => *flag,
@@ -58,6 +59,7 @@ impl Value {
     }
 
     /// Calls `read` with the value as JavaScript's `String(value)` gives it, without allocating.
+    #[doc(hidden)]
     pub fn with_text<R>(&self, read: impl FnOnce(&str) -> R) -> R {
         match self {
             Self::Bool(flag) => read(if *flag { "true" } else { "false" }),

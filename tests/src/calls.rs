@@ -80,7 +80,6 @@ calls! { |player, dice, document|
     release_all();
     set_text(dice.pick(document.texts()).0, dice.flag().then(|| dice.pick(AWKWARD_TEXTS)));
     set_skins(document.skins().filter(|_| dice.flag()));
-    set_skins_next_frame(document.skins().filter(|_| dice.flag()));
     emit_particles(slot(dice, document), dice.below(9) as u32);
     set_emitting(slot(dice, document), dice.flag());
     restart_emitter(slot(dice, document));

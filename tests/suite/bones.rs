@@ -54,6 +54,7 @@ fn a_skin_lies_over_the_default_skin() {
     let mut player = Draft::default().slot("hat", square()).slot("boot", square()).push("skeleton.skins", skin).play();
     for (skin, left_edges) in [(Some("wide"), [-30.0, -10.0]), (None, [-10.0, -10.0])] {
         player.set_skins(skin).unwrap();
+        player.refresh();
         assert_eq!(player.skins().next(), skin);
         assert!(drawn(&player).items().map(|item| item.vertices[0].position[0]).eq(left_edges));
     }
@@ -70,6 +71,7 @@ fn a_skins_bones_and_their_children_exist_only_while_it_is_worn() {
         .play();
     for (skin, is_there, x) in [(None, false, 0), (Some("fox"), true, 6), (None, false, 6)] {
         player.set_skins(skin).unwrap();
+        player.refresh();
         assert_eq!(player.bone("tuft").unwrap().is_active(), is_there);
         assert_eq!(player.slot("tuft").unwrap().is_hit([5.0, 0.0]), is_there);
         assert_eq!(drawn(&player).items().count(), usize::from(is_there));
@@ -87,6 +89,7 @@ fn a_skins_constraints_run_only_while_it_is_worn() {
         .play();
     assert_near(position(&player, "follower"), [0, 0]);
     player.set_skins(Some("pinned")).unwrap();
+    player.refresh();
     assert_near(position(&player, "follower"), [5, 0]);
 }
 

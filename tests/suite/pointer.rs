@@ -161,7 +161,7 @@ fn a_skin_that_is_put_on_after_the_call_counts_in_the_frame() {
     let mut player =
         Draft::default().slot("button", square()).reporter("button", "down").push("skeleton.skins", wide).play();
     assert!(!player.pointer_down(30.0, 0.0));
-    player.set_skins_next_frame(["wide"]).unwrap();
+    player.set_skins(["wide"]).unwrap();
     assert_eq!(next_frame(&mut player), ["event down"]);
 }
 

@@ -41,7 +41,7 @@ fn replays(path: &str, seed: u64, seconds: u32) -> BTreeSet<String> {
         if let Some(method) = chosen {
             call(method, &mut player, dice);
             notices.extend(player.notices());
-            if ["advance", "advance_in_stages", "refresh", "set_skins"].contains(&method) {
+            if ["advance", "advance_in_stages", "refresh"].contains(&method) {
                 frames.push((pose(&player), picture(&player)));
             }
         }

@@ -1,7 +1,6 @@
 //! Players that know when nothing can change.
 
 use ossein::{CatchUp, Document, PlayOptions, Player};
-use ossein_particles::Mulberry32;
 use ossein_tests::*;
 use serde_json::{Value as Json, json};
 
@@ -81,7 +80,7 @@ fn a_call_that_poses_at_once_asks_for_a_frame() {
     let mut player = Draft::default().stopped();
     let snapshot = player.save();
     let calls: [&dyn Fn(&mut Player); 3] =
-        [&|player| player.set_skins(["default"]).unwrap(), &|player| player.restore(&snapshot).unwrap(), &|player| {
+        [&Player::refresh, &|player| player.restore(&snapshot).unwrap(), &|player| {
             _ = player.catch_up(1.0, CatchUp::new())
         }];
     assert_eq!(player.asleep_for(), None, "it has not been drawn yet");
@@ -131,15 +130,15 @@ fn it_stays_awake_while_a_particle_lives_or_a_sequence_runs() {
 /// Plays the same rare calls on a player that may sleep and on one that is woken before every frame. Returns the share
 /// of the frames that the first slept through.
 fn share_slept(document: &Document, seed: u32, tolerance: f64, act: impl Fn(&mut Player, f64)) -> f64 {
-    let mut random = Mulberry32::new(seed);
+    let mut random = Dice::new(seed.into());
     let mut players = [(); 2].map(|()| Player::new(document).unwrap());
     let (frames, mut slept) = (1500, 0);
     for frame in 0..frames {
-        if random.unit() < 0.006 {
-            let choice = random.unit();
+        if random.share() < 0.006 {
+            let choice = random.share();
             players.iter_mut().for_each(|player| act(player, choice));
         }
-        let seconds = if seed.is_multiple_of(2) { TICK } else { random.unit() * 0.08 };
+        let seconds = if seed.is_multiple_of(2) { TICK } else { random.share() * 0.08 };
         let [sleeper, woken] = &mut players;
         slept += u32::from(sleeper.asleep_for().is_some_and(|asleep| asleep > seconds));
         woken.release_root_motion();
@@ -158,8 +157,8 @@ fn share_slept(document: &Document, seed: u32, tolerance: f64, act: impl Fn(&mut
 
 /// Plays or queues one of a document's animations, in one of many ways.
 fn play_something(player: &mut Player, choice: f64) {
-    let mut random = Mulberry32::new((choice * 1e9) as u32);
-    let mut pick = |count: usize| (random.unit() * count as f64) as usize;
+    let mut random = Dice::new(choice.to_bits());
+    let mut pick = |count: usize| random.below(count);
     let document = player.document().clone();
     let animations: Vec<_> = document.animations().map(|animation| animation.name).collect();
     let options = PlayOptions::new().looping(pick(4) == 0).speed([1.0, 1.0, 2.5, 0.0, -1.0][pick(5)]);

@@ -128,7 +128,7 @@ pub(crate) fn start_players(
 /// Keeps the speed, skins and inputs across a reload. What the new document no longer has is left out.
 fn carry_over(old: &Player, new: &mut Player) {
     new.set_speed(old.speed()).ok();
-    new.set_skins_next_frame(old.skins()).ok();
+    new.set_skins(old.skins()).ok();
     for input in old.machine().into_iter().flat_map(|machine| machine.inputs()) {
         // One that is still at its first value takes the new document's, which may be the very thing that was edited.
         let is_set = |value: &&ossein::Value| input.kind != InputKind::Trigger && *value != input.default;

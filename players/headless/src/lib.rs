@@ -28,9 +28,11 @@
 
 #![forbid(unsafe_code)]
 
+#[doc(hidden)]
 pub mod describe;
 mod gesture;
 mod interior;
+#[doc(hidden)]
 pub mod json;
 mod scenario;
 mod step;

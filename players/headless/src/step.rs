@@ -152,9 +152,9 @@ impl Step {
                 call!(gesture = Gesture::read(verb, words) => |player| gesture.perform(player)?)
             }
             "activate" => call!(listener = words.rest() => |player| player.activate(&listener)?),
-            "skin" => call!(skin = words.rest() => |player| player.set_skins_next_frame([skin.as_str()])?),
+            "skin" => call!(skin = words.rest() => |player| player.set_skins([skin.as_str()])?),
             "skins" => call!(skins = names(words) => |player| {
-                player.set_skins_next_frame(skins.iter().map(String::as_str))?
+                player.set_skins(skins.iter().map(String::as_str))?
             }),
             "text" => call!(slot = words.name(), text = words.rest() => |player| player.set_text(&slot, Some(&text))?),
             "machine" => call!(machine = words.rest() => |player| player.use_machine(&machine)?),

@@ -49,6 +49,7 @@
 //! - Wherever a name is asked for, an object's id does too. An unknown one is an [`Error`] that lists the known ones.
 //! - The same document, seed and calls give the same bits on every machine.
 //! - Once it is warm, a frame allocates nothing. No file and no number makes the library panic, and it never prints.
+//! - What this reference shows keeps working in later releases. What it hides is for Ossein's own crates, and may change.
 //!
 //! # Features
 //!

@@ -101,6 +101,7 @@ impl<'a> Show<'a> {
         if let Err(error) = self.player.set_skins(skins.iter().map(String::as_str)) {
             self.log.warn(error);
         }
+        self.player.refresh();
     }
 
     /// Writes all that happened since the player started as a scenario, beside the document.

@@ -39,6 +39,7 @@ fn a_skin_with_bones_and_no_attachments_can_be_worn() {
             |robot: &Player| [robot.bone("hat").unwrap().is_active(), drawn_slots(robot).contains(&"hat".into())];
         assert_eq!(has_hat(&robot), [false; 2]);
         robot.set_skins(["party"]).unwrap();
+        robot.refresh();
         assert_eq!(has_hat(&robot), [true; 2]);
     }
 }

@@ -36,6 +36,7 @@ fn several_skins_are_worn_together() {
     let look = |skins: &[&str]| {
         let mut robot = robot::stopped(JSON);
         robot.set_skins(skins.iter().copied()).unwrap();
+        robot.refresh();
         (robot.slot("scarf").unwrap().attachment_id().unwrap(), drawn_slots(&robot).contains(&"hat".into()))
     };
     let (red, violet) = (look(&[]).0, look(&["violet"]).0);

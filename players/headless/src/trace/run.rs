@@ -88,9 +88,7 @@ fn act(player: &mut Player, action: &Action, dialect: Dialect) -> Result<(), Pro
         Action { input: Some(input), value, .. } => player.set(input, input_value(value.as_ref())?),
         Action { fire: Some(trigger), .. } => player.fire(trigger),
         Action { set_text: Some(slot), text, .. } => player.set_text(slot, text.as_deref()),
-        Action { skin: Some(skin), .. } => {
-            player.set_skins_next_frame(skin.iter().flat_map(Skins::names).map(String::as_str))
-        }
+        Action { skin: Some(skin), .. } => player.set_skins(skin.iter().flat_map(Skins::names).map(String::as_str)),
         Action { op: Some(operation), .. } => operate(player, *operation, action, dialect),
         &Action { pointer: Some(pointer), x, y, .. } => {
             let [x, y] = [x, y].map(Option::unwrap_or_default);

@@ -136,7 +136,7 @@ impl PlayerBuilder {
             has_been_restored: false,
         };
         if !self.skins.is_empty() {
-            player.set_skins_next_frame(self.skins.iter().map(String::as_str))?;
+            player.set_skins(self.skins.iter().map(String::as_str))?;
         }
         match &self.start {
             Start::Machine(name) => player.use_machine(name)?,

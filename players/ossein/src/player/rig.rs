@@ -259,15 +259,10 @@ impl Player {
         self.skeleton.skins().iter().map(|&skin| self.model().skins.name(skin).as_str())
     }
 
-    /// Wears these skins, or none, and [refreshes](Self::refresh). Where two have the same key, the later wins.
+    /// Wears these skins, or none. Where two have the same key, the later wins.
+    ///
+    /// The bones that they bring in are placed by the next frame, so advance or [refresh](Self::refresh) before drawing.
     pub fn set_skins<'a>(&mut self, names: impl IntoIterator<Item = &'a str>) -> Result<(), Error> {
-        self.set_skins_next_frame(names)?;
-        self.refresh();
-        Ok(())
-    }
-
-    /// Wears these skins without the extra frame. The bones that they bring in are placed by the next one.
-    pub fn set_skins_next_frame<'a>(&mut self, names: impl IntoIterator<Item = &'a str>) -> Result<(), Error> {
         let skins = names.into_iter().map(|name| find(&self.document.model.skins, "skin", name, the_document));
         let skins = skins.collect::<Result<Vec<_>, _>>()?;
         self.skeleton.set_skins(&skins);

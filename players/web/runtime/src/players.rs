@@ -89,7 +89,7 @@ fn change(player: &mut Player, name: &str) -> Result<(), Refusal> {
         "seek" => player.seek(number())?,
         "stop" => player.stop(),
         "setText" => player.set_text(&text(), optional_text().as_deref())?,
-        "setSkins" => player.set_skins_next_frame(texts().iter().map(String::as_str))?,
+        "setSkins" => player.set_skins(texts().iter().map(String::as_str))?,
         "setMuted" => player.set_muted(&text(), flag())?,
         "setBone" => player.set_bone(&text(), bone_property()?, number())?,
         "releaseBone" => player.release_bone(&text())?,
