@@ -121,6 +121,7 @@ impl Machine {
         if !one_shots.is_empty() {
             play_one_shots(one_shots, seconds, context);
         }
+        context.skeleton.pin_root_motion_bone();
         write_over(context);
         ended(FrameStage::Animating);
         context.skeleton.solve(seconds);

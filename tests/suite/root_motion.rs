@@ -83,3 +83,27 @@ fn a_blend_state_moves_at_the_blended_speed() {
     player.set("pace", 1.0).unwrap();
     assert_near([stride(&mut player, 0.25)], [6]);
 }
+
+#[test]
+fn a_bone_with_a_parent_turns_round_in_the_frame_in_which_the_skeleton_does() {
+    let walk = timeline("bone", "hips", "x", json!([[0, 0], [1, 8]]));
+    let mut player = Draft::default().bone("hips", json!({})).animation("walk", [walk]).play();
+    player.set_root_motion("hips", RootAxes::X).unwrap();
+    for facing in [1.0, -1.0, 2.0] {
+        player.set_scale(facing, 1.0).unwrap();
+        assert_near([stride(&mut player, 0.25)], [2.0 * facing]);
+    }
+}
+
+#[test]
+fn what_overrides_the_animations_is_drawn_and_gives_no_movement() {
+    let binding = json!({"input": "lean", "target": "bone", "object": "root", "property": "y",
+        "inMin": 0, "inMax": 1, "outMin": 0, "outMax": 3});
+    let state = json!([{"name": "walk", "animation": "walk"}]);
+    let draft = gaits().input("lean", 1).in_machine("bindings", binding).layer("main", state, json!([]));
+    let mut player = draft.script("shove", "function onStart() { ob.setBone('root', {x: 5}); }").play();
+    player.set_root_motion("root", RootAxes::Both).unwrap();
+    player.advance(0.5);
+    assert_near(player.take_root_motion(), [4, 2]);
+    assert_near(position(&player, "root"), [5, 3]);
+}

@@ -164,13 +164,19 @@ impl Skeleton {
         self.root_motion.iter_mut().for_each(|motion| motion.mix_in(&self.model, laying, stride));
     }
 
-    /// Keeps the bone where the setup pose has it, and puts this frame's movement aside.
+    /// Puts the chosen bone back where the setup pose has it. Call it between animations and overrides.
+    #[inline]
+    pub fn pin_root_motion_bone(&mut self) {
+        let Some((bone, motion)) = self.root_motion_bone().zip(self.root_motion.as_ref()) else { return };
+        for &property in &PROPERTIES[motion.axes.indices()] {
+            self.pose.bones[bone][property] = self.model.setup.bones[bone][property];
+        }
+    }
+
+    /// Puts this frame's movement aside, once the bone's parent has been solved.
     #[cold]
     pub(crate) fn hand_over_root_motion(&mut self) {
         let Some(motion) = &mut self.root_motion else { return };
-        for &property in &PROPERTIES[motion.axes.indices()] {
-            self.pose.bones[motion.bone][property] = self.model.setup.bones[motion.bone][property];
-        }
         let space = self.model.bones[motion.bone].parent.map_or(self.bones.root, |parent| self.bones[parent].world);
         let stride = std::mem::take(&mut motion.stride);
         let sum = motion.untaken + space.x_axis * stride.x + space.y_axis * stride.y;

@@ -124,9 +124,6 @@ impl Skeleton {
         if self.dozing_since.is_some() {
             self.stop_dozing();
         }
-        if self.root_motion_bone().is_some() {
-            self.hand_over_root_motion();
-        }
         self.clock_seconds += seconds;
         self.overrides.apply(&mut self.pose);
         if built_with::OPENBONE {
@@ -142,6 +139,9 @@ impl Skeleton {
                     }
                 });
         self.spare_working = spare;
+        if self.root_motion_bone().is_some() {
+            self.hand_over_root_motion();
+        }
         if built_with::OPENBONE && seconds > 0.0 && !self.model.emitter_slots.is_empty() {
             for _ in 0..self.emitters.clock.advance(seconds) {
                 self.emitters.step(&self.model, &self.wardrobe, &self.pose, &self.bones);

@@ -246,6 +246,7 @@ impl Tracks {
             TrackList::Chains(..) if !SPINE => {}
             TrackList::Chains(chains, mixer) => mixer.pose(model, chains, skeleton, outlet),
         }
+        skeleton.pin_root_motion_bone();
     }
 
     fn new_entry(&self, animation: Option<AnimationId>, options: PlayOptions, outlet: &mut Outlet) -> TrackEntry {
