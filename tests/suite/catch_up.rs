@@ -56,8 +56,11 @@ fn in_silence_only_the_states_and_the_loop_that_still_plays_are_heard() {
 }
 
 #[test]
-fn a_player_that_falls_asleep_covers_any_gap() {
+fn a_player_that_falls_asleep_covers_up_to_the_longest_step_more() {
     let draft = Draft::default().animation("ramp", [ramp("x", 8.0)]);
     let mut player = draft.layer("main", json!([{"name": "a", "animation": "ramp", "loop": false}]), json!([])).play();
     assert_eq!((player.catch_up(3000.0, CatchUp::new()), local_x(&player)), (0.0, 8.0));
+    // Ten steps of a second, and one of an hour.
+    assert_eq!(player.catch_up(5000.0, CatchUp::new().step(1.0).max_steps(10)), 1390.0);
+    assert_near([player.layer("main").unwrap().progress], [3000 + 3610]);
 }

@@ -63,6 +63,8 @@ fn a_changed_input_wakes_it_and_the_draw_list_has_the_new_text() {
     player.advance(1.0);
     player.set("score", 1.0).unwrap();
     player.set_position(0.0, 0.0).unwrap();
+    player.set_scale(1.0, 1.0).unwrap();
+    player.set_speed(1.0).unwrap();
     assert_eq!(player.asleep_for(), FOR_EVER, "what it has already changes nothing");
 
     player.set("score", 7.0).unwrap();
@@ -252,4 +254,33 @@ fn sleep_changes_nothing_on_spine_rigs() {
         let slept: f64 = (0..4).map(|seed| share_slept(&document, seed, 1e-3, play_something)).sum();
         assert!(slept / 4.0 > 0.05, "{slept}");
     }
+}
+
+/// Full damping leaves a spring no velocity after any step, yet each step takes it strength / 60² of the way back.
+#[test]
+fn a_spring_that_creeps_keeps_it_awake() {
+    for (version, list) in [("4.2.0", "physics"), ("4.3.0", "constraints")] {
+        let bones = json!([{"name": "root"}, {"name": "bob", "parent": "root"}]);
+        let spring = json!({"name": "lag", "type": "physics", "bone": "bob", "x": 1, "inertia": 1, "strength": 360,
+            "damping": 0});
+        let export = json!({"skeleton": {"spine": version}, "bones": bones, list: [spring]});
+        let loader = Document::loader().file("rig.atlas", b"".as_slice()).atlas("rig.atlas");
+        let mut player = Player::new(&loader.load(export.to_string().as_bytes()).unwrap()).unwrap();
+        player.set_position(10.0, 0.0).unwrap();
+        steps(&mut player, 10, TICK);
+        assert_eq!(player.asleep_for(), None, "{version}");
+        steps(&mut player, 300, TICK);
+        assert_within(1e-5, position(&player, "bob"), [10, 0]);
+        assert_eq!(player.asleep_for(), FOR_EVER, "{version}");
+    }
+}
+
+#[test]
+fn a_restored_player_sleeps_through_what_the_original_does() {
+    let draft = in_state(json!({"loop": false}), []).input("score", 1);
+    let [mut original, mut twin] = [(); 2].map(|()| draft.play());
+    original.advance(1.0);
+    twin.restore(original.save()).unwrap();
+    [&mut original, &mut twin].into_iter().for_each(|player| player.set("score", 1.0).unwrap());
+    assert_eq!(twin.save().as_bytes(), original.save().as_bytes());
 }

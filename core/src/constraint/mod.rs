@@ -79,7 +79,7 @@ impl Memories {
                     (Option::as_ref(points).map_or(0.0, |points| points.speed()), physics.step_seconds)
                 }
                 (Memory::Springs(memory), Some(Solver::Springs(springs))) if memory.ran_at(clock_seconds) => {
-                    (memory.speed(), springs.step_seconds)
+                    (memory.speed(springs), springs.step_seconds)
                 }
                 _ => (0.0, 0.0),
             };

@@ -54,7 +54,7 @@ impl Shared {
             random,
             elapsed_seconds,
             frame_seconds: _,
-            is_stirred: _,
+            is_stirred,
             pointer,
             outbox,
             script_events,
@@ -73,6 +73,8 @@ impl Shared {
         })?;
         let has_a_goal = |easing: &Easing| values[easing.input].as_number().is_some();
         from.require(easings.is_sorted_by(|one, next| one.input < next.input) && easings.iter().all(has_a_goal))?;
+        // A player that was stirred was also awake, and stays so until its next frame.
+        *is_stirred = false;
         *random = from.get()?;
         *elapsed_seconds = from.seconds()?;
         *pointer = PointerState { position: from.finites()?, down: from.get()? };

@@ -99,8 +99,9 @@ impl Memory {
         self.has_run && self.last_clock_seconds == clock_seconds
     }
 
-    pub(in crate::constraint) fn speed(&self) -> f64 {
-        self.position.velocity.length() + self.swing.velocity.abs() + self.stretch.velocity.abs()
+    /// It goes by the latest steps. Damping comes after each, so a spring can creep with no velocity left.
+    pub(in crate::constraint) fn speed(&self, springs: &Springs) -> f64 {
+        (self.position.change.length() + self.swing.change.abs() + self.stretch.change.abs()) / springs.step_seconds
     }
 
     pub(in crate::constraint) fn skip_to(&mut self, springs: &Springs, clock_seconds: f64) {

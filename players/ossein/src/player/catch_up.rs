@@ -50,7 +50,8 @@ impl Player {
     /// would instead stay in the states that it began in, and cut physics and particles short.
     ///
     /// Returns the seconds that the cap on work left unplayed, to drop or to pass in again. If the player has fallen
-    /// [asleep](Self::asleep_for) for all of those, it plays them in one step. A gap that is not finite counts as 0.
+    /// [asleep](Self::asleep_for) for all of those, it plays them in one step, of up to
+    /// [`Limits::step_seconds`](crate::Limits::step_seconds). A gap that is not finite counts as 0.
     ///
     /// ```
     /// use ossein::{CatchUp, Document, Player};
@@ -78,7 +79,8 @@ impl Player {
         } else if steps < max_steps.into()
             || matches!(self.sleep, Sleep::Asleep { seconds_left, .. } if seconds_left > left * self.speed)
         {
-            self.advance(std::mem::take(&mut left));
+            self.advance(left);
+            left = (left - self.document.model.limits.step_seconds / self.speed).max(0.0);
         }
 
         self.outlet.silence(false);

@@ -175,8 +175,10 @@ impl Player {
         if finite("the speed", speed)? < 0.0 {
             return Err(Error::BadValue { what: "the speed".into(), value: speed.to_string(), wanted: "0 or more" });
         }
-        self.speed = speed;
-        self.record(|_| format!("speed {speed}"));
+        if std::mem::replace(&mut self.speed, speed) != speed {
+            self.wake();
+        }
+        self.record_only(|_| format!("speed {speed}"));
         Ok(())
     }
 

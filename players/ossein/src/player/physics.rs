@@ -42,8 +42,11 @@ impl Player {
     pub fn set_scale(&mut self, x: f64, y: f64) -> Result<(), Error> {
         let [position_x, position_y] = self.skeleton.root().position();
         let scale = [finite("the x scale", x)?, 0.0, 0.0, finite("the y scale", y)?, position_x, position_y];
+        if self.scale() != [x, y] {
+            self.wake();
+        }
         self.skeleton.set_root(Transform::from_array(scale));
-        self.record(|_| format!("scale {x} {y}"));
+        self.record_only(|_| format!("scale {x} {y}"));
         Ok(())
     }
 
