@@ -11,6 +11,9 @@ use crate::run::Run;
 /// How many samples a frozen pose may have besides those of two states. Each interruption in a row adds a state's.
 const SPARE_FROZEN_SAMPLES: usize = 32;
 
+/// A curve may overshoot, and each smooth interruption multiplies that. This keeps the pose and its snapshot finite.
+const MAX_WEIGHT: f64 = 1e3;
+
 /// What such a layer keeps besides its runs.
 #[derive(Debug, Default)]
 pub(crate) struct Mixing {
@@ -38,10 +41,13 @@ pub(crate) enum Screen {
 }
 
 impl Mixing {
-    /// With room for a fade that is interrupted once. Few players ever need more.
+    /// With all the room that it can need, since a run of interruptions may first come long after the player is warm.
     pub(crate) fn new(compositing: &Compositing) -> Self {
-        let [frozen, shown] = [2, 3].map(|states| Vec::with_capacity(states * compositing.widest_state));
-        Self { frozen, shown, ..Self::default() }
+        let [frozen, shown] = match compositing.can_freeze {
+            true => [Self::most_samples(compositing); 2],
+            false => [0, 2 * compositing.widest_state],
+        };
+        Self { frozen: Vec::with_capacity(frozen), shown: Vec::with_capacity(shown), ..Self::default() }
     }
 
     /// Of a frozen pose and the state that fades in over it.
@@ -159,11 +165,12 @@ impl Layer {
         mixing.shown.clear();
         mixing.screen = Screen::Current;
         if let Some(outgoing) = &self.outgoing {
-            arrived = mixing.curve.share(fade_progress(self.fade_clock, self.fade_seconds));
+            let limited = |weight: f64| weight.clamp(-MAX_WEIGHT, MAX_WEIGHT);
+            arrived = limited(mixing.curve.share(fade_progress(self.fade_clock, self.fade_seconds)));
             // As in a plain layer, its attachments stay until those of a successor replace them.
             let (left, keeps_switches) = (1.0 - arrived, self.current.is_some() || arrived <= 0.5);
             let faded = |sample: &Sample| Sample {
-                weight: sample.weight * left,
+                weight: limited(sample.weight * left),
                 sets_switches: sample.sets_switches && keeps_switches,
                 stride: Stride::default(),
                 ..*sample

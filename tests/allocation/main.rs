@@ -8,7 +8,8 @@ use std::hint::black_box;
 
 use ossein::draw::BatchContent;
 use ossein::{BoundingBoxes, Color, DrawBuffer, Notice, Placement, PlayOptions, Player};
-use ossein_tests::{Draft, EVERYTHING, example, load};
+use ossein_tests::{Draft, EVERYTHING, example, load, ramp, square};
+use serde_json::json;
 
 thread_local!(static ALLOCATIONS: Cell<usize> = const { Cell::new(0) });
 
@@ -114,6 +115,25 @@ fn the_slider_under_several_fingers_and_a_keyboard() {
         black_box((slider.hover_at(x, 0.0), slider.listener_bounds("slide").unwrap()));
         if frame % 50 == 0 {
             slider.activate("mute").unwrap();
+        }
+    });
+}
+
+/// While it warms up, no fade is ever interrupted.
+#[test]
+fn a_first_run_of_interruptions() {
+    let to = |state| {
+        json!({"from": "@any", "to": state, "duration": 1, "interrupt": "smooth",
+        "conditions": [{"input": state}]})
+    };
+    let states = json!([{"name": "a", "animation": "ramp"}, {"name": "b", "animation": "ramp"}]);
+    let draft = Draft::default().slot("box", square()).animation("ramp", [ramp("x", 8.0)]).trigger("a").trigger("b");
+    let (player, calls) = (draft.layer("main", states, json!([to("a"), to("b")])).play(), Cell::new(0));
+    assert_warm_frames_do_not_allocate(player, |player, frame| {
+        let is_warm = calls.replace(calls.get() + 1) >= 2 * FRAMES_PER_ROUND;
+        if is_warm || frame == 0 {
+            player.fire(if player.state("main").unwrap() == Some("a") { "b" } else { "a" }).unwrap();
+            player.play_over("ramp", PlayOptions::new().fade(0.5)).unwrap();
         }
     });
 }
@@ -251,7 +271,7 @@ fn the_robot_on_tracks_with_queued_and_interrupted_fades() {
 
 #[test]
 fn emitters_that_fill_up_for_the_first_time() {
-    let emitter = serde_json::json!({"type": "particles", "rate": 0, "maxParticles": 1000, "lifetime": [9, 9]});
+    let emitter = json!({"type": "particles", "rate": 0, "maxParticles": 1000, "lifetime": [9, 9]});
     let slots = ["first", "second", "third"];
     let mut player = slots.iter().fold(Draft::default(), |draft, slot| draft.slot(slot, emitter.clone())).play();
     let mut buffer = DrawBuffer::new();

@@ -16,6 +16,8 @@ pub struct Compositing {
     pub mask: Option<BoneMask>,
     /// The most animations that one of its states plays at once.
     pub widest_state: usize,
+    /// Whether any of its transitions interrupts smoothly.
+    pub can_freeze: bool,
 }
 
 /// A number that is fixed, or follows an input.

@@ -189,6 +189,36 @@ fn transitions_with_weights_draw_lots_among_those_that_pass() {
 }
 
 #[test]
+fn overshoots_that_pile_up_leave_a_pose_that_is_finite_and_can_be_restored() {
+    let wild = |state| to(state, 1.0, json!({"interrupt": "smooth", "curve": [0, 1e308, 1, -1e308]}));
+    legs().play(three_states(wild("b"), wild("c")), |player| {
+        for state in ["b", "c"].repeat(100) {
+            go(player, state, 0.1);
+        }
+        assert!(x_of(player, "leg").is_finite());
+        let snapshot = player.save();
+        player.restore(snapshot).unwrap();
+    });
+}
+
+#[test]
+fn a_state_can_draw_lots_between_playing_again_and_leaving() {
+    let transitions = json!([
+        {"from": "a", "to": "a", "weight": 3}, {"from": "a", "to": "empty", "weight": 1}, {"from": "empty", "to": "a"}
+    ]);
+    let machine = Draft::default().layer("main", looping(&["a", "empty"]), transitions);
+    Rig::of_legs(&[("a", 1.0)]).play(machine, |player| {
+        let mut repeats = 0;
+        for _ in 0..1000 {
+            player.advance(1.0);
+            repeats += heard(player, &["state a > a"]).len();
+        }
+        // Three quarters, give or take four standard deviations.
+        assert!(repeats.abs_diff(750) < 55, "{repeats}");
+    });
+}
+
+#[test]
 fn the_seed_decides_the_lots() {
     let document = lottery().load();
     let [first, again, other] = [1, 1, 2].map(|seed| {

@@ -76,6 +76,8 @@ impl OneShots {
         let start = self.shots.partition_point(|shot| shot.entry.track < entry.track);
         let end = self.shots.partition_point(|shot| shot.entry.track <= entry.track);
         self.shots[start..end].iter_mut().for_each(|shot| shot.leave(entry.fade_seconds, outlet));
+        // Room for a full track now, so that a run of them does not allocate later.
+        self.shots.reserve((MAX_PER_TRACK + 1).saturating_sub(end - start));
         self.shots.insert(end, OneShot { entry, fade_clock: 0.0, leaves_from: None });
         if end - start >= MAX_PER_TRACK {
             self.shots.remove(start);

@@ -79,21 +79,24 @@ impl<'a> Loader<'a> {
         let mask = roots.map(|roots| BoneMask::new(roots, &self.model));
 
         let mut transitions = layer.states.iter().flat_map(|state| &state.transitions).chain(&layer.from_any);
-        let is_needed = weight != Amount::Fixed(1.0)
+        let can_freeze = transitions.clone().any(|each| each.interrupt == Interrupt::Smooth);
+        let is_needed = can_freeze
+            || weight != Amount::Fixed(1.0)
             || is_additive
             || mask.is_some()
             || layer
                 .states
                 .iter()
                 .any(|state| state.is_synced || matches!(state.plays, Plays::Plane(_) | Plays::Direct(_)))
-            || transitions.any(|each| each.curve != Curve::Linear || each.interrupt == Interrupt::Smooth);
+            || transitions.any(|each| each.curve != Curve::Linear);
         let widths = layer.states.iter().map(|state| match &state.plays {
             Plays::Direct(entries) => entries.len(),
             Plays::Plane(_) => 3,
             Plays::Blend { .. } => 2,
             _ => 1,
         });
-        is_needed.then(|| Compositing { weight, is_additive, mask, widest_state: widths.fold(1, usize::max) })
+        let widest_state = widths.fold(1, usize::max);
+        is_needed.then_some(Compositing { weight, is_additive, mask, widest_state, can_freeze })
     }
 }
 

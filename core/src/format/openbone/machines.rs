@@ -47,8 +47,9 @@ impl<'a> Loader<'a> {
             } else if let (Some(from), Some(transition)) =
                 (node.required_reference("from", "state", &states), transition)
             {
-                if transition.to == from && transition.conditions.is_empty() {
-                    node.warn("never-taken", "a transition to its own state is taken only on a condition; add one");
+                if transition.to == from && transition.conditions.is_empty() && transition.odds.is_none() {
+                    let message = "a transition to its own state is taken only on a condition or by `weight`; add one";
+                    node.warn("never-taken", message);
                 } else {
                     states[from].transitions.push(transition);
                 }
