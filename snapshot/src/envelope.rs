@@ -15,6 +15,7 @@ const CHECKSUM_BYTES: usize = 8;
 /// Replaces `bytes` with a snapshot of the state that `write_state` writes.
 pub fn write(bytes: &mut Vec<u8>, fingerprint: u64, write_state: impl FnOnce(&mut Writer)) {
     bytes.clear();
+    let room = bytes.capacity();
     let mut out = Writer { bytes: std::mem::take(bytes) };
     out.raw(SIGNATURE);
     out.put(&VERSION);
@@ -24,6 +25,10 @@ pub fn write(bytes: &mut Vec<u8>, fingerprint: u64, write_state: impl FnOnce(&mu
     out.raw(&[0; CHECKSUM_BYTES]);
     *bytes = out.bytes;
     seal(bytes);
+    // The next one in this memory may be a little longer, if only because its counters have more digits.
+    if bytes.len() > room {
+        bytes.reserve(bytes.len() / 2);
+    }
 }
 
 /// Sets the length and the checksum to those of the bytes as they are now, if there is room for both.
