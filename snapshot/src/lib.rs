@@ -14,6 +14,8 @@
 //! # Ok::<(), ossein_snapshot::SnapshotError>(())
 //! ```
 
+#![forbid(unsafe_code)]
+
 pub mod envelope;
 mod error;
 mod field;

@@ -3,6 +3,8 @@
 //! Expected values come from the format's rules or from mathematics, never from Ossein's own output. Most animations
 //! last one second and most steps are quarters, so that sums of times are exact.
 
+#![forbid(unsafe_code)]
+
 mod calls;
 mod damage;
 mod dice;

@@ -168,3 +168,22 @@ fn a_damaged_file_gives_finite_samples_or_one_warning() {
         }
     }
 }
+
+/// The decoders panic on each of these, at least in a debug build, and a panic prints even if it is caught.
+#[test]
+fn a_header_that_would_make_a_decoder_panic_does_not_reach_it() {
+    static PANICS: std::sync::Mutex<Vec<std::thread::ThreadId>> = std::sync::Mutex::new(Vec::new());
+    let print = std::panic::take_hook();
+    std::panic::set_hook(Box::new(move |panic| {
+        PANICS.lock().unwrap().push(std::thread::current().id());
+        print(panic);
+    }));
+    let mut many_channels = wav(INTEGERS, 1, 8000, 32, &[0; 12]);
+    many_channels[22..24].copy_from_slice(&[0xff; 2]);
+    let behind_junk = [&b"junk"[..], &many_channels].concat();
+    let found = [&include_bytes!("damaged/overflowing-root.ogg")[..], include_bytes!("damaged/overflowing-table.ogg")];
+    for bytes in [&many_channels[..], &behind_junk, &wav(INTEGERS, 1, 0, 8, &[0; 12])].into_iter().chain(found) {
+        assert!(matches!(decode(bytes).unwrap_err().error, AssetError::Undecodable(_)));
+    }
+    assert!(!PANICS.lock().unwrap().contains(&std::thread::current().id()));
+}

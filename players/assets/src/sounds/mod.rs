@@ -1,5 +1,7 @@
 //! WAV, Ogg Vorbis and MP3 files, decoded for the mixer.
 
+mod vetting;
+
 use std::collections::HashMap;
 use std::io::{Cursor, ErrorKind};
 use std::panic::{AssertUnwindSafe, catch_unwind};
@@ -10,7 +12,10 @@ use symphonia::core::codecs::CodecParameters;
 use symphonia::core::codecs::audio::well_known::CODEC_ID_VORBIS;
 use symphonia::core::errors::Error as DecoderError;
 use symphonia::core::formats::TrackType;
+use symphonia::core::formats::probe::Probe;
 use symphonia::core::io::MediaSourceStream;
+use symphonia::default::formats::{MpaReader, OggReader, WavReader};
+use symphonia::default::meta::Id3v2Reader;
 
 use crate::files::Reading;
 use crate::{AssetError, Files, Warning};
@@ -79,7 +84,7 @@ impl Budget {
     fn decode(&mut self, bytes: &[u8]) -> Result<Clip, AssetError> {
         let mut pcm = Pcm::default();
         let max_samples = self.to_keep.min(self.to_decode);
-        // The decoders are not ours, and a fault in one must not take the host down.
+        // The decoders are not ours, and a fault in one that vetting misses must not take the host down.
         let outcome = catch_unwind(AssertUnwindSafe(|| pcm.read(bytes, max_samples))).unwrap_or(Err(Fault::Damaged));
         self.to_decode -= pcm.samples.len();
         let clip = outcome.and_then(|()| pcm.into_clip()).map_err(|fault| fault.explain(self.max_bytes))?;
@@ -99,8 +104,7 @@ impl Pcm {
     /// Trusts no length that the file claims, and stops as soon as it passes `max_samples`.
     fn read(&mut self, bytes: &[u8], max_samples: usize) -> Result<(), Fault> {
         let source = MediaSourceStream::new(Box::new(Cursor::new(bytes)), <_>::default());
-        let probed = symphonia::default::get_probe().probe(&<_>::default(), source, <_>::default(), <_>::default());
-        let mut file = probed?;
+        let mut file = vetted_probe(bytes)?.probe(&<_>::default(), source, <_>::default(), <_>::default())?;
         let track = file.default_track(TrackType::Audio).ok_or(Fault::Unsupported)?;
         let Some(CodecParameters::Audio(codec)) = &track.codec_params else { return Err(Fault::Unsupported) };
         if codec.codec == CODEC_ID_VORBIS
@@ -141,6 +145,22 @@ impl Pcm {
             (sample_rate, _) => Ok(Clip::stereo(sample_rate, self.samples)),
         }
     }
+}
+
+/// A probe searches a file for the start of any format that it knows, so it is told of only the one that was vetted.
+fn vetted_probe(bytes: &[u8]) -> Result<Probe, Fault> {
+    let mut probe = Probe::new();
+    match bytes {
+        [b'R', b'I', b'F', b'F', _, _, _, _, b'W', b'A', b'V', b'E', ..] => {
+            vetting::wave(bytes).map(|()| probe.register_format::<WavReader<'_>>())?;
+        }
+        [b'O', b'g', b'g', b'S', ..] => vetting::ogg(bytes).map(|()| probe.register_format::<OggReader<'_>>())?,
+        _ => {
+            probe.register_format::<MpaReader<'_>>();
+            probe.register_metadata::<Id3v2Reader<'_>>();
+        }
+    }
+    Ok(probe)
 }
 
 /// A bound on the numbers that the decoder unpacks from Vorbis headers, where a few kilobytes can ask for gigabytes.
@@ -210,7 +230,7 @@ mod tests {
 
     #[test]
     fn the_headers_of_a_real_file_show_their_codebooks() {
-        let bytes = Cursor::new(include_bytes!("../tests/tones/stereo.ogg"));
+        let bytes = Cursor::new(include_bytes!("../../tests/tones/stereo.ogg"));
         let source = MediaSourceStream::new(Box::new(bytes), <_>::default());
         let file =
             symphonia::default::get_probe().probe(&<_>::default(), source, <_>::default(), <_>::default()).unwrap();
