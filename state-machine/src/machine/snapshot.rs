@@ -39,7 +39,7 @@ impl Machine {
         }
         one_shots.restore(model, from)?;
         pointer.restore(model, &definition.listeners, from)?;
-        scripts.restore(model, definition, from)?;
+        scripts.restore(model, definition, *has_started, from)?;
         Ok(machine)
     }
 

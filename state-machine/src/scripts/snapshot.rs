@@ -110,8 +110,16 @@ impl Scripts {
         out.put(seeds);
     }
 
-    pub(crate) fn restore(&mut self, model: &Model, machine: &machine::Machine, from: &mut Reader<'_>) -> Restored {
-        from.list(&mut self.listed, machine.scripts.len(), |from| from.id(&model.scripts))?;
+    pub(crate) fn restore(
+        &mut self,
+        model: &Model,
+        machine: &machine::Machine,
+        has_started: bool,
+        from: &mut Reader<'_>,
+    ) -> Restored {
+        // Starting lists them, and would list them a second time.
+        let most = if has_started { machine.scripts.len() } else { 0 };
+        from.list(&mut self.listed, most, |from| from.id(&model.scripts))?;
         from.require(self.listed.iter().all(|script| machine.scripts.contains(script)))?;
         self.seeds = from.get()?;
         Ok(())

@@ -201,3 +201,20 @@ fn a_forged_snapshot_is_refused_or_else_plays_on_and_comes_right() {
     }
     assert!(accepted > 500 && refused > 200, "{accepted} were accepted and {refused} refused");
 }
+
+/// One of these flags says that the machine has started, and a second start would list its scripts twice.
+#[test]
+fn a_player_takes_its_own_snapshot_after_one_with_a_flag_cleared() {
+    let mut player = Draft::default().script("counter", "function onEvent() {}").play();
+    let saved = player.save().into_bytes();
+    for flag in (HEADER_BYTES..saved.len()).filter(|&at| saved[at] == 1) {
+        let mut forged = saved.clone();
+        forged[flag] = 0;
+        Snapshot::reseal(&mut forged);
+        if player.restore(forged).is_ok() {
+            player.advance(0.25);
+            let own = player.save();
+            player.restore(own).unwrap();
+        }
+    }
+}
