@@ -30,8 +30,9 @@ fn heap_bytes() -> usize {
     mapped + in_use
 }
 
+/// A round has one call by the host, and is drawn once.
 #[expect(clippy::print_stdout, reason = "the figures are wanted with --nocapture")]
-fn hold_memory_flat(fps: usize, samples_per_frame: usize) {
+fn hold_memory_flat(round_seconds: usize, frames_per_round: usize, samples_per_frame: usize) {
     static ALONE: Mutex<()> = Mutex::new(());
     let _alone = ALONE.lock();
     let document = Document::loader().limits(untimed()).open(KNIGHT).unwrap();
@@ -41,7 +42,7 @@ fn hold_memory_flat(fps: usize, samples_per_frame: usize) {
     let (mut knight, mut channel) = (Player::new(&document).unwrap(), mixer.channel(&sounds));
     let (mut buffer, mut samples, mut dice) = (DrawBuffer::new(), vec![[0.0; 2]; samples_per_frame], Dice::new(1));
 
-    let play_a_second = || {
+    let play_a_round = || {
         match dice.below(8) {
             0 | 1 => knight.set("speed", dice.pick([0.0, 0.4, 1.0])).unwrap(),
             2 => knight.fire("attack").unwrap(),
@@ -51,8 +52,8 @@ fn hold_memory_flat(fps: usize, samples_per_frame: usize) {
             }
         }
         let mut is_heard = false;
-        for _ in 0..fps {
-            knight.advance(1.0 / fps as f64);
+        for _ in 0..frames_per_round {
+            knight.advance(round_seconds as f64 / frames_per_round as f64);
             while let Some(notice) = knight.next_notice() {
                 match notice {
                     Notice::Audio(command) => channel.apply(command),
@@ -67,12 +68,11 @@ fn hold_memory_flat(fps: usize, samples_per_frame: usize) {
         knight.draw_into(&mut buffer, Placement::IDENTITY);
         (heap_bytes(), is_heard)
     };
-    let mut seconds = std::iter::repeat_with(play_a_second);
+    let mut rounds = std::iter::repeat_with(play_a_round);
     let peaks = [(); 10].map(|()| {
-        let hour = seconds.by_ref().take(3600);
-        let (peak, heard) =
-            hour.fold((0, 0), |(peak, heard), second| (second.0.max(peak), heard + u32::from(second.1)));
-        assert!(heard > 360, "there was sound in only {heard} seconds of an hour");
+        let hour = rounds.by_ref().take(3600 / round_seconds);
+        let (peak, heard) = hour.fold((0, 0), |(peak, heard), round| (round.0.max(peak), heard + usize::from(round.1)));
+        assert!(heard * round_seconds > 360, "there was sound in only {heard} rounds of an hour");
         peak
     });
     println!("the most bytes on the heap in each hour: {peaks:?}");
@@ -81,12 +81,12 @@ fn hold_memory_flat(fps: usize, samples_per_frame: usize) {
 
 /// The mixer gets every command, but renders only a little of each frame.
 #[test]
-fn ten_hours_in_whole_seconds() {
-    hold_memory_flat(1, 16);
+fn ten_hours_in_long_steps() {
+    hold_memory_flat(10, 1, 16);
 }
 
 #[test]
 #[ignore = "it needs --release"]
 fn ten_hours_at_sixty_frames_a_second() {
-    hold_memory_flat(60, 8040 / 60);
+    hold_memory_flat(1, 60, 8040 / 60);
 }

@@ -154,6 +154,8 @@ fn a_syntax_error_names_its_cause() {
         (with("Infinity"), "no Infinity"),
         (with("[-Infinity]"), "no Infinity"),
         (with("1e999"), "too large"),
+        (with("\u{A0}1"), "invisible character here, U+00A0"),
+        (with("1\u{200B}"), "U+200B"),
         (with("True"), "no True"),
         (with("[1,\n]"), "trailing comma"),
         (with("1,"), "trailing comma"),

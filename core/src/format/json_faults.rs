@@ -61,6 +61,12 @@ pub(super) fn explain(text: &str) -> Finding {
         _ if rest.starts_with(['\'', '‘', '’', '“', '”']) => {
             "JSON needs straight double quotes (\") here".into()
         }
+        _ if let Some(unseen) = rest.chars().next().filter(|&first| is_invisible(first)) => {
+            format!(
+                "there is an invisible character here, U+{:04X}; remove it, or type a plain space",
+                u32::from(unseen)
+            )
+        }
         ("key must be a string", _) => "a key needs double quotes around it".into(),
         ("trailing characters", _) => "more follows the end of the document; remove it, or check the brackets".into(),
         (_, word @ ("NaN" | "nan" | "Infinity" | "inf")) => format!("JSON has no {word}; write a finite number"),
@@ -70,6 +76,14 @@ pub(super) fn explain(text: &str) -> Finding {
         _ => format!("this is not valid JSON: {complaint}"),
     };
     Finding::error("syntax", Place::Text { line, column }, message)
+}
+
+/// Those that come along when JSON is copied from a web page or a terminal.
+fn is_invisible(character: char) -> bool {
+    let is_blank = character.is_control()
+        || character.is_whitespace()
+        || matches!(character, '\u{200B}'..='\u{200F}' | '\u{FEFF}');
+    is_blank && !character.is_ascii_whitespace()
 }
 
 #[cfg(test)]
