@@ -48,11 +48,11 @@ pub struct Limits {
     ///
     /// In one long step a loop fires about a quarter as many keys, and never much over 4,096.
     pub queued_notices: usize,
-    /// The budget of one call to a script, in polls. The engine polls every 10,000 branches or calls. 500.
-    pub script_call_polls: u32,
-    /// The budget for running a script's top-level code, in polls. 1,500.
-    pub script_load_polls: u32,
-    /// The budget of all a player's scripts in one frame, in steps. A call may use half of what is left. 8 million.
+    /// The budget of one call to a script, in steps. A step is about one token of code, run once. 2 million.
+    pub script_call_steps: u64,
+    /// The budget for compiling a script and running its top-level code, in steps. 2 million.
+    pub script_load_steps: u64,
+    /// The budget of all a player's scripts in one frame, in steps. A call may use half of what is left. 5 million.
     pub script_frame_steps: u64,
     /// The most events that a player's scripts raise in one frame. More are dropped. 256.
     pub script_frame_events: usize,
@@ -60,14 +60,18 @@ pub struct Limits {
     pub script_frame_log_lines: usize,
     /// The most script instances alive in one player. 64.
     pub script_instances: usize,
+    /// The longest code of one script. 256 KiB.
+    pub script_source_bytes: usize,
+    /// The longest string in a script, in UTF-16 units. 32,768.
+    pub script_string_characters: usize,
     /// The longest text that a script passes to `ob`. A longer log line or error is cut. 16 KiB.
     pub script_text_bytes: usize,
     /// The most JSON that a script's `onSave` returns. 64 KiB.
     pub script_saved_bytes: usize,
     /// The heap of one script instance. 8 MiB.
     pub script_heap_bytes: usize,
-    /// How much of the calling thread's stack a script may use, so keep it well below that. 512 KiB; 64 KiB on
-    /// WebAssembly.
+    /// How much of the calling thread's stack a script may use. It gets less if the thread has less left. 512 KiB;
+    /// 64 KiB on WebAssembly.
     pub script_stack_bytes: usize,
     /// A monotonic clock, for a backstop behind the counted budgets; `None` turns the backstop off. The system's,
     /// except on WebAssembly.
@@ -76,6 +80,8 @@ pub struct Limits {
     pub script_call_time: Duration,
     /// The backstop for running a script's top-level code. 50 ms.
     pub script_load_time: Duration,
+    /// The backstop for all a player's scripts in one frame. No call begins after it. 32 ms.
+    pub script_frame_time: Duration,
 }
 
 impl Default for Limits {
@@ -97,12 +103,14 @@ impl Default for Limits {
             particles_per_player: 1 << 17,
             step_seconds: 3600.0,
             queued_notices: 1024,
-            script_call_polls: 500,
-            script_load_polls: 1500,
-            script_frame_steps: 8_000_000,
+            script_call_steps: 2_000_000,
+            script_load_steps: 2_000_000,
+            script_frame_steps: 5_000_000,
             script_frame_events: 256,
             script_frame_log_lines: 256,
             script_instances: 64,
+            script_source_bytes: 256 << 10,
+            script_string_characters: 1 << 15,
             script_text_bytes: 16 << 10,
             script_saved_bytes: 64 << 10,
             script_heap_bytes: 8 << 20,
@@ -110,6 +118,7 @@ impl Default for Limits {
             script_clock: if is_wasm { None } else { Some(system_clock) },
             script_call_time: Duration::from_millis(16),
             script_load_time: Duration::from_millis(50),
+            script_frame_time: Duration::from_millis(32),
         }
     }
 }

@@ -2,17 +2,17 @@
 
 use std::ffi::CStr;
 
-use ossein_state_machine::ScriptFault;
+use ossein_core::Limits;
+use ossein_state_machine::{Overrun, ScriptFault};
 use rquickjs::{Ctx, Error, Result, Value};
 
-use crate::budget::{Budget, Overrun};
-use crate::{engine, json};
+use crate::realm::Realm;
+use crate::source::Refused;
+use crate::{engine, guards, json};
 
 /// What stack traces call the script's code.
 pub(crate) const SCRIPT_FILE: &CStr = c"<script>";
 
-const INTERRUPTED: &str = "InternalError: interrupted";
-const OUT_OF_MEMORY: &str = "InternalError: out of memory";
 const STACK_OVERFLOW: &str = "RangeError: Maximum call stack size exceeded";
 
 /// A failure of the engine itself.
@@ -20,46 +20,49 @@ pub(crate) fn from_engine(error: Error) -> ScriptFault {
     ScriptFault { message: format!("InternalError: {error}"), line: None, overrun: None }
 }
 
+pub(crate) fn from_source(Refused { message, line }: Refused) -> ScriptFault {
+    ScriptFault { message: format!("SyntaxError: {message}"), line: Some(line), overrun: None }
+}
+
+pub(crate) fn too_long(limits: &Limits) -> ScriptFault {
+    let message =
+        format!("over the limit of {} bytes of code; raise Limits::script_source_bytes", limits.script_source_bytes);
+    ScriptFault { message, line: None, overrun: Some(Overrun::Grave) }
+}
+
 /// Turns the end of a task into its outcome. This may run the script's getters, on what is left of the budget.
-pub(crate) fn check(ctx: &Ctx<'_>, budget: &Budget, result: Result<()>) -> std::result::Result<(), ScriptFault> {
-    match (result, budget.overrun()) {
-        (Ok(()), None) => Ok(()),
-        // A built-in swallowed the interrupt.
-        (Ok(()), Some(overrun)) => Err(past_limit(budget, overrun, None)),
-        (Err(Error::Exception), _) => Err(budget.with_spare_heap(ctx, || from_thrown(ctx, budget, &ctx.catch()))),
-        (Err(error), _) => Err(from_engine(error)),
+pub(crate) fn check<'js>(
+    ctx: &Ctx<'js>,
+    realm: &Realm<'js>,
+    result: Result<()>,
+) -> std::result::Result<(), ScriptFault> {
+    match result {
+        Ok(()) if realm.meter.settle().is_ok() => Ok(()),
+        Ok(()) | Err(Error::Exception) => Err(from_thrown(realm, &ctx.catch())),
+        Err(error) => Err(realm.meter.fault().unwrap_or_else(|| from_engine(error))),
     }
 }
 
-fn from_thrown(ctx: &Ctx<'_>, budget: &Budget, thrown: &Value<'_>) -> ScriptFault {
-    let line = property(thrown, "stack").and_then(|stack| line_in(&stack));
-    let message = describe(thrown).unwrap_or_else(|| "an exception that cannot be written as text".into());
-    let overrun = budget.overrun().or_else(|| match message.as_str() {
-        STACK_OVERFLOW => Some(Overrun::Stack),
-        OUT_OF_MEMORY => Some(Overrun::Heap),
-        // What the engine throws when it has no memory for the error, or for its message.
-        "null" | "InternalError: " | "InternalError: Invalid error message" if budget.was_heap_full(ctx) => {
-            Some(Overrun::Heap)
-        }
-        _ => None,
-    });
-    if overrun == Some(Overrun::Heap) {
-        // The next collection may be due at a size that the limit never lets the heap reach.
-        engine::collect(ctx);
+#[cold]
+fn from_thrown<'js>(realm: &Realm<'js>, thrown: &Value<'js>) -> ScriptFault {
+    let stack = thrown.is_error().then(|| engine::call(&realm.originals.stack, Some(thrown), []));
+    let line = stack.and_then(|stack| line_in(&to_text(&or_discard(thrown.ctx(), stack)?)?));
+    let message = if realm.meter.is_stopped() { None } else { describe(thrown) };
+    if let Some(fault) = realm.meter.fault() {
+        return ScriptFault { line, ..fault };
     }
-    match overrun {
-        Some(overrun) => past_limit(budget, overrun, line),
-        None => ScriptFault { message, line, overrun: None },
+    let limits = &realm.meter.limits;
+    let mut message = message.unwrap_or_else(|| "an exception that cannot be written as text".into());
+    let missing = message.strip_prefix("ReferenceError: ").and_then(|rest| rest.strip_suffix(" is not defined"));
+    if let Some(name) = missing.filter(|name| guards::is_withheld(name)) {
+        message = format!("ReferenceError: {name} is not available in a script");
+    } else if message == STACK_OVERFLOW {
+        let bytes = limits.script_stack_bytes;
+        message +=
+            &format!(" (over the thread's stack, or the limit of {bytes} bytes; raise Limits::script_stack_bytes)");
     }
-}
-
-fn past_limit(budget: &Budget, overrun: Overrun, line: Option<u32>) -> ScriptFault {
-    let exception = match overrun {
-        Overrun::Polls | Overrun::Time => INTERRUPTED,
-        Overrun::Heap => OUT_OF_MEMORY,
-        Overrun::Stack => STACK_OVERFLOW,
-    };
-    ScriptFault { message: format!("{exception} ({})", budget.explain(overrun)), line, overrun: None }
+    message.truncate(message.floor_char_boundary(limits.script_text_bytes));
+    ScriptFault { message, line, overrun: None }
 }
 
 /// `KIND: TEXT` for what has a message, and otherwise the value as text.

@@ -2,9 +2,10 @@
 
 use std::collections::BTreeMap;
 
-use rquickjs::{Ctx, Exception, Function, Result};
+use rquickjs::{Ctx, Exception, Result, Value};
 
-use crate::engine;
+use crate::engine::{self, paid};
+use crate::prices;
 use crate::realm::Realm;
 
 /// Whether each name was a function when it was first needed. If it was, its index in [`Realm::finders`].
@@ -21,26 +22,20 @@ impl Functions {
     }
 
     /// The function that has this name now, since a script may replace one.
-    pub(crate) fn find<'js>(
-        &mut self,
-        ctx: &Ctx<'js>,
-        realm: &Realm<'js>,
-        name: &str,
-    ) -> Result<Option<Function<'js>>> {
+    pub(crate) fn find<'js>(&mut self, ctx: &Ctx<'js>, realm: &Realm<'js>, name: &str) -> Result<Option<Value<'js>>> {
         let index = match self.0.get(name) {
             Some(&index) => index,
             None => self.remember(ctx, realm, name)?,
         };
         let Some(index) = index else { return Ok(None) };
         let finder = realm.finders.borrow()[index].clone();
-        let function = engine::call(&finder, None, [])?.into_function();
+        let function = Some(engine::call(&finder, None, [])?).filter(Value::is_function);
         function.map(Some).ok_or_else(|| Exception::throw_type(ctx, &format!("{name} is not a function")))
     }
 
     fn remember<'js>(&mut self, ctx: &Ctx<'js>, realm: &Realm<'js>, name: &str) -> Result<Option<usize>> {
-        // A script that has filled its heap must still be able to run the function that empties it.
-        let finder = realm.budget.with_spare_heap(ctx, || compile_finder(ctx, name))?;
-        let index = finder.map(|finder| {
+        paid(ctx, realm.meter.pay_flat(prices::LOOK_UP + name.len() as u64))?;
+        let index = compile_finder(ctx, name)?.map(|finder| {
             let mut finders = realm.finders.borrow_mut();
             finders.push(finder);
             finders.len() - 1
@@ -51,11 +46,12 @@ impl Functions {
 }
 
 /// Makes `() => name`, if `name` is a function. Only code can see what `let` and `const` declare.
-fn compile_finder<'js>(ctx: &Ctx<'js>, name: &str) -> Result<Option<Function<'js>>> {
+fn compile_finder<'js>(ctx: &Ctx<'js>, name: &str) -> Result<Option<Value<'js>>> {
     if !is_identifier(name) {
         return Ok(None);
     }
-    Ok(engine::eval(ctx, &format!("typeof {name} == 'function' && (() => {name})"), c"<finder>")?.into_function())
+    let finder = engine::eval(ctx, &format!("typeof {name} == 'function' && (() => {name})"), c"<finder>")?;
+    Ok(Some(finder).filter(Value::is_function))
 }
 
 fn is_identifier(name: &str) -> bool {

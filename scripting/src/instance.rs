@@ -1,17 +1,20 @@
 //! One loaded script, and the way into it.
 
+use std::rc::Rc;
+
 use ossein_core::Limits;
 use ossein_particles::Mulberry32;
-use ossein_state_machine::{Call, SavedScript, ScriptFault, ScriptInstance, ScriptWorld};
-use rquickjs::context::intrinsic::{Date, Eval, Json, MapSet, Promise, Proxy, RegExp, TypedArrays, WeakRef};
-use rquickjs::{Context, Ctx, Exception, Function, Result, Runtime, Value};
+use ossein_state_machine::{Call, FrameBudget, SavedScript, ScriptFault, ScriptInstance, ScriptWorld};
+use rquickjs::context::intrinsic::Eval;
+use rquickjs::{Context, Ctx, Result, Runtime, Value};
 
-use crate::budget::Task;
+use crate::engine::{self, paid};
 use crate::functions::Functions;
+use crate::meter::{Meter, MeteredHeap, Task};
 use crate::realm::Realm;
-use crate::{engine, fault, globals, json};
+use crate::{fault, globals, guards, json, prices, saving, source};
 
-type Intrinsics = (Date, Eval, Json, MapSet, Promise, Proxy, RegExp, TypedArrays, WeakRef);
+type Outcome<T = ()> = std::result::Result<T, ScriptFault>;
 
 pub(crate) struct Instance {
     context: Context,
@@ -20,21 +23,20 @@ pub(crate) struct Instance {
 }
 
 impl Instance {
-    pub(crate) fn load(
-        code: &str,
-        seed: u32,
-        limits: &Limits,
-        world: &mut dyn ScriptWorld,
-    ) -> std::result::Result<Self, ScriptFault> {
-        let context = new_context(seed, limits).map_err(fault::from_engine)?;
-        enter(&context, Task::Load, world, |ctx, _| engine::eval(ctx, code, fault::SCRIPT_FILE).map(drop))?;
+    pub(crate) fn load(code: &str, seed: u32, limits: &Limits, world: &mut dyn ScriptWorld) -> Outcome<Self> {
+        let (context, code) = prepare(code, seed, limits, world.frame())?;
+        enter(&context, Task::Load, world, |ctx, realm| {
+            pay_to_compile(ctx, &realm.meter)?;
+            paid(ctx, realm.meter.pay_cost(realm.meter.survey.top_level))?;
+            engine::eval(ctx, &code, fault::SCRIPT_FILE).map(drop)
+        })?;
         Ok(Self { context, functions: Functions::default(), seed })
     }
 }
 
 impl ScriptInstance for Instance {
-    fn call(&mut self, call: Call<'_>, world: &mut dyn ScriptWorld) -> std::result::Result<(), ScriptFault> {
-        if self.functions.is_known_to_lack(call.name()) {
+    fn call(&mut self, call: Call<'_>, world: &mut dyn ScriptWorld) -> Outcome {
+        if !self.has(call) {
             return Ok(());
         }
         enter(&self.context, Task::Call, world, |ctx, realm| match self.functions.find(ctx, realm, call.name())? {
@@ -47,77 +49,91 @@ impl ScriptInstance for Instance {
         !self.functions.is_known_to_lack(call.name())
     }
 
-    fn save(&mut self, world: &mut dyn ScriptWorld) -> std::result::Result<SavedScript, ScriptFault> {
+    fn save(&mut self, world: &mut dyn ScriptWorld) -> Outcome<SavedScript> {
         let mut saved = SavedScript { seed: self.seed, ..SavedScript::default() };
         enter(&self.context, Task::Call, world, |ctx, realm| {
             saved.random = realm.random.borrow().state();
-            let json = save_hook(ctx, realm, &mut self.functions);
+            let json = saving::save(ctx, realm, &mut self.functions);
             // A run that is saved goes on like one that is not.
             realm.random.replace(Mulberry32::new(saved.random));
+            saved.prices = realm.meter.prices();
             json.map(|json| saved.json = json)
         })?;
         Ok(saved)
     }
 
     fn can_restore(&self, saved: &SavedScript) -> bool {
-        saved.json.is_some() && saved.seed == self.seed && self.functions.is_known_to_have("onRestore")
+        let is_no_dearer = |ctx: Ctx<'_>| {
+            Realm::of(&ctx)
+                .is_ok_and(|realm| realm.meter.prices().iter().zip(&saved.prices).all(|(now, then)| now <= then))
+        };
+        saved.json.is_some()
+            && saved.seed == self.seed
+            && self.functions.is_known_to_have("onRestore")
+            && self.context.with(is_no_dearer)
     }
 
-    fn restore(&mut self, saved: &SavedScript, world: &mut dyn ScriptWorld) -> std::result::Result<(), ScriptFault> {
+    fn restore(&mut self, saved: &SavedScript, world: &mut dyn ScriptWorld) -> Outcome {
         enter(&self.context, Task::Call, world, |ctx, realm| {
-            let result = restore_hook(ctx, realm, &mut self.functions, saved.json.as_deref());
+            let result = saving::restore(ctx, realm, &mut self.functions, saved.json.as_deref());
             realm.random.replace(Mulberry32::new(saved.random));
+            realm.meter.raise_prices(saved.prices);
             result
         })
     }
 }
 
-fn save_hook<'js>(ctx: &Ctx<'js>, realm: &Realm<'js>, functions: &mut Functions) -> Result<Option<String>> {
-    let hooks = (functions.find(ctx, realm, "onSave")?, functions.find(ctx, realm, "onRestore")?);
-    let (Some(on_save), Some(_)) = hooks else { return Ok(None) };
-    let json = json::stringify(&engine::call(&on_save, None, [])?)?;
-    check_saved_size(ctx, realm, &json).map(|()| Some(json.to_owned()))
-}
-
-fn restore_hook<'js>(ctx: &Ctx<'js>, realm: &Realm<'js>, functions: &mut Functions, json: Option<&str>) -> Result<()> {
-    let Some((json, on_restore)) = json.zip(functions.find(ctx, realm, "onRestore")?) else { return Ok(()) };
-    check_saved_size(ctx, realm, json)?;
-    let value = json::text(&rquickjs::String::from_str(ctx.clone(), json)?)?.parse_json(ctx)?;
-    engine::call(&on_restore, None, [&value]).map(drop)
-}
-
-fn check_saved_size(ctx: &Ctx<'_>, realm: &Realm<'_>, json: &str) -> Result<()> {
-    let most = realm.budget.limits.script_saved_bytes;
-    if json.len() <= most {
-        return Ok(());
-    }
-    Err(Exception::throw_range(ctx, &format!("over the limit of {most} saved bytes; raise Limits::script_saved_bytes")))
-}
-
-pub(crate) fn compile(code: &str, limits: &Limits) -> std::result::Result<(), ScriptFault> {
-    new_context(0, limits).map_err(fault::from_engine)?.with(|ctx| {
+pub(crate) fn compile(code: &str, limits: &Limits) -> Outcome {
+    let frame = &mut FrameBudget::default();
+    let (context, code) = prepare(code, 0, limits, frame)?;
+    context.with(|ctx| {
         let realm = Realm::of(&ctx).map_err(fault::from_engine)?;
-        realm.budget.start(&ctx, Task::Load);
-        fault::check(&ctx, &realm.budget, engine::compile(&ctx, code, fault::SCRIPT_FILE))
+        realm.meter.start(Task::Load, frame);
+        let result = pay_to_compile(&ctx, &realm.meter).and_then(|()| engine::compile(&ctx, &code, fault::SCRIPT_FILE));
+        fault::check(&ctx, &realm, result)
     })
 }
 
-fn new_context(seed: u32, limits: &Limits) -> Result<Context> {
-    // On WebAssembly the C allocator cannot tell the size of a block, so the heap limit would not hold.
-    let runtime = if cfg!(target_family = "wasm") {
-        Runtime::new_with_alloc(rquickjs::allocator::RustAllocator)?
-    } else {
-        Runtime::new()?
+/// Makes an engine for a script, and the code to run in it.
+pub(crate) fn prepare(code: &str, seed: u32, limits: &Limits, frame: &mut FrameBudget) -> Outcome<(Context, String)> {
+    if code.len() > limits.script_source_bytes {
+        return Err(fault::too_long(limits));
+    }
+    // Whether or not it then loads.
+    frame.spent_steps = frame.spent_steps.saturating_add(prices::ENGINE + code.len() as u64);
+    let stack_bytes = stack_bytes(limits);
+    let (code, survey) = source::rewrite(code, stack_bytes).map_err(fault::from_source)?;
+
+    let meter = Rc::new(Meter::new(limits, survey));
+    let new_context = || {
+        let context = Context::custom::<Eval>(&Runtime::new_with_alloc(MeteredHeap(meter.clone()))?)?;
+        context.with(|ctx| {
+            engine::set_stack_limit(&ctx, stack_bytes);
+            globals::add_intrinsics(&ctx, &code, &survey)?;
+            Realm::install(&ctx, seed, &meter)?;
+            globals::install(&ctx, &meter, stack_bytes)?;
+            guards::install(&ctx, &meter)
+        })?;
+        context.with(|ctx| engine::meter_polls(&ctx, &meter));
+        Ok(context)
     };
-    let context = Context::custom::<Intrinsics>(&runtime)?;
-    context.with(|ctx| {
-        Realm::install(&ctx, seed, limits)?;
-        globals::install(&ctx)?;
-        // Last, because installing polls too, and no budget has started that it could be measured against.
-        engine::on_poll(&ctx, |ctx| Realm::of(ctx).is_ok_and(|realm| realm.budget.poll(ctx).is_break()));
-        Result::Ok(())
-    })?;
-    Ok(context)
+    Ok((new_context().map_err(fault::from_engine)?, code))
+}
+
+fn pay_to_compile(ctx: &Ctx<'_>, meter: &Meter) -> Result<()> {
+    paid(ctx, meter.pay_flat(meter.survey.compiling_steps).and_then(|()| meter.note_text(meter.survey.longest_token)))
+}
+
+/// The stack that a script may use from here: its limit, or less if the thread is short of it.
+fn stack_bytes(limits: &Limits) -> usize {
+    /// For what runs below the engine's last check, such as the world's side of a call to `ob`.
+    const MARGIN_BYTES: usize = 48 << 10;
+    #[cfg(not(target_family = "wasm"))]
+    // On a stack that is not the thread's own, the answer is 0 or is huge.
+    let left = stacker::remaining_stack().filter(|&left| left > 0);
+    #[cfg(target_family = "wasm")]
+    let left = None::<usize>;
+    left.map_or(usize::MAX, |left| left.saturating_sub(MARGIN_BYTES)).min(limits.script_stack_bytes)
 }
 
 /// Runs script code under a fresh budget, with `world` behind `ob`.
@@ -126,22 +142,31 @@ fn enter(
     task: Task,
     world: &mut dyn ScriptWorld,
     run: impl for<'js> FnOnce(&Ctx<'js>, &Realm<'js>) -> Result<()>,
-) -> std::result::Result<(), ScriptFault> {
+) -> Outcome {
     context.with(|ctx| {
         let realm = Realm::of(&ctx).map_err(fault::from_engine)?;
-        realm.budget.start(&ctx, task);
-        let outcome = realm.world.lend(world, || fault::check(&ctx, &realm.budget, run(&ctx, &realm)));
-        realm.budget.discard_jobs(&ctx);
+        engine::set_stack_limit(&ctx, stack_bytes(&realm.meter.limits));
+        realm.meter.start(task, world.frame());
+        let outcome = realm.world.lend(world, || {
+            let result = paid(&ctx, realm.meter.pay_flat(prices::ENTRY)).and_then(|()| run(&ctx, &realm));
+            fault::check(&ctx, &realm, result)
+        });
+        realm.meter.finish(world.frame());
         outcome
     })
 }
 
-fn invoke<'js>(ctx: &Ctx<'js>, realm: &Realm<'js>, function: &Function<'js>, call: Call<'_>) -> Result<Value<'js>> {
+fn invoke<'js>(ctx: &Ctx<'js>, realm: &Realm<'js>, function: &Value<'js>, call: Call<'_>) -> Result<Value<'js>> {
     let argument = match call {
         Call::Start | Call::Named(_) => return engine::call(function, None, []),
         Call::Update(seconds) => json::number(ctx, seconds),
         Call::Pointer(sample) => realm.records.pointer_sample(sample)?,
-        Call::Event(event) => realm.records.event(event)?,
+        Call::Event(event) => {
+            let texts = [event.name(), event.id(), event.string(), event.animation().unwrap_or_default()];
+            let texts = texts.into_iter().chain(event.record.audio.as_deref());
+            paid(ctx, texts.map(str::len).try_for_each(|bytes| realm.meter.note_text(bytes)))?;
+            realm.records.event(event)?
+        }
     };
     engine::call(function, None, [&argument])
 }

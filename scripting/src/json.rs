@@ -3,8 +3,9 @@
 use rquickjs::convert::Coerced;
 use rquickjs::{Ctx, Error, IntoAtom, Object, Result, String, Value};
 
-use crate::engine::{self, Text};
+use crate::engine::{self, Text, paid};
 use crate::realm::Realm;
+use crate::{guards, prices};
 
 /// What is left of a number: nothing unless it is finite, and never −0.
 pub(crate) fn finite(number: f64) -> Option<f64> {
@@ -20,6 +21,7 @@ pub(crate) fn number<'js>(ctx: &Ctx<'js>, number: f64) -> Value<'js> {
 #[cold]
 pub(crate) fn round_trip<'js>(key: impl IntoAtom<'js>, value: &Value<'js>) -> Result<Value<'js>> {
     let ctx = value.ctx();
+    paid(ctx, Realm::of(ctx)?.meter.pay(prices::OB_CALL))?;
     let key = key.into_atom(ctx)?;
     let holder = Object::new_proto(ctx.clone(), None)?;
     holder.set(key.clone(), value)?;
@@ -31,13 +33,14 @@ pub(crate) fn round_trip<'js>(key: impl IntoAtom<'js>, value: &Value<'js>) -> Re
 
 /// Throws if JSON cannot carry a value, even one that nothing reads.
 pub(crate) fn check<'js>(key: impl IntoAtom<'js>, value: &Value<'js>) -> Result<()> {
-    if value.is_object() || value.is_big_int() { round_trip(key, value).map(drop) } else { Ok(()) }
+    if value.is_object() { round_trip(key, value).map(drop) } else { Ok(()) }
 }
 
 /// The value as JSON, or `null` if it would vanish.
 pub(crate) fn stringify<'js>(value: &Value<'js>) -> Result<Text<'js>> {
     let ctx = value.ctx();
-    text(&ctx.json_stringify(value)?.map_or_else(|| String::from_str(ctx.clone(), "null"), Ok)?)
+    let visitor = guards::json_visitor(&Value::new_undefined(ctx.clone()))?;
+    text(&ctx.json_stringify_replacer(value, visitor)?.map_or_else(|| String::from_str(ctx.clone(), "null"), Ok)?)
 }
 
 /// The value as `String(value)` gives it.
@@ -53,6 +56,6 @@ pub(crate) fn text<'js>(string: &String<'js>) -> Result<Text<'js>> {
 
 #[cold]
 fn repair<'js>(string: &String<'js>) -> Result<Text<'js>> {
-    let repaired = engine::call(&Realm::of(string.ctx())?.to_well_formed, Some(string), [])?;
+    let repaired = engine::call(&Realm::of(string.ctx())?.originals.to_well_formed, Some(string), [])?;
     Text::new(&repaired.get()?)?.ok_or(Error::Unknown)
 }

@@ -1,20 +1,24 @@
 //! The JavaScript sandbox, built on QuickJS. Part of Ossein. `ossein` is the crate to depend on.
 //!
-//! A script sees ECMAScript's own globals, and reaches the animation through one object, `ob`. It cannot reach the
+//! A script sees most of ECMAScript's globals, and reaches the animation through one object, `ob`. It cannot reach the
 //! host's files, network, clock or time zone, so the same seed and the same calls give the same results.
 
 mod argument;
-mod budget;
 mod engine;
 mod fault;
 mod functions;
 mod globals;
+mod guards;
 mod instance;
 mod json;
 mod loan;
+mod meter;
+mod prices;
 mod realm;
 mod record;
+mod saving;
 mod scratch;
+mod source;
 
 use ossein_core::Limits;
 use ossein_state_machine::{ScriptFault, ScriptHost, ScriptInstance, ScriptWorld};
@@ -26,9 +30,8 @@ use crate::instance::Instance;
 /// - A call that throws or passes a limit ends in a [`ScriptFault`]. What it had done stands, and the instance can be
 ///   called again.
 /// - `Math.random` follows the seed. `Date` starts at the epoch, follows [`ScriptWorld::time`], and is in UTC.
-/// - Promise jobs are discarded, so a `then` callback is never called.
-/// - The budgets are checked between steps of a script, and a built-in such as `indexOf` is one step however long it
-///   takes.
+/// - Work is counted and paid for before it is done, that of operators and built-ins too, so a script stops at the same
+///   place on every run. What cannot be counted, such as `eval`, promises and BigInt, is left out.
 ///
 /// ```
 /// use ossein_core::Limits;

@@ -7,8 +7,9 @@ use ossein_state_machine::{PointerKind, PointerSample, PointerState};
 use rquickjs::{Ctx, Result, Value};
 
 use crate::argument::Passed;
-use crate::engine::{self, Field, Keys};
-use crate::json;
+use crate::engine::{self, Field, Keys, paid};
+use crate::meter::Meter;
+use crate::{json, prices};
 
 /// Every kind of object, with its keys interned once.
 pub(crate) struct Records<'js> {
@@ -98,6 +99,7 @@ impl<'js, const N: usize> Record<'js, N> {
     /// Converts the properties that arrive with the argument at `index`. None does unless it is an object.
     pub(crate) fn read<T>(
         &self,
+        meter: &Meter,
         index: usize,
         argument: Option<Value<'js>>,
         convert: impl Fn(Passed<'js>) -> Option<T>,
@@ -108,7 +110,9 @@ impl<'js, const N: usize> Record<'js, N> {
             argument = json::round_trip(index as u32, &argument)?;
         }
         let Some(object) = argument.as_object() else { return Ok(fields) };
+        paid(object.ctx(), meter.pay_scans(1))?;
         self.keys.visit_properties(object, |field, key, value| {
+            paid(object.ctx(), meter.pay(prices::KEY))?;
             match field {
                 Some(field) => match Passed::new(key, value)? {
                     Passed::Absent => {}

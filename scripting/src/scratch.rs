@@ -2,11 +2,10 @@
 
 use std::cell::RefCell;
 
-use rquickjs::{Ctx, Exception, Result};
-
 /// Memory for messages. It is used as a stack, because a getter may write one while another is half built.
 pub(crate) struct Scratch {
     text: RefCell<String>,
+    /// Of one message.
     max_bytes: usize,
 }
 
@@ -26,13 +25,11 @@ pub(crate) struct Message<'a> {
 }
 
 impl Message<'_> {
-    /// Appends text. It fails past the limit, since one long string passed many times costs the script nothing.
-    pub(crate) fn push(&mut self, ctx: &Ctx<'_>, part: &str) -> Result<()> {
-        if self.scratch.text.borrow().len() + part.len() > self.scratch.max_bytes {
-            return Err(Exception::throw_internal(ctx, "out of memory"));
-        }
-        self.scratch.text.borrow_mut().push_str(part);
-        Ok(())
+    /// Appends as much of the text as there is room for.
+    pub(crate) fn push(&mut self, part: &str) {
+        let mut text = self.scratch.text.borrow_mut();
+        let room = self.scratch.max_bytes - (text.len() - self.start);
+        text.push_str(&part[..part.floor_char_boundary(room)]);
     }
 
     /// Calls `read` with the text.

@@ -41,7 +41,7 @@ const BUSY_SCRIPT: &str = r"
         ob.emit('step', { int: '1', string: dt });
         ob.log('at', ob.pointer(), 1.5);
         try { ob.fire('nope') } catch { ob.fire('jump') }
-        Promise.resolve().then(onUpdate);
+        [1, 2].map(String).concat('3').join().replace(/,/g, '');
     }
     const onEvent = (event) => ob.emit(event.name, event), onPointer = ob.log, press = () => ob.log();";
 

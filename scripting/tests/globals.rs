@@ -3,41 +3,21 @@
 mod support;
 
 use ossein_state_machine::Call;
-use support::{Script, heard, limits, logged};
+use support::{Script, heard, logged};
 
 #[test]
-fn the_globals_are_ecmascripts_own() {
-    let present =
-        "BigInt Date RegExp Map WeakSet WeakRef FinalizationRegistry Proxy Reflect Promise Iterator Uint8Array eval";
-    for name in present.split(' ') {
+fn a_script_has_the_globals_that_can_be_metered() {
+    for name in ["Date", "RegExp", "Map", "Set", "JSON", "Symbol", "Function", "Uint8Array", "ArrayBuffer"] {
         assert_ne!(logged(&format!("typeof {name}")), "undefined", "{name}");
     }
-    for name in ["performance", "setTimeout", "queueMicrotask", "Intl", "__ob"] {
+    for name in ["performance", "setTimeout", "queueMicrotask", "Intl", "Promise", "eval", "BigInt", "Proxy"] {
         assert_eq!(logged(&format!("typeof {name}")), "undefined", "{name}");
     }
 }
 
 #[test]
-fn promise_jobs_never_run_and_never_pile_up() {
-    let mut limits = limits();
-    limits.script_heap_bytes = 512 << 10;
-    let code = "async function onUpdate() {
-        Promise.resolve().then(() => ran++, () => ran++).finally(() => ran++).catch(ob.log);
-        Promise.resolve({ then() { ran++ } });
-        import('nothing').catch(() => ran++);
-        try { await new Uint8Array(1000) } finally { ran++ }
-    }
-    var ran = 0, report = () => ob.log(ran);";
-    let mut script = Script::within(&limits, code).unwrap();
-    for _ in 0..5000 {
-        assert!(script.call(Call::Update(0.0)).is_empty());
-    }
-    assert_eq!(script.call(Call::Named("report")), ["0"]);
-}
-
-#[test]
 fn random_numbers_follow_the_seed() {
-    let mut script = Script::new("Promise.resolve().then(Math.random); const draw = () => ob.log(Math.random())");
+    let mut script = Script::new("const draw = () => ob.log(Math.random())");
     assert_eq!(script.call(Call::Named("draw")), ["0.6270739405881613"]);
     assert_eq!(script.call(Call::Named("draw")), ["0.002735721180215478"]);
 }
@@ -69,8 +49,8 @@ fn math_keeps_its_edge_cases() {
 #[test]
 fn math_has_the_bits_of_libm() {
     for x in (1..50).map(|step| f64::from(step) * 0.37) {
-        let expected = format!("{} {} {}", libm::sin(x), libm::exp(x), libm::pow(x, 1.7));
-        assert_eq!(logged(&format!("Math.sin({x}), Math.exp({x}), Math.pow({x}, 1.7)")), expected);
+        let expected = format!("{} {} {2} {2}", libm::sin(x), libm::exp(x), libm::pow(x, 1.7));
+        assert_eq!(logged(&format!("Math.sin({x}), Math.exp({x}), Math.pow({x}, 1.7), {x} ** 1.7")), expected);
     }
 }
 

@@ -81,7 +81,8 @@ fn a_failed_call_keeps_its_effects_and_the_variables() {
 
 #[test]
 fn faults_point_at_the_scripts_own_line() {
-    for code in ["\n\nfunction (", "\n\nnull.x", "\n\nob.fire('nope')", "\n\nJSON.parse('{')", "\n\nnew Date(1n)"] {
+    for code in ["\n\nfunction (", "\n\nnull.x", "\n\nob.fire('nope')", "\n\nJSON.parse('{')", "\n\nnew Date(Symbol())"]
+    {
         assert_eq!(load_fault(code).line, Some(3), "{code}");
     }
 }

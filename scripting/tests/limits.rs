@@ -1,4 +1,4 @@
-//! A script that goes too far is stopped, and can be called again.
+//! Where a script is stopped, and what it is told. `tests/runaways.js` has the scripts that try not to be.
 
 mod support;
 
@@ -6,13 +6,12 @@ use std::cell::Cell;
 use std::time::Duration;
 
 use ossein_core::Limits;
-use ossein_state_machine::{Call, ScriptFault};
-use support::{Script, limits};
+use ossein_state_machine::{Call, Overrun};
+use support::{Script, limits, load_fault};
 
 fn tight() -> Limits {
     let mut limits = limits();
-    limits.script_call_polls = 20;
-    limits.script_load_polls = 30;
+    (limits.script_call_steps, limits.script_load_steps) = (50_000, 60_000);
     limits.script_heap_bytes = 512 << 10;
     limits
 }
@@ -23,101 +22,88 @@ fn ticking_clock() -> Duration {
     NOW.replace(NOW.get() + Duration::from_millis(1))
 }
 
-/// Runs `body` twice, and checks that it is stopped for good at the limit `field` and that the script lives on.
-fn stopped(limits: &Limits, field: &str, body: &str) -> ScriptFault {
-    let code = format!("var kept; function alive() {{ kept = null; ob.log([1]) }}\nfunction onStart() {{ {body} }}");
-    let mut script = Script::within(limits, &code).unwrap();
-    let [fault, again] = [(); 2].map(|()| script.fault(Call::Start));
-    for fault in [&fault, &again] {
-        assert!(fault.message.ends_with(&format!("raise Limits::{field})")), "{body}: {fault:?}");
-    }
-    assert!(script.world.heard.is_empty(), "{body}");
-    assert_eq!(script.call(Call::Named("alive")), ["[1]"], "{body}");
-    fault
+fn timed() -> Limits {
+    let mut limits = limits();
+    limits.script_clock = Some(ticking_clock);
+    limits
 }
 
 #[test]
-fn an_endless_call_is_stopped_at_its_line() {
-    let fault = stopped(&tight(), "script_call_polls", "for (;;) Math.abs(1)");
-    assert_eq!(
-        fault.message,
-        "InternalError: interrupted (over the budget of 20 polls; raise Limits::script_call_polls)"
-    );
-    assert_eq!(fault.line, Some(2));
+fn an_endless_call_is_stopped_at_its_line_and_the_script_lives_on() {
+    let code = "const alive = () => ob.log(1)\nfunction onStart() { try { for (;;) Math.abs(1) } finally { alive() } }";
+    let mut script = Script::within(&tight(), code).unwrap();
+    let fault = script.fault(Call::Start);
+    let message = "InternalError: interrupted (over the budget of 50000 steps; raise Limits::script_call_steps)";
+    assert_eq!((fault.message.as_str(), fault.line, fault.overrun), (message, Some(2), Some(Overrun::Call)));
+    assert!(script.world.heard.is_empty());
+    assert_eq!(script.call(Call::Named("alive")), ["1"]);
 }
 
 #[test]
-fn a_stop_cannot_be_caught() {
-    for body in [
-        "try { for (;;); } catch { ob.log('caught') } finally { ob.log('finally') }",
-        "new Promise(() => { for (;;); }); ob.log('after')",
-        "for (;;) new Promise(() => { for (;;); })",
-        "for (;;) try { kept = { kept } } catch {}",
-        "ob.log({ toJSON() { for (;;); } })",
+fn where_a_call_stops_does_not_depend_on_the_calls_before_it() {
+    let code = "let turns, junk = [];
+        function onUpdate(count) { for (let i = 0; i < count; i++) junk[i % 50] = { i } }
+        function onStart() { for (turns = 0; ; turns++) [turns, { turns }].map(Boolean).join() + 'x' }
+        const tell = () => ob.log(turns)";
+    let stops = [0.0, 1.0, 333.0, 777.0].map(|count| {
+        let mut script = Script::within(&tight(), code).unwrap();
+        (0..9).for_each(|_| drop(script.call(Call::Update(count))));
+        script.fault(Call::Start);
+        script.call(Call::Named("tell")).concat().parse::<u32>().unwrap()
+    });
+    assert!(stops[0] > 50 && stops == [stops[0]; 4], "{stops:?}");
+}
+
+#[test]
+fn each_limit_is_named_and_some_leave_no_second_chance() {
+    for (code, field, overrun) in [
+        ("for (;;);", "load_steps", Overrun::Call),
+        ("Array(1e6).fill(0)", "load_steps", Overrun::Grave),
+        ("new ArrayBuffer(6e5)", "heap_bytes", Overrun::Grave),
+        ("'x'.repeat(32769)", "string_characters", Overrun::Call),
+        (&" ".repeat(1 << 20), "source_bytes", Overrun::Grave),
     ] {
-        stopped(&tight(), "script_call_polls", body);
+        let fault = Script::within(&tight(), code).err().unwrap();
+        assert!(fault.message.contains(&format!("raise Limits::script_{field}")), "{fault:?}");
+        assert_eq!(fault.overrun, Some(overrun), "{fault:?}");
     }
 }
 
 #[test]
-fn describing_an_exception_is_within_the_budget() {
-    for thrown in ["{ toString() { for (;;); } }", "new Proxy({}, { get() { for (;;); } })"] {
-        stopped(&tight(), "script_call_polls", &format!("throw {thrown}"));
-    }
+fn a_long_string_makes_steps_dearer_and_the_error_says_so() {
+    let message = load_fault("const s = 'x'.repeat(1280); for (;;);").message;
+    assert!(message.contains("a string of 1280 characters made each count 11 times"), "{message}");
 }
 
 #[test]
-fn loading_has_a_budget_of_its_own() {
-    let fault = Script::within(&tight(), "for (;;);").err().unwrap();
-    assert!(fault.message.contains("30 polls; raise Limits::script_load_polls"), "{fault:?}");
-}
-
-#[test]
-fn each_call_has_a_fresh_budget() {
-    let mut script = Script::within(&tight(), "function onStart() { for (let i = 0; i < 50000; i++); }").unwrap();
-    for _ in 0..20 {
-        script.call(Call::Start);
-    }
+fn garbage_in_cycles_does_not_fill_the_heap() {
+    let mut script = Script::new("function onStart() { for (let i = 0; i < 5000; i++) { const a = {}; a.a = a } }");
+    (0..40).for_each(|_| drop(script.call(Call::Start)));
 }
 
 #[test]
 fn the_clock_is_a_backstop() {
-    let mut limits = limits();
-    limits.script_clock = Some(ticking_clock);
-    assert!(stopped(&limits, "script_call_time", "for (;;);").message.contains("16ms"));
-    let fault = Script::within(&limits, "for (;;);").err().unwrap();
+    let fault = Script::within(&timed(), "function onStart() { for (;;); }").unwrap().fault(Call::Start);
+    assert!(fault.message.contains("16ms; raise Limits::script_call_time"), "{fault:?}");
+    let fault = Script::within(&timed(), "for (;;);").err().unwrap();
     assert!(fault.message.contains("50ms; raise Limits::script_load_time"), "{fault:?}");
 }
 
 #[test]
-fn a_script_loads_however_long_the_clock_has_run() {
-    let mut limits = limits();
-    limits.script_clock = Some(|| Duration::from_secs(3600));
-    assert_eq!(Script::within(&limits, "ob.log('here')").unwrap().world.heard, ["here"]);
+fn the_clock_ends_a_frame_of_many_calls() {
+    let Script { mut instance, mut world } =
+        Script::within(&timed(), "function onStart() { for (let i = 0; i < 200; i++); }").unwrap();
+    let fault = (0..200).find_map(|_| instance.call(Call::Start, &mut world).err()).unwrap();
+    assert!(fault.message.contains("32ms; raise Limits::script_frame_time"), "{fault:?}");
 }
 
 #[test]
-fn a_missing_hook_does_not_read_the_clock() {
-    let mut limits = limits();
-    limits.script_clock = Some(ticking_clock);
-    let mut script = Script::within(&limits, "").unwrap();
-    script.call(Call::Update(0.0));
+fn an_ordinary_call_does_not_read_the_clock() {
+    let mut script =
+        Script::within(&timed(), "function onUpdate() { for (let i = 0; i < 20; i++) ob.time() }").unwrap();
     let before = ticking_clock();
-    script.call(Call::Update(0.0));
+    (0..500).for_each(|_| drop(script.call(Call::Update(0.0))));
     assert_eq!(ticking_clock() - before, Duration::from_millis(1));
-}
-
-#[test]
-fn the_heap_is_limited() {
-    for body in [
-        "new ArrayBuffer(1e6)",
-        "for (;;) kept = { kept }",
-        "for (let list; ; ) list = { list }",
-        "for (let list = {}; ; ) list = list.next = { list }",
-        "ob.log(...Array(100).fill('x'.repeat(1e5)))",
-    ] {
-        stopped(&tight(), "script_heap_bytes", body);
-    }
 }
 
 #[test]
@@ -129,16 +115,22 @@ fn the_stack_is_limited() {
         "Math.sin({ valueOf: onStart })",
         r"ob.input('\ud800'); onStart()",
     ] {
-        stopped(&limits(), "script_stack_bytes", body);
+        let fault = Script::new(&format!("function onStart() {{ {body} }}")).fault(Call::Start);
+        assert!(fault.message.ends_with("raise Limits::script_stack_bytes)"), "{body}: {fault:?}");
     }
 }
 
 #[test]
 fn a_limit_of_zero_allows_nothing() {
-    let (mut no_heap, mut no_stack) = (limits(), limits());
-    no_heap.script_heap_bytes = 0;
-    no_stack.script_stack_bytes = 0;
-    for limits in [no_heap, no_stack] {
-        assert!(Script::within(&limits, "ob.log([])").is_err());
+    let changes: [fn(&mut Limits); 4] = [
+        |limits| limits.script_heap_bytes = 0,
+        |limits| limits.script_stack_bytes = 0,
+        |limits| limits.script_load_steps = 0,
+        |limits| limits.script_frame_steps = 0,
+    ];
+    for change in changes {
+        let mut limits = limits();
+        change(&mut limits);
+        assert!(Script::within(&limits, "ob.log(Array(900).fill(0))").is_err());
     }
 }

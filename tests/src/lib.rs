@@ -17,12 +17,14 @@ mod reading;
 #[cfg(not(packaged))]
 pub mod robot;
 pub mod trial;
+mod runaways;
 
 pub use calls::{CALLS, call};
 pub use damage::{damage, grow};
 pub use dice::{Dice, EXTREMES};
 pub use draft::{Draft, hold, ramp, square, timeline};
 pub use reading::{assert_near, assert_within, drawn, heard, local_x, position, positions, states, steps, world};
+pub use runaways::{Runaway, runaways};
 
 use ossein::{Document, Limits};
 

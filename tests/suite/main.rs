@@ -28,6 +28,7 @@ mod recording;
 #[cfg(all(feature = "scripts", feature = "spine"))]
 mod root_motion;
 mod saved_files;
+mod runaways;
 mod scenarios;
 #[cfg(feature = "schema")]
 mod schema;

@@ -116,19 +116,6 @@ fn a_script_that_does_not_load_is_reported_once_and_the_others_run() {
 }
 
 #[test]
-fn runaway_scripts_are_stopped_and_the_frame_goes_on() {
-    let mut limits = untimed();
-    (limits.script_call_polls, limits.script_heap_bytes) = (50, 1 << 20);
-    for body in ["for (;;) {}", "onStart()", "const hoard = []; for (;;) hoard.push(new ArrayBuffer(65536))"] {
-        let code = format!("function onStart() {{ {body} }} function onUpdate() {{ ob.setInput('ran', true) }}");
-        let text = Draft::default().input("ran", false).script("wild", &code).text();
-        let document = ossein::Document::loader().limits(limits.clone()).load(text.as_bytes()).unwrap();
-        let mut player = Player::new(&document).unwrap();
-        assert_eq!((errors(&mut player).len(), player.input("ran")), (1, Ok(&true.into())), "{body}");
-    }
-}
-
-#[test]
 fn the_host_can_turn_scripts_off() {
     let document = Draft::default().script("chatty", "ob.log('hello')").load();
     assert_eq!(Player::builder(&document).scripts(false).build().unwrap().next_notice(), None);

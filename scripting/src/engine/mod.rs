@@ -7,15 +7,24 @@
 
 #![allow(unsafe_code)]
 
+mod hooks;
+mod inspect;
+mod native;
 mod object;
+mod property;
 mod text;
 
-use std::ffi::{CStr, c_int, c_void};
-use std::ptr::{self, NonNull};
+use std::ffi::{CStr, c_int};
 
-use rquickjs::{Ctx, Error, Function, Object, Result, Value, qjs};
+use rquickjs::{Ctx, Error, Object, Result, Value, qjs};
 
+pub(crate) use self::hooks::{Collector, Metering, meter_polls, metering, paid};
+pub(crate) use self::inspect::{
+    Own, intrinsic_length, is_array_buffer, is_bare_built_in, is_pattern, key_count, own_property, typed_length,
+};
+pub(crate) use self::native::{Intercepted, Interceptor, Numeric, intercept, numeric};
 pub(crate) use self::object::{Field, Keys, is_plain};
+pub(crate) use self::property::{copy_property, define, freeze, prevent_extensions, replace_accessor};
 pub(crate) use self::text::Text;
 
 /// Runs a classic script.
@@ -36,7 +45,7 @@ fn evaluate<'js>(ctx: &Ctx<'js>, code: &str, file: &CStr, flags: c_int) -> Resul
 
 /// Calls a function, with `this` undefined unless it is given.
 pub(crate) fn call<'js, const N: usize>(
-    function: &Function<'js>,
+    function: &Value<'js>,
     this: Option<&Value<'js>>,
     arguments: [&Value<'js>; N],
 ) -> Result<Value<'js>> {
@@ -47,64 +56,53 @@ pub(crate) fn call<'js, const N: usize>(
     unsafe { own(ctx, qjs::JS_Call(raw(ctx), function.as_raw(), this, N as c_int, arguments.as_mut_ptr())) }
 }
 
-/// Has the engine ask `should_stop` every 10,000 branches or calls.
-pub(crate) fn on_poll(ctx: &Ctx<'_>, should_stop: fn(&Ctx<'_>) -> bool) {
-    unsafe extern "C" fn handler(ctx: *mut qjs::JSContext, should_stop: *mut c_void) -> c_int {
-        // SAFETY: the engine passes the context that it is running, and the function pointer given below.
-        let (ctx, should_stop) = unsafe {
-            (
-                Ctx::from_raw(NonNull::new_unchecked(ctx)),
-                std::mem::transmute::<*mut c_void, fn(&Ctx<'_>) -> bool>(should_stop),
-            )
-        };
-        should_stop(&ctx).into()
-    }
-    // SAFETY: the runtime is locked, and a function pointer is valid for ever.
-    unsafe { qjs::JS_SetInterruptHandler(runtime(ctx), Some(handler), should_stop as *mut c_void) }
+/// Calls a constructor as `new` does, with `target` for `new.target`.
+pub(crate) fn construct<'js, const N: usize>(
+    constructor: &Value<'js>,
+    target: &Value<'js>,
+    arguments: [&Value<'js>; N],
+) -> Result<Value<'js>> {
+    let (ctx, mut arguments) = (constructor.ctx(), arguments.map(Value::as_raw));
+    let (constructor, target) = (constructor.as_raw(), target.as_raw());
+    // SAFETY: as for `call`.
+    unsafe { own(ctx, qjs::JS_CallConstructor2(raw(ctx), constructor, target, N as c_int, arguments.as_mut_ptr())) }
 }
 
-pub(crate) fn set_heap_limit(ctx: &Ctx<'_>, bytes: usize) {
-    // SAFETY: the runtime is locked.
-    unsafe { qjs::JS_SetMemoryLimit(runtime(ctx), as_limit(bytes)) }
+/// The value as `Object(value)` gives it, except that null and `undefined` throw.
+pub(crate) fn to_object<'js>(value: &Value<'js>) -> Result<Object<'js>> {
+    // SAFETY: the value is alive, and the result is ours to own.
+    Object::from_value(unsafe { own(value.ctx(), qjs::JS_ToObject(raw(value.ctx()), value.as_raw())) }?)
+}
+
+/// A part of the standard library that an engine starts without.
+#[derive(Clone, Copy)]
+pub(crate) enum Intrinsic {
+    Date,
+    Json,
+    MapSet,
+    RegExp,
+    TypedArrays,
+}
+
+pub(crate) fn add_intrinsic(ctx: &Ctx<'_>, intrinsic: Intrinsic) -> Result<()> {
+    let add = match intrinsic {
+        Intrinsic::Date => qjs::JS_AddIntrinsicDate,
+        Intrinsic::Json => qjs::JS_AddIntrinsicJSON,
+        Intrinsic::MapSet => qjs::JS_AddIntrinsicMapSet,
+        Intrinsic::RegExp => qjs::JS_AddIntrinsicRegExp,
+        Intrinsic::TypedArrays => qjs::JS_AddIntrinsicTypedArrays,
+    };
+    // SAFETY: the context is alive, and has its base objects.
+    status(unsafe { add(raw(ctx)) })
 }
 
 pub(crate) fn set_stack_limit(ctx: &Ctx<'_>, bytes: usize) {
-    // SAFETY: the runtime is locked.
-    unsafe { qjs::JS_SetMaxStackSize(runtime(ctx), as_limit(bytes)) }
+    // SAFETY: the runtime is locked. It would read 0 as no limit.
+    unsafe { qjs::JS_SetMaxStackSize(runtime(ctx), bytes.max(1) as _) }
 }
 
-/// The size of heap at which cycles are next collected. It stays ahead of the heap as that grows.
-pub(crate) fn next_collection_bytes(ctx: &Ctx<'_>) -> usize {
-    // SAFETY: the runtime is locked.
-    unsafe { qjs::JS_GetGCThreshold(runtime(ctx)) as usize }
-}
-
-/// Frees cyclic garbage. Unlike [`Ctx::run_gc`], it also plans the next collection afresh.
-pub(crate) fn collect(ctx: &Ctx<'_>) {
-    // SAFETY: the runtime is locked.
-    unsafe { qjs::JS_SetGCThreshold(runtime(ctx), 0) };
-    // The engine collects and plans when it makes an object.
-    if Object::new(ctx.clone()).is_err() {
-        ctx.catch();
-    }
-}
-
-pub(crate) fn has_jobs(ctx: &Ctx<'_>) -> bool {
-    // SAFETY: the runtime is locked.
-    unsafe { qjs::JS_IsJobPending(runtime(ctx)) }
-}
-
-/// Runs promise jobs until none is left, and ignores what they throw.
-pub(crate) fn run_jobs(ctx: &Ctx<'_>) {
-    // SAFETY: the runtime is locked, and the context that it writes out is only borrowed.
-    while unsafe { qjs::JS_ExecutePendingJob(runtime(ctx), &mut ptr::null_mut()) } != 0 {
-        ctx.catch();
-    }
-}
-
-/// The engine reads 0 as no limit.
-fn as_limit(bytes: usize) -> qjs::size_t {
-    bytes.max(1) as _
+fn status(code: c_int) -> Result<()> {
+    if code < 0 { Err(Error::Exception) } else { Ok(()) }
 }
 
 fn raw(ctx: &Ctx<'_>) -> *mut qjs::JSContext {
@@ -124,4 +122,12 @@ unsafe fn own<'js>(ctx: &Ctx<'js>, result: qjs::JSValue) -> Result<Value<'js>> {
     unsafe {
         if qjs::JS_IsException(result) { Err(Error::Exception) } else { Ok(Value::from_raw(ctx.clone(), result)) }
     }
+}
+
+/// # Safety
+///
+/// `value` must belong to `ctx`, and be alive.
+unsafe fn borrow<'js>(ctx: &Ctx<'js>, value: qjs::JSValue) -> Value<'js> {
+    // SAFETY: the result gets a reference of its own.
+    unsafe { Value::from_raw(ctx.clone(), qjs::JS_DupValue(raw(ctx), value)) }
 }

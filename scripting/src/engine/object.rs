@@ -64,7 +64,7 @@ impl<'js, const N: usize> Keys<'js, N> {
         object: &Object<'js>,
         mut visit: impl FnMut(Option<usize>, Key<'_>, &Value<'js>) -> Result<()>,
     ) -> Result<()> {
-        let list = KeyList::of(object)?;
+        let list = KeyList::of(object, qjs::JS_GPN_STRING_MASK | qjs::JS_GPN_ENUM_ONLY)?;
         for &qjs::JSPropertyEnum { atom, .. } in list.entries() {
             // SAFETY: the object and the atom are alive, and the result is ours to own.
             let value = unsafe { own(&self.ctx, qjs::JS_GetProperty(raw(&self.ctx), object.as_raw(), atom)) }?;
@@ -110,18 +110,17 @@ impl<'js> IntoAtom<'js> for Key<'_> {
     }
 }
 
-struct KeyList {
+pub(super) struct KeyList {
     ctx: *mut qjs::JSContext,
     start: *mut qjs::JSPropertyEnum,
-    len: u32,
+    pub(super) len: u32,
 }
 
 impl KeyList {
-    fn of(object: &Object<'_>) -> Result<Self> {
+    pub(super) fn of(object: &Object<'_>, flags: u32) -> Result<Self> {
         let (ctx, mut start, mut len) = (raw(object.ctx()), ptr::null_mut(), 0);
-        let flags = (qjs::JS_GPN_STRING_MASK | qjs::JS_GPN_ENUM_ONLY) as c_int;
         // SAFETY: the object is alive.
-        match unsafe { qjs::JS_GetOwnPropertyNames(ctx, &mut start, &mut len, object.as_raw(), flags) } {
+        match unsafe { qjs::JS_GetOwnPropertyNames(ctx, &mut start, &mut len, object.as_raw(), flags as c_int) } {
             ..0 => Err(Error::Exception),
             _ => Ok(Self { ctx, start, len }),
         }

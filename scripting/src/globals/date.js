@@ -1,6 +1,6 @@
 // Wraps the engine's Date so that the time is `now()` and local time is UTC.
-// The script may have replaced any built-in by now, so `HostDate` is never passed to one.
-(HostDate, now) => {
+// The script may replace any built-in, so `HostDate` is never passed to one.
+(HostDate, now, setPrototypeOf) => {
   "use strict";
   const { prototype, UTC, parse: hostParse } = HostDate;
   const { getTime, toUTCString, [Symbol.toPrimitive]: ordinaryToPrimitive } = prototype;
@@ -8,7 +8,7 @@
   function Date(...fields) {
     if (!new.target) return new Date().toString();
     const time = fields.length > 1 ? UTC(...fields) : fields.length ? timeOf(fields[0]) : now();
-    return Object.setPrototypeOf(new HostDate(+time), new.target.prototype);
+    return setPrototypeOf(new HostDate(+time), new.target.prototype);
   }
 
   function timeOf(value) {

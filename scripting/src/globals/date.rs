@@ -1,33 +1,20 @@
-//! A `Date` on the world's clock. Few scripts want one, so it is built when first read.
+//! A `Date` on the world's clock.
 
 use rquickjs::function::Params;
-use rquickjs::object::{Accessor, Property};
-use rquickjs::{Ctx, Function, Result, Value};
+use rquickjs::{Ctx, Error, Object, Result, Value};
 
-use super::{Native, native};
+use super::native;
 use crate::realm::Realm;
-use crate::{engine, json};
+use crate::{engine, json, source};
 
-pub(super) fn install(ctx: &Ctx<'_>) -> Result<()> {
-    ctx.globals().prop("Date", Accessor::new(Native(build), Native(replace)).configurable())
-}
-
-fn build<'js>(params: &Params<'_, 'js>) -> Result<Value<'js>> {
-    let ctx = params.ctx();
-    let realm = Realm::of(ctx)?;
-    let wrap = Function::from_value(engine::eval(ctx, include_str!("date.js"), c"<date>")?)?;
+pub(super) fn install(ctx: &Ctx<'_>, stack_bytes: usize) -> Result<()> {
+    let Some(host_date) = ctx.globals().get::<_, Option<Value>>("Date")? else { return Ok(()) };
+    // It joins what the script's own functions may have returned, so it is metered like the script.
+    let (code, _) = source::rewrite(include_str!("date.js"), stack_bytes).map_err(|_| Error::Unknown)?;
+    let set_prototype = ctx.globals().get::<_, Object>("Object")?.get("setPrototypeOf")?;
     let now = native(ctx, "now", now)?;
-    settle(ctx, engine::call(&wrap, None, [&realm.host_date, &now])?)
-}
-
-fn replace<'js>(params: &Params<'_, 'js>) -> Result<Value<'js>> {
-    settle(params.ctx(), params.arg(0).unwrap_or_else(|| Value::new_undefined(params.ctx().clone())))
-}
-
-/// Makes `Date` an ordinary global.
-fn settle<'js>(ctx: &Ctx<'js>, date: Value<'js>) -> Result<Value<'js>> {
-    ctx.globals().prop("Date", Property::from(date.clone()).writable().configurable())?;
-    Ok(date)
+    let date = engine::call(&engine::eval(ctx, &code, c"<date>")?, None, [&host_date, &now, &set_prototype])?;
+    ctx.globals().set("Date", date)
 }
 
 fn now<'js>(params: &Params<'_, 'js>) -> Result<Value<'js>> {

@@ -8,10 +8,13 @@ use ossein_state_machine::{Payload, Refusal, ScriptWorld, SoundOptions};
 use rquickjs::function::Params;
 use rquickjs::{Ctx, Exception, IntoJs, Object, Result, Value};
 
-use super::native;
+use super::{argument, native};
 use crate::argument::Passed;
+use crate::engine::{self, paid};
+use crate::meter::Stop;
 use crate::realm::Realm;
-use crate::{engine, json};
+use crate::record::Record;
+use crate::{json, prices};
 
 type Answer<T = ()> = std::result::Result<T, Refusal>;
 type Member = for<'js> fn(&Request<'_, 'js>) -> Result<Value<'js>>;
@@ -38,8 +41,9 @@ const MEMBERS: [(&str, usize, Member); 18] = [
     ("log", usize::MAX, log),
 ];
 
-/// Only code can declare a constant, which is what makes a second declaration a syntax error.
-const DECLARATIONS: &str = "const ob = Object.freeze(__ob), console = { log: ob.log }; delete __ob;";
+/// Only code can declare a constant, which is what makes a second declaration a syntax error. The variable is for
+/// [rewritten](crate::source) code, and is here to save compiling twice.
+const DECLARATIONS: &str = "let __obTarget; const ob = Object.freeze(__ob), console = { log: ob.log }; delete __ob;";
 
 pub(super) fn install(ctx: &Ctx<'_>) -> Result<()> {
     let ob = Object::new(ctx.clone())?;
@@ -53,8 +57,10 @@ pub(super) fn install(ctx: &Ctx<'_>) -> Result<()> {
 fn dispatch<'js>(params: &Params<'_, 'js>, arity: usize, member: Member) -> Result<Value<'js>> {
     let ctx = params.ctx();
     let request = Request { ctx, params, realm: &*Realm::of(ctx)? };
+    let extra_steps = request.realm.world.with(|world| world.frame().extra_ob_steps).unwrap_or_default();
+    paid(ctx, request.realm.meter.pay(prices::OB_CALL + extra_steps + params.len() as u64 * prices::NUMBER_TO_TEXT))?;
     for index in arity..params.len() {
-        json::check(index as u32, &params.arg(index).unwrap_or_else(|| request.undefined()))?;
+        json::check(index as u32, &argument(params, index))?;
     }
     member(&request)
 }
@@ -72,13 +78,37 @@ impl<'js> Request<'_, 'js> {
         let Some(value) = self.params.arg(index) else { return Ok(Passed::Absent) };
         Ok(match Passed::new(index as u32, &value)? {
             Passed::Absent => Passed::Null,
-            passed => passed,
+            passed => self.within_limit(passed)?,
         })
     }
 
+    /// The properties of the second argument.
+    fn options<T, const N: usize>(
+        &self,
+        record: &Record<'js, N>,
+        convert: impl Fn(Passed<'js>) -> Option<T>,
+    ) -> Result<[Option<T>; N]> {
+        record.read(&self.realm.meter, 1, self.params.arg(1), convert)
+    }
+
+    fn within_limit(&self, passed: Passed<'js>) -> Result<Passed<'js>> {
+        let most = self.realm.meter.limits.script_text_bytes;
+        if !matches!(&passed, Passed::Text(text) | Passed::Composite(text) if text.len() > most) {
+            return Ok(passed);
+        }
+        let message = format!("over the limit of {most} bytes of text; raise Limits::script_text_bytes");
+        Err(Exception::throw_range(self.ctx, &message))
+    }
+
+    /// A string for the script.
+    fn text(&self, text: &str) -> Result<Value<'js>> {
+        let text = text.into_js(self.ctx)?;
+        self.realm.measure(&text).map(|()| text)
+    }
+
     fn ask<R>(&self, visit: impl FnOnce(&mut dyn ScriptWorld) -> R) -> Result<R> {
-        let answer = if self.realm.budget.is_halted() { None } else { self.realm.world.with(visit) };
-        answer.ok_or_else(|| Exception::throw_internal(self.ctx, "interrupted"))
+        let answer = if self.realm.meter.is_stopped() { None } else { self.realm.world.with(visit) };
+        paid(self.ctx, answer.ok_or(Stop))
     }
 
     /// Changes the world, for a member that returns nothing.
@@ -107,9 +137,7 @@ impl<'js> Request<'_, 'js> {
             }
         };
         let mut message = self.realm.scratch.message();
-        name.with_text(|name| {
-            [kind, " \"", name, "\" not found"].iter().try_for_each(|part| message.push(self.ctx, part))
-        })?;
+        name.with_text(|name| [kind, " \"", name, "\" not found"].iter().for_each(|part| message.push(part)));
         Err(message.finish(|text| Exception::throw_message(self.ctx, text)))
     }
 
@@ -136,7 +164,7 @@ fn input<'js>(request: &Request<'_, 'js>) -> Result<Value<'js>> {
     match request.ask(|world| world.input(input.as_name()?).cloned())? {
         Some(InputValue::Bool(flag)) => Ok(Value::new_bool(ctx.clone(), flag)),
         Some(InputValue::Number(number)) => Ok(json::number(ctx, number)),
-        Some(InputValue::Text(text)) => text.as_str().into_js(ctx),
+        Some(InputValue::Text(text)) => request.text(&text),
         Some(InputValue::Null) => Ok(Value::new_null(ctx.clone())),
         _ => Ok(request.undefined()),
     }
@@ -153,7 +181,8 @@ fn fire<'js>(request: &Request<'_, 'js>) -> Result<Value<'js>> {
 
 fn emit<'js>(request: &Request<'_, 'js>) -> Result<Value<'js>> {
     let event = request.argument(0)?;
-    let [int, float, string] = request.realm.records.payload.read(1, request.params.arg(1), Passed::not_null)?;
+    let [int, float, string] = request.options(&request.realm.records.payload, Passed::not_null)?;
+    let string = string.map(|string| request.within_limit(string)).transpose()?;
     let [int, float] = [int, float].map(|number| number.as_ref().map(Passed::to_number));
     let emit = |string: Option<&str>| {
         event.with_text(|event| request.tell(|world| world.emit(event, Payload { int, float, string })))
@@ -172,15 +201,15 @@ fn bone<'js>(request: &Request<'_, 'js>) -> Result<Value<'js>> {
 fn set_bone<'js>(request: &Request<'_, 'js>) -> Result<Value<'js>> {
     let bone = request.argument(0)?;
     // Text that is not a number is left out, since NaN would spoil the pose for good.
-    let values =
-        request.realm.records.bone_override.read(1, request.params.arg(1), |value| json::finite(value.to_number()))?;
+    let values = request.options(&request.realm.records.bone_override, |value| json::finite(value.to_number()))?;
     let Some(bone) = bone.as_name() else { return Ok(request.undefined()) };
     request.tell(|world| world.set_bone(bone, values))
 }
 
 fn slot<'js>(request: &Request<'_, 'js>) -> Result<Value<'js>> {
     let slot = request.argument(0)?;
-    let [color, attachment] = request.realm.records.slot_override.read(1, request.params.arg(1), Some)?;
+    let [color, attachment] = request.options(&request.realm.records.slot_override, Some)?;
+    let attachment = attachment.map(|key| request.within_limit(key)).transpose()?;
     let Some(slot) = slot.as_name() else { return Ok(request.undefined()) };
     request.tell(|world| {
         if let Some(color) = &color {
@@ -205,7 +234,7 @@ fn release_slot<'js>(request: &Request<'_, 'js>) -> Result<Value<'js>> {
 fn play_sound<'js>(request: &Request<'_, 'js>) -> Result<Value<'js>> {
     let sound = request.argument(0)?;
     let number = |value: Passed<'js>| json::finite(value.not_null()?.to_number());
-    let [volume, rate, pan] = request.realm.records.sound_options.read(1, request.params.arg(1), number)?;
+    let [volume, rate, pan] = request.options(&request.realm.records.sound_options, number)?;
     request.tell_about("Sound", &sound, |world, name| world.play_sound(name, SoundOptions { volume, rate, pan }))
 }
 
@@ -216,6 +245,9 @@ fn stop_sound<'js>(request: &Request<'_, 'js>) -> Result<Value<'js>> {
 
 fn set_text<'js>(request: &Request<'_, 'js>) -> Result<Value<'js>> {
     let (slot, template) = (request.argument(0)?, request.optional(1)?);
+    // Each brace of a template looks for its partner.
+    let bytes = template.as_ref().map_or(0, |template| template.with_text(str::len)) as u64;
+    paid(request.ctx, request.realm.meter.pay_flat(bytes + bytes * bytes / 128))?;
     request.tell_about("Slot", &slot, |world, name| match template {
         Some(template) => template.with_text(|template| world.set_text(name, Some(template))),
         None => world.set_text(name, None),
@@ -242,7 +274,7 @@ fn state<'js>(request: &Request<'_, 'js>) -> Result<Value<'js>> {
         None => world.state(None),
     })?;
     match request.or_throw(&layer.unwrap_or(Passed::Null), answer)? {
-        Some(state) => state.as_str().into_js(request.ctx),
+        Some(state) => request.text(&state),
         None => Ok(Value::new_null(request.ctx.clone())),
     }
 }
@@ -252,17 +284,16 @@ fn pointer<'js>(request: &Request<'_, 'js>) -> Result<Value<'js>> {
 }
 
 fn log<'js>(request: &Request<'_, 'js>) -> Result<Value<'js>> {
-    let ctx = request.ctx;
     let mut message = request.realm.scratch.message();
     for index in 0..request.params.len() {
-        let mut value = request.params.arg(index).unwrap_or_else(|| request.undefined());
+        let mut value = argument(request.params, index);
         if value.is_object() {
             // It may arrive as a string, as a date does.
             value = json::round_trip(index as u32, &value)?;
         }
         let text = value.as_string().map_or_else(|| json::stringify(&value), json::text)?;
-        message.push(ctx, if index == 0 { "" } else { " " })?;
-        message.push(ctx, &text)?;
+        message.push(if index == 0 { "" } else { " " });
+        message.push(&text);
     }
     request.tell(|world| message.finish(|text| world.log(text)))
 }

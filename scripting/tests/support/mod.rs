@@ -6,7 +6,7 @@ mod world;
 
 use ossein_core::Limits;
 use ossein_scripting::Sandbox;
-use ossein_state_machine::{Call, ScriptFault, ScriptHost, ScriptInstance};
+use ossein_state_machine::{Call, FrameBudget, ScriptFault, ScriptHost, ScriptInstance};
 pub(crate) use world::World;
 
 /// The default limits without the clock, so that a busy machine fails no test.
@@ -34,11 +34,13 @@ impl Script {
     /// What the world hears during a call that succeeds.
     pub(crate) fn call(&mut self, call: Call<'_>) -> Vec<String> {
         self.world.heard.clear();
+        self.world.frame = FrameBudget::default();
         self.instance.call(call, &mut self.world).unwrap();
         self.world.heard.clone()
     }
 
     pub(crate) fn fault(&mut self, call: Call<'_>) -> ScriptFault {
+        self.world.frame = FrameBudget::default();
         self.instance.call(call, &mut self.world).unwrap_err()
     }
 }

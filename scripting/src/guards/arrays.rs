@@ -1,0 +1,189 @@
+//! Built-ins that go through elements.
+
+use rquickjs::atom::PredefinedAtom;
+use rquickjs::convert::Coerced;
+use rquickjs::{Array, Exception, Result, Value};
+
+use super::Guard;
+use crate::engine::{self, Own};
+use crate::prices;
+
+/// The most arrays inside one another that are flattened.
+const MAX_FLAT_DEPTH: u32 = 32;
+
+impl<'js> Guard<'_, 'js> {
+    /// The length that a built-in will find, as the first thing that it does.
+    fn length(&self, value: &Value<'js>) -> Result<u64> {
+        if let Some(length) = engine::intrinsic_length(value) {
+            return Ok(length);
+        }
+        // A number or a boolean is made an object, which has whatever its prototypes have.
+        let mut owner = if value.type_of().is_void() { None } else { Some(engine::to_object(value)?) };
+        while let Some(object) = owner {
+            match engine::own_property(&object, PredefinedAtom::Length)? {
+                Own::Nothing => owner = object.get_prototype(),
+                Own::Data(length) if !length.is_object() => return Ok(length.get::<Coerced<f64>>()?.0 as u64),
+                _ => return Err(self.throw("a `length` that is computed is not allowed here; use Array.from first")),
+            }
+        }
+        Ok(0)
+    }
+
+    fn typed_length(&self) -> Result<u64> {
+        Ok(engine::typed_length(&self.call.this())?.unwrap_or_default())
+    }
+
+    /// For each call of the first argument. Any function but an unguarded built-in pays for itself.
+    fn callback_steps(&self) -> u64 {
+        if engine::is_bare_built_in(&self.call.argument(0)) { prices::NUMBER_TO_TEXT } else { 0 }
+    }
+
+    fn forward_for(&self, length: u64, steps_each: u64) -> Result<Value<'js>> {
+        self.pay(length.saturating_mul(steps_each))?;
+        self.call.forward()
+    }
+
+    /// The elements of any list, in an array that the script cannot reach, paid for once more.
+    pub(super) fn private_copy(&self, list: &Value<'js>) -> Result<Array<'js>> {
+        let copy = Array::from_value(engine::call(&self.realm.originals.array_from, None, [list])?)?;
+        copy.as_object().set_prototype(None)?;
+        self.pay(self.length(&copy)?.saturating_mul(prices::ELEMENT + prices::TEXT_TO_NUMBER)).map(|()| copy)
+    }
+
+    /// The first argument, made safe to convert to numbers one by one.
+    fn typed_source(&self) -> Result<Value<'js>> {
+        let source = self.call.argument(0);
+        if source.is_number() || source.type_of().is_void() || engine::is_array_buffer(&source) {
+            return Ok(source);
+        }
+        self.private_copy(&source).map(Array::into_value)
+    }
+
+    /// Appends the elements of `source`, each by way of `mapper`, and those of arrays in it down to `depth`.
+    fn flatten(
+        &self,
+        flat: &mut Flat<'js>,
+        source: &Value<'js>,
+        depth: u32,
+        mapper: Option<&Value<'js>>,
+    ) -> Result<()> {
+        let (length, object) = (self.length(source)?, engine::to_object(source)?);
+        self.pay(length.saturating_mul(prices::KEY))?;
+        for index in 0..length.min(u32::MAX.into()) as u32 {
+            if !object.contains_key(index)? {
+                flat.length += u32::from(flat.keeps_holes);
+                continue;
+            }
+            let mut element: Value = object.get(index)?;
+            if let Some(mapper) = mapper {
+                let index = Value::new_number(self.call.ctx.clone(), index.into());
+                element = engine::call(mapper, Some(&self.call.argument(1)), [&element, &index, source])?;
+            }
+            self.append(flat, element, depth)?;
+        }
+        Ok(())
+    }
+
+    fn append(&self, flat: &mut Flat<'js>, element: Value<'js>, depth: u32) -> Result<()> {
+        if depth == 0 || !element.is_array() {
+            flat.length += 1;
+            return engine::define(flat.array.as_object(), flat.length - 1, &element);
+        }
+        if flat.depth - depth >= MAX_FLAT_DEPTH {
+            return Err(Exception::throw_range(self.call.ctx, "the arrays are nested too deeply"));
+        }
+        self.flatten(flat, &element, depth - 1, None)
+    }
+
+    fn flattened(
+        &self,
+        depth: u32,
+        keeps_holes: bool,
+        fill: impl FnOnce(&mut Flat<'js>) -> Result<()>,
+    ) -> Result<Value<'js>> {
+        let mut flat = Flat { array: Array::new(self.call.ctx.clone())?, length: 0, depth, keeps_holes };
+        fill(&mut flat)?;
+        flat.array.as_object().set(PredefinedAtom::Length, flat.length)?;
+        Ok(flat.array.into_value())
+    }
+}
+
+/// The result of `concat`, `flat` or `flatMap`. The engine's own read lengths that no guard could see in advance.
+struct Flat<'js> {
+    array: Array<'js>,
+    length: u32,
+    /// What was asked for.
+    depth: u32,
+    keeps_holes: bool,
+}
+
+fn sorting_steps(guard: &Guard<'_, '_>, length: u64) -> u64 {
+    prices::NUMBER_TO_TEXT + (2 + guard.callback_steps()) * u64::from(length.max(1).ilog2())
+}
+
+pub(super) fn visit<'js>(guard: &Guard<'_, 'js>) -> Result<Value<'js>> {
+    guard.forward_for(guard.length(&guard.call.this())?, prices::ELEMENT + guard.callback_steps())
+}
+
+pub(super) fn join<'js>(guard: &Guard<'_, 'js>) -> Result<Value<'js>> {
+    guard.measured(guard.forward_for(guard.length(&guard.call.this())?, prices::NUMBER_TO_TEXT)?)
+}
+
+pub(super) fn sort<'js>(guard: &Guard<'_, 'js>) -> Result<Value<'js>> {
+    let length = guard.length(&guard.call.this())?;
+    guard.forward_for(length, sorting_steps(guard, length))
+}
+
+pub(super) fn apply<'js>(guard: &Guard<'_, 'js>) -> Result<Value<'js>> {
+    let list = guard.call.argument(1);
+    guard.forward_for(guard.length(&list)?, prices::ELEMENT)
+}
+
+/// It pays by the memory that it takes, so it must not be given an array that has room already.
+pub(super) fn from<'js>(guard: &Guard<'_, 'js>) -> Result<Value<'js>> {
+    let array = guard.call.forward_on(&Value::new_undefined(guard.call.ctx.clone()))?;
+    guard.pay(guard.length(&array)?.saturating_mul(prices::ELEMENT)).map(|()| array)
+}
+
+/// For a built-in that makes a number of each argument, and for an iterator's `next`, which does so of a `length`.
+pub(super) fn convert<'js>(guard: &Guard<'_, 'js>) -> Result<Value<'js>> {
+    guard.forward_for(guard.call.arguments().len().max(1) as u64, prices::TEXT_TO_NUMBER)
+}
+
+pub(super) fn concat<'js>(guard: &Guard<'_, 'js>) -> Result<Value<'js>> {
+    let mut parts = [guard.call.this()].into_iter().chain(guard.call.arguments());
+    guard.flattened(1, true, |flat| parts.try_for_each(|part| guard.append(flat, part, 1)))
+}
+
+pub(super) fn flat<'js>(guard: &Guard<'_, 'js>) -> Result<Value<'js>> {
+    let depth = guard.call.argument(0);
+    let depth = if depth.is_undefined() { 1 } else { depth.get::<Coerced<f64>>()?.0 as u32 };
+    guard.flattened(depth, false, |flat| guard.flatten(flat, &guard.call.this(), depth, None))
+}
+
+pub(super) fn flat_map<'js>(guard: &Guard<'_, 'js>) -> Result<Value<'js>> {
+    guard.flattened(1, false, |flat| guard.flatten(flat, &guard.call.this(), 1, Some(&guard.call.argument(0))))
+}
+
+pub(super) fn visit_typed<'js>(guard: &Guard<'_, 'js>) -> Result<Value<'js>> {
+    guard.forward_for(guard.typed_length()?, prices::ELEMENT + guard.callback_steps())
+}
+
+pub(super) fn join_typed<'js>(guard: &Guard<'_, 'js>) -> Result<Value<'js>> {
+    guard.measured(guard.forward_for(guard.typed_length()?, prices::NUMBER_TO_TEXT)?)
+}
+
+pub(super) fn sort_typed<'js>(guard: &Guard<'_, 'js>) -> Result<Value<'js>> {
+    let length = guard.typed_length()?;
+    guard.forward_for(length, sorting_steps(guard, length))
+}
+
+pub(super) fn copy_to_typed<'js>(guard: &Guard<'_, 'js>) -> Result<Value<'js>> {
+    let (call, source) = (guard.call, guard.private_copy(&guard.call.argument(0))?);
+    guard.forward_with(&call.this(), [&source, &call.argument(1), &call.argument(2)])
+}
+
+pub(super) fn construct_typed<'js>(guard: &Guard<'_, 'js>) -> Result<Value<'js>> {
+    guard.pay(prices::SPREAD)?;
+    guard.construct_with([&guard.typed_source()?, &guard.call.argument(1), &guard.call.argument(2)])
+}

@@ -1,0 +1,111 @@
+//! Built-ins that go through properties, make prototypes, or run other functions.
+
+use rquickjs::atom::PredefinedAtom;
+use rquickjs::{Exception, Object, Result, Value};
+
+use super::{CALL_BOUND, Guard, Guards};
+use crate::engine::{self, Own, paid};
+use crate::prices;
+
+/// The most prototypes above one that a script makes. Any property that is missing is looked for in all of them.
+const MAX_PROTOTYPES: usize = 16;
+
+/// Passes on a value that has few enough prototypes. No object's can be changed, so that stays true.
+pub(crate) fn check_lineage(value: Value<'_>) -> Result<Value<'_>> {
+    let prototypes = std::iter::successors(value.as_object().and_then(Object::get_prototype), Object::get_prototype);
+    if prototypes.count() <= MAX_PROTOTYPES {
+        return Ok(value);
+    }
+    Err(Exception::throw_range(
+        value.ctx(),
+        &format!("an object may have only {MAX_PROTOTYPES} prototypes in a script"),
+    ))
+}
+
+/// The same for what a class extends, whose `prototype` becomes a link too.
+pub(crate) fn check_base(base: Value<'_>) -> Result<Value<'_>> {
+    if let Some(object) = base.as_object() {
+        let Own::Data(prototype) = engine::own_property(object, PredefinedAtom::Prototype)? else {
+            return Err(Exception::throw_type(base.ctx(), "a class can extend only a constructor with a prototype"));
+        };
+        check_lineage(prototype)?;
+    }
+    check_lineage(base)
+}
+
+impl<'js> Guard<'_, 'js> {
+    fn pay_for_keys(&self, value: &Value<'js>) -> Result<()> {
+        self.pay_scan()?;
+        // Listing a key for each element is work too.
+        let elements = engine::typed_length(value)?.or(engine::intrinsic_length(value).filter(|_| value.is_string()));
+        self.pay(elements.unwrap_or_default() * prices::KEY)?;
+        self.pay(value.as_object().map_or(Ok(0), engine::key_count)? * prices::KEY)
+    }
+}
+
+/// For setting a `length`, and for passing the entries of a map that were deleted while an iterator was on them.
+pub(super) fn scan<'js>(guard: &Guard<'_, 'js>) -> Result<Value<'js>> {
+    guard.pay_scan()?;
+    guard.call.forward()
+}
+
+pub(super) fn visit_keys<'js>(guard: &Guard<'_, 'js>) -> Result<Value<'js>> {
+    guard.call.arguments().take(2).try_for_each(|argument| guard.pay_for_keys(&argument))?;
+    guard.call.forward()
+}
+
+/// One source at a time, since a getter of one may add to the next.
+pub(super) fn assign<'js>(guard: &Guard<'_, 'js>) -> Result<Value<'js>> {
+    let target = engine::to_object(&guard.call.argument(0))?.into_value();
+    for source in guard.call.arguments().skip(1) {
+        guard.pay_for_keys(&source)?;
+        guard.forward_with(&target, [&target, &source])?;
+    }
+    Ok(target)
+}
+
+pub(super) fn create<'js>(guard: &Guard<'_, 'js>) -> Result<Value<'js>> {
+    check_lineage(guard.call.argument(0))?;
+    guard.pay_for_keys(&guard.call.argument(1))?;
+    guard.call.forward()
+}
+
+pub(super) fn from_entries<'js>(guard: &Guard<'_, 'js>) -> Result<Value<'js>> {
+    let object = Object::new(guard.call.ctx.clone())?;
+    for entry in guard.private_copy(&guard.call.argument(0))?.iter::<Object>() {
+        let entry = entry?;
+        guard.pay(prices::NUMBER_TO_TEXT)?;
+        engine::define(&object, entry.get::<_, Value>(0)?, &entry.get(1)?)?;
+    }
+    Ok(object.into_value())
+}
+
+/// Binds a guard in place of the function, or a chain of bound functions would run for the price of one call.
+pub(super) fn bind<'js>(guard: &Guard<'_, 'js>) -> Result<Value<'js>> {
+    let function = guard.call.this();
+    if !function.is_function() {
+        return guard.call.forward();
+    }
+    guard.pay(prices::CLASS)?;
+    guard.call.forward_on(&engine::intercept::<Guards>(&function, CALL_BOUND)?.into_value())
+}
+
+pub(super) fn call_bound<'js>(guard: &Guard<'_, 'js>) -> Result<Value<'js>> {
+    guard.pay(guard.call.arguments().len() as u64 * prices::TEXT_TO_NUMBER)?;
+    guard.call.forward()
+}
+
+/// What a generator paid when it started may be left over from an earlier call, at lower prices.
+pub(super) fn resume<'js>(guard: &Guard<'_, 'js>) -> Result<Value<'js>> {
+    let meter = &guard.realm.meter;
+    paid(guard.call.ctx, meter.pay_cost(meter.survey.resumption))?;
+    guard.call.forward()
+}
+
+pub(super) fn refuse_prototype<'js>(guard: &Guard<'_, 'js>) -> Result<Value<'js>> {
+    Err(guard.throw("a prototype cannot be changed in a script; use a class or Object.create"))
+}
+
+pub(super) fn refuse_code<'js>(guard: &Guard<'_, 'js>) -> Result<Value<'js>> {
+    Err(guard.throw("compiling code is not available in a script"))
+}

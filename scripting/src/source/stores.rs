@@ -1,0 +1,110 @@
+//! Assignments.
+//!
+//! Two kinds can be dear. Setting the `length` of an array with holes goes through all its properties, and `+=` may
+//! join strings.
+
+use super::expressions::{Expression, Shape};
+use super::tokens::Kind;
+use super::{Cost, Reader, Result};
+use crate::prices;
+
+/// A property that may be `length`.
+pub(super) struct Store {
+    /// The index of its `.` or `[`, or of what follows a `?.`.
+    opening: usize,
+    /// That of its `]`, if it has one.
+    closing: Option<usize>,
+}
+
+impl Reader<'_> {
+    pub(super) fn dotted_property(&mut self) -> Result<()> {
+        if self.is("length") {
+            self.stores.push(Store { opening: self.draft.len() - 1, closing: None });
+        }
+        self.take().map(drop)
+    }
+
+    /// A key that is only read is kept by nothing, so it need not be measured.
+    pub(super) fn computed_property(&mut self) -> Result<()> {
+        let opening = self.take()?;
+        let key = self.unmeasured_expression(true)?;
+        let closing = self.expect("]")?;
+        if key.shape != Shape::Number {
+            self.stores.push(Store { opening, closing: Some(closing) });
+        }
+        // The key may be made a string, and what is stored in a typed array is made a number.
+        self.add_steps(prices::NUMBER_TO_TEXT);
+        Ok(())
+    }
+
+    /// Has the properties that `target` assigns to pay. In a pattern, that may be any of them.
+    pub(super) fn store(&mut self, target: Expression) {
+        let least = if let Shape::Property(opening) = target.shape { opening } else { target.first };
+        while let Some(Store { opening, closing }) = self.stores.pop_if(|store| store.opening >= least) {
+            let Some(closing) = closing else {
+                self.add(Cost { steps: 0, scans: 1 });
+                continue;
+            };
+            let shortcut = self.lone_token(opening + 1, closing).map(|key| format!("typeof {key}=='number'?+{key}:"));
+            self.draft.after(opening, shortcut.unwrap_or_default() + "__obKey((");
+            self.draft.before(closing, "))");
+        }
+    }
+
+    pub(super) fn assign(&mut self, target: Expression, allows_in: bool) -> Result<()> {
+        self.store(target);
+        let (helper, joint) = match self.token().text {
+            "+=" => ("__obText", "+"),
+            "**=" => ("__obPow", ","),
+            operator => {
+                let is_arithmetic = !matches!(operator, "=" | "&&=" | "||=" | "??=");
+                self.add_steps(if is_arithmetic { 2 * prices::TEXT_TO_NUMBER } else { 0 });
+                self.take_operator()?;
+                return self.initializer(|reader| reader.assignment(allows_in).map(drop));
+            }
+        };
+        // Written out in full, so that not even a setter gets a string before it is measured.
+        let old_value = self.second_mention(target)?;
+        let operator = self.take()?;
+        self.draft.replace(operator, "=");
+        self.assignment(allows_in)?;
+        self.draft.wrap(operator + 1, format!("{helper}({old_value}{joint}("), "))");
+        self.add_steps(prices::NUMBER_TO_TEXT + (operator - target.first) as u64);
+        Ok(())
+    }
+
+    /// Code that reads the target again without evaluating its parts again.
+    fn second_mention(&mut self, Expression { first, shape }: Expression) -> Result<String> {
+        let last = self.draft.len() - 1;
+        let opening = match shape {
+            Shape::Name => return Ok(self.draft.token(first).text.into()),
+            Shape::Property(opening) => opening,
+            _ => return Err(self.tokens.refuse("only a name or a property can be assigned to, with no parentheses")),
+        };
+        let key = match self.lone_token(opening + 1, last) {
+            _ if self.draft.token(opening).text == "." => format!(".{}", self.draft.token(last).text),
+            Some(key) => format!("[{key}]"),
+            None => {
+                // Evaluating the key could change the variable, so both go into it at once.
+                self.draft.before(first, "(__obTarget=[");
+                self.draft.replace(opening, ",(");
+                self.draft.replace(last, ")])[0][__obTarget[1]]");
+                self.add_steps(2 * prices::CALL + prices::NUMBER_TO_TEXT);
+                return Ok("__obTarget[0][__obTarget[1]]".into());
+            }
+        };
+        self.add_steps(if key.starts_with('[') { prices::NUMBER_TO_TEXT } else { 0 });
+        if let Some(object) = self.lone_token(first, opening) {
+            return Ok(format!("{object} {key}"));
+        }
+        self.draft.before(first, "(__obTarget=");
+        self.draft.after(opening - 1, ")");
+        Ok(format!("__obTarget{key}"))
+    }
+
+    /// The token from `first` to before `end`, if there is just one and it can be written twice.
+    fn lone_token(&self, first: usize, end: usize) -> Option<String> {
+        let token = (first + 1 == end).then(|| self.draft.token(first))?;
+        (matches!(token.kind, Kind::Word | Kind::Number) && token.text != "yield").then(|| token.text.into())
+    }
+}

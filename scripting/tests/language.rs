@@ -1,0 +1,58 @@
+//! Rewriting and guarding leave the meaning of a script alone.
+
+mod support;
+
+use support::{heard, load_fault};
+
+#[test]
+fn each_script_gives_its_value() {
+    for line in include_str!("language.js").lines().skip(1) {
+        let (code, expected) = line.rsplit_once(" // ").unwrap();
+        let (statements, value) = code.rsplit_once("; ").unwrap_or(("", code));
+        assert_eq!(heard(&format!("{statements}; ob.log(JSON.stringify({value}))")), [expected], "{code}");
+    }
+}
+
+#[test]
+fn semicolons_may_be_left_out() {
+    let code = "let a = 1, b = 2 // + 1
+        a
+        ++b
+        const f = () => { return
+            1 }, g = () => {}
+        class C { x
+            y = a + b
+            z() {} }
+        let c
+        /1/.test(a) && ob.log(a, b, f(), new C, 'one \\
+line', a
+            + b)";
+    assert_eq!(heard(code), [r#"1 3 null {"y":4} one line 4"#]);
+}
+
+#[test]
+fn lines_keep_their_numbers() {
+    for line_break in ["\n", "\r\n"] {
+        let code = ["/* 1", "2 */ let a = `", "3 ${1}`; for (;;) {", "a += a.b.c }"].join(line_break);
+        assert_eq!(load_fault(&code).line, Some(4));
+    }
+}
+
+#[test]
+fn code_cannot_hide_from_the_rewriting() {
+    // To an engine, `<!--` starts a comment, and so the backtick does not start a template.
+    assert!(heard("let a = 1; a <!--a, `\nob.log('hidden') //`").is_empty());
+    assert!(heard("// \u{2029}`\nob.log('hidden') //`").is_empty());
+}
+
+#[test]
+fn no_part_of_a_script_upsets_the_reader() {
+    for line in include_str!("language.js").lines() {
+        for (end, _) in line.char_indices().step_by(7) {
+            _ = ossein_scripting::Sandbox::new(&support::limits()).compile(&line[..end]);
+        }
+    }
+    for opening in ["(", "{", "a=", "!", "new ", "a=>", "if(a)", "2**", "`${", "class extends ", "a:", "class{a="] {
+        assert!(load_fault(&opening.repeat(5000)).message.starts_with("SyntaxError"), "{opening}");
+    }
+}
