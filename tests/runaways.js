@@ -87,6 +87,7 @@ const a = new Uint8Array(4e6) § for (;;) a.set(a)
 const a = Array(250).fill(0) § for (;;) [...a]
 const a = Array(250).fill(0) § for (;;) (function () { return arguments }).apply(null, a)
 new Set(Array(1e9))
+const a = Array(1000).fill(0) § for (;;) new Set(a)
 Object.fromEntries(Array(1e9).fill([spaces, 1]).values())
 
 // Strings and numbers
@@ -115,14 +116,14 @@ const s = '1.2345678901234567e-300' § for (;;) Math.pow(s, s), Math.pow(s, s), 
 const x = 1.2345678901234567e-300 § for (;;) String(x), String(x), String(x), String(x), String(x), String(x)
 const a = Array(6e4).fill(1.2345678901234567e-300) § for (;;) a.join()
 const a = Array(250).fill(1.2345678901234567e-300) § for (;;) Array.from(a, String)
-const a = { length: '2.00000000000000000000e2', [Symbol.iterator]: [].values } § for (;;) [...a]
 for (;;) (5e-324).toString(3)
 for (;;) (1e-300).toPrecision(100)
 const x = 1e308, y = 1.1e-308 § for (;;) x%y%y%y, x%y, x%y, x%y, x%y, x%y, x%y, x%y
-const a = Array(2000).fill(spaces) § for (;;) Math.max(...a)
-const a = Array(2000).fill(spaces) § for (;;) new Float32Array(a.values())
-[...[].values.call({ length: spaces + '1e9' })]
-Set.prototype.add = Number; Object.prototype[0] = 0; const a = []; for (let i = 0; i < 50; i++) a.push(spaces); const b = Array.of(...a, ...a, ...a, ...a) § for (;;) new Set(b)
+const a = Array(1000).fill(spaces) § for (;;) Math.max(...a)
+const a = Array(1000).fill(spaces) § for (;;) new Float32Array(a.values())
+[...[].values.call({ length: spaces + '1e9' })] // only an array
+(function () { arguments.length = spaces + '1e9'; return [...arguments] })()
+Set.prototype.add = Number; const a = Array(1000).fill(spaces) § for (;;) new Set(a)
 Object.prototype.value = spaces; Set.prototype.add = Number § new Set({ [Symbol.iterator]: () => ({ next: Object }) })
 
 // Regular expressions
@@ -148,8 +149,8 @@ function* g() {} for (;;) g.prototype = g()
 Object.setPrototypeOf({}, {}) // cannot be changed
 ({}).__proto__ = {} // cannot be changed
 const o = deep() § for (;;) o.a, o.a, o.a, o.a, o.a, o.a, o.a, o.a
-const a = []; for (let i = 0; i < 3e4; i++) a[i * 2] = 0 § for (;;) a.length = 2e9, a.length = 1e9
-const a = [], k = 'length'; for (let i = 0; i < 3e4; i++) a[i * 2] = 0 § for (;;) [a[k], a[k]] = [2e9, 1e9]
+const a = []; for (let i = 0; i < 2e4; i++) a[i * 2] = 0 § for (;;) a.length = 2e9, a.length = 1e9
+const a = [], k = 'length'; for (let i = 0; i < 2e4; i++) a[i * 2] = 0 § for (;;) [a[k], a[k]] = [2e9, 1e9]
 const o = {}; for (let i = 0; i < 2e4; i++) o[Symbol()] = 0 § for (;;) for (const k in o);
 const o = {}; for (let i = 0; i < 2e4; i++) o[i * 2] = 0 § for (;;) for (const k in o) break
 const o = {}; for (let i = 0; i < 240; i++) o[i * 2] = 0 § for (;;) for (const k in o) break
@@ -164,6 +165,6 @@ for (;;) ob.log(1.2345678901234567e-300, {})
 for (;;) ob.setBone('root', { x: 1, y: [] })
 ob.log({ toJSON() { for (;;); } })
 ob.log(Array(1e9))
-ob.emit(spaces) // raise Limits::script_text_bytes
+ob.emit('€'.repeat(6000)) // raise Limits::script_text_bytes
 throw { toString() { for (;;); } }
 throw { get message() { return Array(2 ** 32 - 1) } }

@@ -75,6 +75,7 @@ impl<'js> Realm<'js> {
         Ok(())
     }
 
+    #[inline]
     pub(crate) fn of<'a>(ctx: &'a Ctx<'js>) -> Result<UserDataGuard<'a, Self>> {
         ctx.userdata().ok_or(Error::Unknown)
     }

@@ -45,7 +45,7 @@ fn where_a_call_stops_does_not_depend_on_the_calls_before_it() {
         function onUpdate(count) { for (let i = 0; i < count; i++) junk[i % 50] = { i } }
         function onStart() { for (turns = 0; ; turns++) [turns, { turns }].map(Boolean).join() + 'x' }
         const tell = () => ob.log(turns)";
-    let stops = [0.0, 1.0, 333.0, 777.0].map(|count| {
+    let stops = [0.0, 1.0, 133.0, 277.0].map(|count| {
         let mut script = Script::within(&tight(), code).unwrap();
         (0..9).for_each(|_| drop(script.call(Call::Update(count))));
         script.fault(Call::Start);

@@ -213,9 +213,8 @@ fn scripts_are_limited_by_count_and_not_by_the_clock() {
         std::fs::write(&path, lamp().script("busy", &format!("function onStart() {{ {body} }}")).text()).unwrap();
         Rehearsal::open(path).unwrap().run("")
     };
-    // Few steps, but far over the 16 ms that a call gets by the clock.
-    run("const a = new Uint8Array(4e6); for (let i = 0; i < 100; i++) a.reverse(); for (let i = 0; i < 1e5; i++);")
-        .unwrap();
+    // Within its steps, but far over the 16 ms that a call gets by the clock.
+    run("for (let i = 0; i < 2e4; i++) String(1.2345678901234567e-300)").unwrap();
     assert_says(&run("for (;;);").unwrap_err(), "onStart");
 }
 

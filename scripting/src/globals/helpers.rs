@@ -1,9 +1,8 @@
-//! What [rewritten](crate::source) code calls. A script that found these could only make itself pay more.
+//! What [rewritten](crate::source) code calls.
 
 use std::rc::Rc;
 
 use rquickjs::function::Params;
-use rquickjs::object::Property;
 use rquickjs::{Ctx, Object, Result, Value};
 
 use super::{argument, math, native};
@@ -13,7 +12,12 @@ use crate::meter::Meter;
 use crate::prices;
 use crate::realm::Realm;
 
+/// They are no object's properties, so only their names lead to them. The variable is a temporary.
+const DECLARATIONS: &str = "let __obTarget; \
+    const { __obPay, __obText, __obKey, __obPow, __obLineage, __obBase, __obGenerate } = __ob; delete __ob;";
+
 pub(super) fn install(ctx: &Ctx<'_>, meter: &Rc<Meter>) -> Result<()> {
+    let helpers = Object::new(ctx.clone())?;
     for (name, helper) in [
         ("__obPay", engine::metering(ctx, meter, Metering::Pay)?),
         ("__obText", engine::metering(ctx, meter, Metering::Text)?),
@@ -23,8 +27,10 @@ pub(super) fn install(ctx: &Ctx<'_>, meter: &Rc<Meter>) -> Result<()> {
         ("__obBase", native(ctx, "", |params| check_base(argument(params, 0)))?.into_value()),
         ("__obGenerate", native(ctx, "", generate)?.into_value()),
     ] {
-        ctx.globals().prop(name, Property::from(helper))?;
+        helpers.set(name, helper)?;
     }
+    ctx.globals().set("__ob", helpers)?;
+    engine::eval(ctx, DECLARATIONS, c"<helpers>")?;
 
     // The engine converts this to a number for every exception, which is the one way to hear of them all.
     let limit = Object::new_proto(ctx.clone(), None)?;

@@ -41,9 +41,8 @@ const MEMBERS: [(&str, usize, Member); 18] = [
     ("log", usize::MAX, log),
 ];
 
-/// Only code can declare a constant, which is what makes a second declaration a syntax error. The variable is for
-/// [rewritten](crate::source) code, and is here to save compiling twice.
-const DECLARATIONS: &str = "let __obTarget; const ob = Object.freeze(__ob), console = { log: ob.log }; delete __ob;";
+/// Only code can declare a constant, which is what makes a second declaration a syntax error.
+const DECLARATIONS: &str = "const ob = Object.freeze(__ob), console = { log: ob.log }; delete __ob;";
 
 pub(super) fn install(ctx: &Ctx<'_>) -> Result<()> {
     let ob = Object::new(ctx.clone())?;

@@ -150,6 +150,15 @@ pub(super) fn convert<'js>(guard: &Guard<'_, 'js>) -> Result<Value<'js>> {
     guard.forward_for(guard.call.arguments().len().max(1) as u64, prices::TEXT_TO_NUMBER)
 }
 
+/// An iterator over anything else would convert its `length` on every turn.
+pub(super) fn iterate<'js>(guard: &Guard<'_, 'js>) -> Result<Value<'js>> {
+    let this = guard.call.this();
+    if engine::intrinsic_length(&this).is_none() && engine::typed_length(&this)?.is_none() {
+        return Err(guard.throw("only an array has an array's iterator in a script; use Array.from first"));
+    }
+    guard.call.forward()
+}
+
 pub(super) fn concat<'js>(guard: &Guard<'_, 'js>) -> Result<Value<'js>> {
     let mut parts = [guard.call.this()].into_iter().chain(guard.call.arguments());
     guard.flattened(1, true, |flat| parts.try_for_each(|part| guard.append(flat, part, 1)))

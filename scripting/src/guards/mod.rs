@@ -52,6 +52,7 @@ const GUARDED: &[(&str, Rule, &str)] = &[
     ("Array.prototype", arrays::flat_map, "flatMap"),
     ("Array.prototype", texts::measure, "toString"),
     ("Array", arrays::from, "from"),
+    ("Array.prototype", arrays::iterate, "entries keys values @iterator"),
     (ARRAY_ITERATORS, arrays::convert, "next"),
     ("Math", arrays::convert, "hypot max min"),
     ("Int8Array.__proto__", arrays::convert, "of"),
@@ -174,6 +175,8 @@ pub(crate) fn install(ctx: &Ctx<'_>, meter: &Meter) -> Result<()> {
 fn find<'js>(ctx: &Ctx<'js>, meter: &Meter, path: &str) -> Result<Option<Object<'js>>> {
     let is_expression = match path {
         GENERATORS | GENERATOR_FUNCTIONS if meter.survey.resumption.steps == 0 => return Ok(None),
+        // This guard slows every loop. Only `arguments` leads past the one that keeps these iterators to arrays.
+        ARRAY_ITERATORS if !meter.survey.mentions_arguments => return Ok(None),
         MAP_ITERATORS | SET_ITERATORS if !ctx.globals().contains_key("Map")? => return Ok(None),
         _ => path.starts_with('('),
     };

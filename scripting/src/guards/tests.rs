@@ -26,7 +26,7 @@ const ROOTS: &str = "({
 const BOUNDED: &[(&str, &str)] = &[
     ("Arguments", "@iterator callee"),
     ("Array", "@species isArray"),
-    ("Array.prototype", "at entries keys pop"),
+    ("Array.prototype", "at pop"),
     ("ArrayBuffer", "@species isView"),
     ("ArrayBuffer.prototype", "byteLength detached immutable maxByteLength resizable"),
     ("ArrayIterator^^", "@dispose @iterator @toStringTag"),
@@ -34,7 +34,7 @@ const BOUNDED: &[(&str, &str)] = &[
         "",
         "Boolean Error EvalError InternalError Number Object Object^ RangeError \
         ReferenceError String SuppressedError SyntaxError TypeError URIError \
-        Uint8ClampedArray^ __obPow isFinite isNaN parseFloat parseInt",
+        Uint8ClampedArray^ isFinite isNaN parseFloat parseInt",
     ),
     ("Boolean.prototype", "toString valueOf"),
     ("Date", "UTC"),

@@ -80,6 +80,7 @@ pub(crate) struct Survey {
     pub longest_token: usize,
     pub compiling_steps: u64,
     pub has_patterns: bool,
+    pub mentions_arguments: bool,
     pub top_level: Cost,
     /// All the code of its dearest generator, any part of which may be what a resumption runs.
     pub resumption: Cost,
@@ -162,6 +163,7 @@ impl<'a> Reader<'a> {
         if token.text.len() > self.survey.longest_token {
             self.survey.longest_token = self.survey.longest_token.max(token.text.encode_utf16().count());
         }
+        self.survey.mentions_arguments |= token.text == "arguments";
         // The engine looks ahead to the end of each bracket, so it reads a token once for each level.
         self.survey.compiling_steps += self.nesting;
         self.add_steps(1);
