@@ -149,14 +149,14 @@ function* g() {} for (;;) g.prototype = g()
 Object.setPrototypeOf({}, {}) // cannot be changed
 ({}).__proto__ = {} // cannot be changed
 const o = deep() § for (;;) o.a, o.a, o.a, o.a, o.a, o.a, o.a, o.a
-const a = []; for (let i = 0; i < 2e4; i++) a[i * 2] = 0 § for (;;) a.length = 2e9, a.length = 1e9
-const a = [], k = 'length'; for (let i = 0; i < 2e4; i++) a[i * 2] = 0 § for (;;) [a[k], a[k]] = [2e9, 1e9]
-const o = {}; for (let i = 0; i < 2e4; i++) o[Symbol()] = 0 § for (;;) for (const k in o);
-const o = {}; for (let i = 0; i < 2e4; i++) o[i * 2] = 0 § for (;;) for (const k in o) break
+const a = []; for (let i = 0; i < 15e3; i++) a[i * 2] = 0 § for (;;) a.length = 2e9, a.length = 1e9
+const a = [], k = 'length'; for (let i = 0; i < 15e3; i++) a[i * 2] = 0 § for (;;) [a[k], a[k]] = [2e9, 1e9]
+const o = {}; for (let i = 0; i < 15e3; i++) o[Symbol()] = 0 § for (;;) for (const k in o);
+const o = {}; for (let i = 0; i < 15e3; i++) o[i * 2] = 0 § for (;;) for (const k in o) break
 const o = {}; for (let i = 0; i < 240; i++) o[i * 2] = 0 § for (;;) for (const k in o) break
-const o = {}; for (let i = 0; i < 2e4; i++) o[i * 2] = 0 § for (;;) { const { ...rest } = o }
+const o = {}; for (let i = 0; i < 15e3; i++) o[i * 2] = 0 § for (;;) { const { ...rest } = o }
 const o = {}; for (let i = 0; i < 240; i++) o[i * 2] = 0 § for (;;) ({ ...o })
-const o = {}; for (let i = 0; i < 2e4; i++) o[i * 2] = 0 § for (;;) Object.entries(o)
+const o = {}; for (let i = 0; i < 15e3; i++) o[i * 2] = 0 § for (;;) Object.entries(o)
 const s = new Set, parked = []; for (let i = 0; i < 1500; i++) { s.add(i); parked.push(s.keys()); parked[i].next(); s.delete(i) } § for (;;) s.keys().next()
 
 // The world, and what is thrown

@@ -36,9 +36,6 @@ impl Instance {
 
 impl ScriptInstance for Instance {
     fn call(&mut self, call: Call<'_>, world: &mut dyn ScriptWorld) -> Outcome {
-        if !self.has(call) {
-            return Ok(());
-        }
         enter(&self.context, Task::Call, world, |ctx, realm| match self.functions.find(ctx, realm, call.name())? {
             Some(function) => invoke(ctx, realm, &function, call).map(drop),
             None => Ok(()),

@@ -14,9 +14,9 @@ pub(crate) const PROPERTY: u64 = 2;
 pub(crate) const CLOSURE: u64 = 8;
 pub(crate) const CLASS: u64 = 32;
 /// A place where a number may be written out. One with a huge exponent takes microseconds.
-pub(crate) const NUMBER_TO_TEXT: u64 = 24;
+pub(crate) const NUMBER_TO_TEXT: u64 = 28;
 /// A place where such a number may be read from a string.
-pub(crate) const TEXT_TO_NUMBER: u64 = 12;
+pub(crate) const TEXT_TO_NUMBER: u64 = 16;
 /// Spreading as much as fits in a block that the meter does not count.
 pub(crate) const SPREAD: u64 = 128;
 /// The same for listing keys, along all the prototypes.

@@ -16,8 +16,8 @@ mod manual {
 mod reading;
 #[cfg(not(packaged))]
 pub mod robot;
-pub mod trial;
 mod runaways;
+pub mod trial;
 
 pub use calls::{CALLS, call};
 pub use damage::{damage, grow};

@@ -8,7 +8,7 @@ use crate::{CALLS, Dice, call};
 /// Limits that keep the worst cases quick.
 pub fn small_limits() -> Limits {
     let mut limits = crate::untimed();
-    (limits.particles_per_emitter, limits.step_seconds, limits.script_call_polls) = (32, 5.0, 5);
+    (limits.particles_per_emitter, limits.step_seconds, limits.script_call_steps) = (32, 5.0, 50_000);
     (limits.picture_bytes, limits.sound_bytes) = (1 << 20, 1 << 20);
     limits
 }

@@ -27,8 +27,8 @@ mod properties;
 mod recording;
 #[cfg(all(feature = "scripts", feature = "spine"))]
 mod root_motion;
-mod saved_files;
 mod runaways;
+mod saved_files;
 mod scenarios;
 #[cfg(feature = "schema")]
 mod schema;

@@ -53,9 +53,9 @@ impl Limits {
             file_bytes, nesting, values, objects, expanded_bytes, triangulation_work, frame_work, text_bytes,
             image_side, picture_bytes, sound_bytes, particles_per_emitter, particles_per_player, step_seconds,
             queued_notices,
-            script_call_polls, script_load_polls, script_frame_steps, script_frame_events, script_frame_log_lines,
+            script_call_steps, script_load_steps, script_frame_steps, script_frame_events, script_frame_log_lines,
             script_instances, script_text_bytes, script_saved_bytes, script_heap_bytes, script_stack_bytes,
-            script_call_time, script_load_time
+            script_source_bytes, script_string_characters, script_call_time, script_load_time, script_frame_time
         );
         match fields.iter_mut().find(|field| field.0 == name.replace('-', "_")) {
             Some((_, field)) if value >= 0.0 => field.set(value),

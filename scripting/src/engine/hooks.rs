@@ -89,6 +89,7 @@ impl Collector {
 }
 
 /// Turns a failed payment into an exception that cannot be caught.
+#[inline(always)]
 pub(crate) fn paid<T>(ctx: &Ctx<'_>, payment: std::result::Result<T, Stop>) -> Result<T> {
     payment.map_err(|Stop| {
         // SAFETY: the context is alive.

@@ -90,13 +90,19 @@ impl<'js> Request<'_, 'js> {
         record.read(&self.realm.meter, 1, self.params.arg(1), convert)
     }
 
+    #[inline(always)]
     fn within_limit(&self, passed: Passed<'js>) -> Result<Passed<'js>> {
         let most = self.realm.meter.limits.script_text_bytes;
         if !matches!(&passed, Passed::Text(text) | Passed::Composite(text) if text.len() > most) {
             return Ok(passed);
         }
+        Err(self.too_long(most))
+    }
+
+    #[cold]
+    fn too_long(&self, most: usize) -> rquickjs::Error {
         let message = format!("over the limit of {most} bytes of text; raise Limits::script_text_bytes");
-        Err(Exception::throw_range(self.ctx, &message))
+        Exception::throw_range(self.ctx, &message)
     }
 
     /// A string for the script.

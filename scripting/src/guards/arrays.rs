@@ -136,7 +136,7 @@ pub(super) fn sort<'js>(guard: &Guard<'_, 'js>) -> Result<Value<'js>> {
 
 pub(super) fn apply<'js>(guard: &Guard<'_, 'js>) -> Result<Value<'js>> {
     let list = guard.call.argument(1);
-    guard.forward_for(guard.length(&list)?, prices::ELEMENT)
+    guard.forward_for(guard.length(&list)?, prices::ELEMENT + prices::TEXT_TO_NUMBER)
 }
 
 /// It pays by the memory that it takes, so it must not be given an array that has room already.
@@ -153,7 +153,7 @@ pub(super) fn convert<'js>(guard: &Guard<'_, 'js>) -> Result<Value<'js>> {
 /// An iterator over anything else would convert its `length` on every turn.
 pub(super) fn iterate<'js>(guard: &Guard<'_, 'js>) -> Result<Value<'js>> {
     let this = guard.call.this();
-    if engine::intrinsic_length(&this).is_none() && engine::typed_length(&this)?.is_none() {
+    if !this.is_array() && !this.is_string() && engine::typed_length(&this)?.is_none() {
         return Err(guard.throw("only an array has an array's iterator in a script; use Array.from first"));
     }
     guard.call.forward()

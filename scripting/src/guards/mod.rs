@@ -30,6 +30,7 @@ const ARRAY_ITERATORS: &str = "([]).keys().__proto__";
 const MAP_ITERATORS: &str = "(new Map).keys().__proto__";
 const SET_ITERATORS: &str = "(new Set).keys().__proto__";
 
+const VARIADIC_MATH: &str = "globalThis.Math";
 const TYPED_ARRAYS: &str = "Int8Array.__proto__.prototype";
 
 /// An object, the rule for some of its properties, and their names. `@` starts the name of a well-known symbol, and
@@ -54,7 +55,7 @@ const GUARDED: &[(&str, Rule, &str)] = &[
     ("Array", arrays::from, "from"),
     ("Array.prototype", arrays::iterate, "entries keys values @iterator"),
     (ARRAY_ITERATORS, arrays::convert, "next"),
-    ("Math", arrays::convert, "hypot max min"),
+    (VARIADIC_MATH, arrays::convert, "hypot max min"),
     ("Int8Array.__proto__", arrays::convert, "of"),
     (
         TYPED_ARRAYS,
@@ -177,6 +178,8 @@ fn find<'js>(ctx: &Ctx<'js>, meter: &Meter, path: &str) -> Result<Option<Object<
         GENERATORS | GENERATOR_FUNCTIONS if meter.survey.resumption.steps == 0 => return Ok(None),
         // This guard slows every loop. Only `arguments` leads past the one that keeps these iterators to arrays.
         ARRAY_ITERATORS if !meter.survey.mentions_arguments => return Ok(None),
+        // Any other way of passing an argument pays for its conversion.
+        VARIADIC_MATH if !meter.survey.has_spread => return Ok(None),
         MAP_ITERATORS | SET_ITERATORS if !ctx.globals().contains_key("Map")? => return Ok(None),
         _ => path.starts_with('('),
     };

@@ -19,7 +19,7 @@ const ROOTS: &str = "({
     MapIterator: new Map().keys(),
     SetIterator: new Set().keys(),
     MatchIterator: ''.matchAll(/a/g),
-    mentioned: [Date, JSON, Uint8Array],
+    mentioned: [Date, JSON, Uint8Array, ...[]],
 })";
 
 /// They do a fixed amount of work, reading or converting each of a few arguments once. `^` is a prototype.

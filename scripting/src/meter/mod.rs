@@ -92,7 +92,8 @@ impl Meter {
         self.allowance.set(self.task_limits().0.min(left / 2));
         self.checkpoint.set(self.allowance.get().min(STEPS_BETWEEN_READINGS));
         self.heap_base.set(self.heap_bytes.get());
-        if let Some(now) = self.limits.script_clock.filter(|_| frame.spent_steps > UNTIMED_FRAME_STEPS).map(|now| now())
+        let is_timed = frame.spent_steps > UNTIMED_FRAME_STEPS || frame.started.is_some();
+        if let Some(now) = self.limits.script_clock.filter(|_| is_timed).map(|now| now())
             && now.saturating_sub(*frame.started.get_or_insert(now)) > self.limits.script_frame_time
         {
             self.stop(Limit::FrameTime);
@@ -108,6 +109,9 @@ impl Meter {
     /// little is left for the other scripts.
     pub(crate) fn finish(&self, frame: &mut FrameBudget) {
         let left = self.limits.script_frame_steps.saturating_sub(frame.spent_steps);
+        if matches!(self.passed.get(), Some(Limit::Time | Limit::TimeByFar)) {
+            frame.started = frame.started.or(self.started.get());
+        }
         let most = if self.was_paid_late.take() { left - left / 1024 } else { self.allowance.get() };
         frame.spent_steps = match self.passed.get() {
             Some(Limit::FrameTime) => self.limits.script_frame_steps,
@@ -135,12 +139,14 @@ impl Meter {
         self.check()
     }
 
+    #[inline]
     pub(crate) fn pay_flat(&self, steps: u64) -> Payment {
         self.flat_steps.set(self.flat_steps.get().saturating_add(steps));
         self.check()
     }
 
     /// Pays for going through all the properties of an object, this many times.
+    #[inline]
     pub(crate) fn pay_scans(&self, scans: u64) -> Payment {
         self.pay_flat(scans.saturating_mul(u64::from(self.widest_block.get()) / prices::BYTES_SCANNED_IN_A_STEP))
     }

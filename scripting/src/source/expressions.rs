@@ -240,6 +240,7 @@ impl Reader<'_> {
     /// Takes a `...` if there is one.
     pub(super) fn spread(&mut self) -> Result<bool> {
         let is_spread = self.eat("...")?;
+        self.survey.has_spread |= is_spread;
         self.add_steps(if is_spread { prices::SPREAD } else { 0 });
         Ok(is_spread)
     }

@@ -80,6 +80,7 @@ pub(crate) struct Survey {
     pub longest_token: usize,
     pub compiling_steps: u64,
     pub has_patterns: bool,
+    pub has_spread: bool,
     pub mentions_arguments: bool,
     pub top_level: Cost,
     /// All the code of its dearest generator, any part of which may be what a resumption runs.
