@@ -116,6 +116,8 @@ const s = '1.2345678901234567e-300' § for (;;) Math.pow(s, s), Math.pow(s, s), 
 const x = 1.2345678901234567e-300 § for (;;) String(x), String(x), String(x), String(x), String(x), String(x)
 const a = Array(6e4).fill(1.2345678901234567e-300) § for (;;) a.join()
 const a = Array(250).fill(1.2345678901234567e-300) § for (;;) Array.from(a, String)
+const a = Array(250).fill(1.2345678901234567e-300) § for (;;) Object.groupBy(a, String)
+const s = new Set(Array.from({ length: 250 }, (_, i) => (i + 1) * 1.2345678901234567e-300)) § for (;;) s.forEach(String)
 for (;;) (5e-324).toString(3)
 for (;;) (1e-300).toPrecision(100)
 const x = 1e308, y = 1.1e-308 § for (;;) x%y%y%y, x%y, x%y, x%y, x%y, x%y, x%y, x%y

@@ -112,13 +112,12 @@ impl<'js, const N: usize> Record<'js, N> {
         let Some(object) = argument.as_object() else { return Ok(fields) };
         paid(object.ctx(), meter.pay_scans(1))?;
         self.keys.visit_properties(object, |field, key, value| {
-            paid(object.ctx(), meter.pay(prices::KEY))?;
             match field {
                 Some(field) => match Passed::new(key, value)? {
                     Passed::Absent => {}
                     passed => fields[field] = convert(passed),
                 },
-                None => json::check(key, value)?,
+                None => paid(object.ctx(), meter.pay(prices::KEY)).and_then(|()| json::check(key, value))?,
             }
             Ok(())
         })?;

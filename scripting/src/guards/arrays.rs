@@ -141,7 +141,8 @@ pub(super) fn apply<'js>(guard: &Guard<'_, 'js>) -> Result<Value<'js>> {
 
 /// It pays by the memory that it takes, so it must not be given an array that has room already.
 pub(super) fn from<'js>(guard: &Guard<'_, 'js>) -> Result<Value<'js>> {
-    let array = guard.call.forward_on(&Value::new_undefined(guard.call.ctx.clone()))?;
+    let (call, nothing) = (guard.call, Value::new_undefined(guard.call.ctx.clone()));
+    let array = guard.forward_with(&nothing, [&call.argument(0), &guard.callback(1)?, &call.argument(2)])?;
     guard.pay(guard.length(&array)?.saturating_mul(prices::ELEMENT)).map(|()| array)
 }
 
@@ -171,7 +172,7 @@ pub(super) fn flat<'js>(guard: &Guard<'_, 'js>) -> Result<Value<'js>> {
 }
 
 pub(super) fn flat_map<'js>(guard: &Guard<'_, 'js>) -> Result<Value<'js>> {
-    guard.flattened(1, false, |flat| guard.flatten(flat, &guard.call.this(), 1, Some(&guard.call.argument(0))))
+    guard.flattened(1, false, |flat| guard.flatten(flat, &guard.call.this(), 1, Some(&guard.callback(0)?)))
 }
 
 pub(super) fn visit_typed<'js>(guard: &Guard<'_, 'js>) -> Result<Value<'js>> {
@@ -189,7 +190,7 @@ pub(super) fn sort_typed<'js>(guard: &Guard<'_, 'js>) -> Result<Value<'js>> {
 
 pub(super) fn copy_to_typed<'js>(guard: &Guard<'_, 'js>) -> Result<Value<'js>> {
     let (call, source) = (guard.call, guard.private_copy(&guard.call.argument(0))?);
-    guard.forward_with(&call.this(), [&source, &call.argument(1), &call.argument(2)])
+    guard.forward_with(&call.this(), [&source, &guard.callback(1)?, &call.argument(2)])
 }
 
 pub(super) fn construct_typed<'js>(guard: &Guard<'_, 'js>) -> Result<Value<'js>> {

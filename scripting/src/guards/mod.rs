@@ -74,8 +74,12 @@ const GUARDED: &[(&str, Rule, &str)] = &[
         "new:Float32Array new:Float64Array new:Int8Array new:Int16Array \
         new:Int32Array new:Uint8Array new:Uint8ClampedArray new:Uint16Array new:Uint32Array",
     ),
-    ("Map.prototype", objects::scan, "clear forEach"),
-    ("Set.prototype", objects::scan, "clear forEach"),
+    ("Map.prototype", objects::visit_entries, "clear forEach"),
+    ("Set.prototype", objects::visit_entries, "clear forEach"),
+    ("Map", objects::group, "groupBy"),
+    ("Object", objects::group, "groupBy"),
+    ("globalThis", objects::construct_map, "new:Map"),
+    ("globalThis", objects::construct_set, "new:Set"),
     (MAP_ITERATORS, objects::scan, "next"),
     (SET_ITERATORS, objects::scan, "next"),
     (GENERATORS, objects::resume, "next return throw"),
@@ -233,6 +237,11 @@ pub(crate) fn json_visitor<'js>(replacer: &Value<'js>) -> Result<Function<'js>> 
     engine::intercept::<Guards>(replacer, VISIT_JSON)
 }
 
+/// The function, behind a guard that pays for its arguments.
+fn paying<'js>(function: &Value<'js>) -> Result<Value<'js>> {
+    engine::intercept::<Guards>(function, CALL_BOUND).map(Function::into_value)
+}
+
 struct Guards;
 
 impl Interceptor for Guards {
@@ -283,6 +292,12 @@ impl<'js> Guard<'_, 'js> {
         } else {
             self.text(&this)
         }
+    }
+
+    /// An argument that a built-in calls any number of times. An unguarded built-in is made to pay like a bound one.
+    fn callback(&self, index: usize) -> Result<Value<'js>> {
+        let callback = self.call.argument(index);
+        if engine::is_bare_built_in(&callback) { paying(&callback) } else { Ok(callback) }
     }
 
     /// Calls the original with other arguments.

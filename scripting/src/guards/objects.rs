@@ -3,7 +3,7 @@
 use rquickjs::atom::PredefinedAtom;
 use rquickjs::{Exception, Object, Result, Value};
 
-use super::{CALL_BOUND, Guard, Guards};
+use super::{Guard, paying};
 use crate::engine::{self, Own, paid};
 use crate::prices;
 
@@ -34,6 +34,23 @@ pub(crate) fn check_base(base: Value<'_>) -> Result<Value<'_>> {
 }
 
 impl<'js> Guard<'_, 'js> {
+    /// A new map or set, filled here, since the method that the engine would call may be any function.
+    fn collection(
+        &self,
+        method: &str,
+        insert: fn(&Value<'js>, &Value<'js>, Value<'js>) -> Result<Value<'js>>,
+    ) -> Result<Value<'js>> {
+        let (collection, items) = (self.construct_with([])?, self.call.argument(0));
+        if !items.type_of().is_void() {
+            let method = engine::to_object(&collection)?.get(method)?;
+            for item in self.private_copy(&items)?.iter() {
+                self.pay(prices::TEXT_TO_NUMBER)?;
+                insert(&collection, &method, item?)?;
+            }
+        }
+        Ok(collection)
+    }
+
     fn pay_for_keys(&self, value: &Value<'js>) -> Result<()> {
         self.pay_scan()?;
         // Listing a key for each element is work too.
@@ -47,6 +64,27 @@ impl<'js> Guard<'_, 'js> {
 pub(super) fn scan<'js>(guard: &Guard<'_, 'js>) -> Result<Value<'js>> {
     guard.pay_scan()?;
     guard.call.forward()
+}
+
+pub(super) fn visit_entries<'js>(guard: &Guard<'_, 'js>) -> Result<Value<'js>> {
+    guard.pay_scan()?;
+    guard.forward_with(&guard.call.this(), [&guard.callback(0)?, &guard.call.argument(1)])
+}
+
+pub(super) fn group<'js>(guard: &Guard<'_, 'js>) -> Result<Value<'js>> {
+    let groups = guard.forward_with(&guard.call.this(), [&guard.call.argument(0), &guard.callback(1)?])?;
+    guard.pay_for_keys(&groups).map(|()| groups)
+}
+
+pub(super) fn construct_map<'js>(guard: &Guard<'_, 'js>) -> Result<Value<'js>> {
+    guard.collection("set", |map, set, entry| {
+        let entry = Object::from_value(entry)?;
+        engine::call(set, Some(map), [&entry.get(0)?, &entry.get(1)?])
+    })
+}
+
+pub(super) fn construct_set<'js>(guard: &Guard<'_, 'js>) -> Result<Value<'js>> {
+    guard.collection("add", |set, add, item| engine::call(add, Some(set), [&item]))
 }
 
 pub(super) fn visit_keys<'js>(guard: &Guard<'_, 'js>) -> Result<Value<'js>> {
@@ -87,7 +125,7 @@ pub(super) fn bind<'js>(guard: &Guard<'_, 'js>) -> Result<Value<'js>> {
         return guard.call.forward();
     }
     guard.pay(prices::CLASS)?;
-    guard.call.forward_on(&engine::intercept::<Guards>(&function, CALL_BOUND)?.into_value())
+    guard.call.forward_on(&paying(&function)?)
 }
 
 pub(super) fn call_bound<'js>(guard: &Guard<'_, 'js>) -> Result<Value<'js>> {

@@ -42,7 +42,7 @@ impl<'js> Guard<'_, 'js> {
 
     /// The second argument of `replace`. A string is gone through for each match, even if it adds nothing.
     fn replacement(&self, subject_length: u64) -> Result<Value<'js>> {
-        let replacement = self.call.argument(1);
+        let replacement = self.callback(1)?;
         if !replacement.is_object() && !replacement.is_string() || replacement.is_function() {
             return Ok(replacement);
         }

@@ -84,12 +84,10 @@ const BOUNDED: &[(&str, &str)] = &[
 
 /// They loop, but each turn calls a function, takes memory, or handles an argument that its caller paid to pass.
 const SEEN_BY_THE_METER: &[(&str, &str)] = &[
-    ("", "AggregateError Array ArrayBuffer Map Set"),
+    ("", "AggregateError Array ArrayBuffer"),
     ("Array", "of"),
     ("Array.prototype", "push"),
-    ("Map", "groupBy"),
     ("MatchIterator^", "next"),
-    ("Object", "groupBy"),
     ("Object^", "call"),
 ];
 

@@ -43,7 +43,7 @@ pub(super) fn read<'js>(guard: &Guard<'_, 'js>) -> Result<Value<'js>> {
     let argument = guard.call.argument(0);
     let (text, length) = if argument.is_undefined() { (argument, 0) } else { guard.text(&argument)? };
     guard.pay(length)?;
-    guard.forward_with(&guard.call.this(), [&text, &guard.call.argument(1)])
+    guard.forward_with(&guard.call.this(), [&text, &guard.callback(1)?])
 }
 
 pub(super) fn stringify<'js>(guard: &Guard<'_, 'js>) -> Result<Value<'js>> {
