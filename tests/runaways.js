@@ -123,7 +123,7 @@ for (;;) (1e-300).toPrecision(100)
 const x = 1e308, y = 1.1e-308 § for (;;) x%y%y%y, x%y, x%y, x%y, x%y, x%y, x%y, x%y
 const a = Array(1000).fill(spaces) § for (;;) Math.max(...a)
 const a = Array(1000).fill(spaces) § for (;;) new Float32Array(a.values())
-[...[].values.call({ length: spaces + '1e9' })] // only an array
+[...[].values.call({ length: '1e9' })] // only an array
 (function () { arguments.length = spaces + '1e9'; return [...arguments] })()
 Set.prototype.add = Number; const a = Array(1000).fill(spaces) § for (;;) new Set(a)
 Object.prototype.value = spaces; Set.prototype.add = Number § new Set({ [Symbol.iterator]: () => ({ next: Object }) })

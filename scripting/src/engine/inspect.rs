@@ -75,9 +75,9 @@ pub(crate) fn is_pattern(value: &Value<'_>) -> bool {
     unsafe { qjs::JS_IsRegExp(value.as_raw()) }
 }
 
-/// Whether it is one of the engine's own built-ins, or a function of numbers.
+/// See [`Intercepted::is_bare_built_in`](super::Intercepted::is_bare_built_in).
+#[cfg(test)]
 pub(crate) fn is_bare_built_in(value: &Value<'_>) -> bool {
-    const C_FUNCTION_CLASS: qjs::JSClassID = 12;
     // SAFETY: the value is alive.
-    unsafe { qjs::JS_GetClassID(value.as_raw()) == C_FUNCTION_CLASS }
+    unsafe { qjs::JS_GetClassID(value.as_raw()) == super::native::C_FUNCTION_CLASS }
 }

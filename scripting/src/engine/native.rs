@@ -7,6 +7,8 @@ use rquickjs::{Ctx, Error, Function, Result, Value, qjs};
 
 use super::{borrow, own, raw};
 
+pub(super) const C_FUNCTION_CLASS: qjs::JSClassID = 12;
+
 /// What runs in place of the functions that [`intercept`] has wrapped.
 pub(crate) trait Interceptor {
     fn run<'js>(rule: usize, call: &Intercepted<'_, 'js>) -> Result<Value<'js>>;
@@ -30,6 +32,12 @@ impl<'js> Intercepted<'_, 'js> {
     pub(crate) fn argument(&self, index: usize) -> Value<'js> {
         // SAFETY: likewise.
         unsafe { borrow(self.ctx, self.arguments.get(index).copied().unwrap_or(qjs::JS_UNDEFINED)) }
+    }
+
+    /// Whether an argument is one of the engine's own built-ins, or a function of numbers.
+    pub(crate) fn is_bare_built_in(&self, index: usize) -> bool {
+        // SAFETY: likewise.
+        self.arguments.get(index).is_some_and(|&value| unsafe { qjs::JS_GetClassID(value) } == C_FUNCTION_CLASS)
     }
 
     pub(crate) fn arguments(&self) -> impl ExactSizeIterator<Item = Value<'js>> {

@@ -11,10 +11,10 @@ use rquickjs::{Ctx, Exception, IntoJs, Object, Result, Value};
 use super::{argument, native};
 use crate::argument::Passed;
 use crate::engine::{self, paid};
+use crate::json;
 use crate::meter::Stop;
 use crate::realm::Realm;
 use crate::record::Record;
-use crate::{json, prices};
 
 type Answer<T = ()> = std::result::Result<T, Refusal>;
 type Member = for<'js> fn(&Request<'_, 'js>) -> Result<Value<'js>>;
@@ -56,8 +56,7 @@ pub(super) fn install(ctx: &Ctx<'_>) -> Result<()> {
 fn dispatch<'js>(params: &Params<'_, 'js>, arity: usize, member: Member) -> Result<Value<'js>> {
     let ctx = params.ctx();
     let request = Request { ctx, params, realm: &*Realm::of(ctx)? };
-    let extra_steps = request.realm.world.with(|world| world.frame().extra_ob_steps).unwrap_or_default();
-    paid(ctx, request.realm.meter.pay(prices::OB_CALL + extra_steps + params.len() as u64 * prices::NUMBER_TO_TEXT))?;
+    paid(ctx, request.realm.meter.pay_for_ob(params.len()))?;
     for index in arity..params.len() {
         json::check(index as u32, &argument(params, index))?;
     }

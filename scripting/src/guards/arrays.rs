@@ -35,7 +35,7 @@ impl<'js> Guard<'_, 'js> {
 
     /// For each call of the first argument. Any function but an unguarded built-in pays for itself.
     fn callback_steps(&self) -> u64 {
-        if engine::is_bare_built_in(&self.call.argument(0)) { prices::NUMBER_TO_TEXT } else { 0 }
+        if self.call.is_bare_built_in(0) { prices::NUMBER_TO_TEXT } else { 0 }
     }
 
     fn forward_for(&self, length: u64, steps_each: u64) -> Result<Value<'js>> {

@@ -297,7 +297,7 @@ impl<'js> Guard<'_, 'js> {
     /// An argument that a built-in calls any number of times. An unguarded built-in is made to pay like a bound one.
     fn callback(&self, index: usize) -> Result<Value<'js>> {
         let callback = self.call.argument(index);
-        if engine::is_bare_built_in(&callback) { paying(&callback) } else { Ok(callback) }
+        if self.call.is_bare_built_in(index) { paying(&callback) } else { Ok(callback) }
     }
 
     /// Calls the original with other arguments.

@@ -55,6 +55,7 @@ pub(crate) struct Meter {
     /// `None` between tasks.
     task: Cell<Option<Task>>,
     allowance: Cell<u64>,
+    extra_ob_steps: Cell<u64>,
     /// Each counts as many times as [`Self::weight`] says, even if it was paid while that was less.
     steps: Cell<u64>,
     /// For work whose size is known.
@@ -92,6 +93,7 @@ impl Meter {
         self.allowance.set(self.task_limits().0.min(left / 2));
         self.checkpoint.set(self.allowance.get().min(STEPS_BETWEEN_READINGS));
         self.heap_base.set(self.heap_bytes.get());
+        self.extra_ob_steps.set(frame.extra_ob_steps);
         let is_timed = frame.spent_steps > UNTIMED_FRAME_STEPS || frame.started.is_some();
         if let Some(now) = self.limits.script_clock.filter(|_| is_timed).map(|now| now())
             && now.saturating_sub(*frame.started.get_or_insert(now)) > self.limits.script_frame_time
@@ -149,6 +151,11 @@ impl Meter {
     #[inline]
     pub(crate) fn pay_scans(&self, scans: u64) -> Payment {
         self.pay_flat(scans.saturating_mul(u64::from(self.widest_block.get()) / prices::BYTES_SCANNED_IN_A_STEP))
+    }
+
+    #[inline]
+    pub(crate) fn pay_for_ob(&self, arguments: usize) -> Payment {
+        self.pay(prices::OB_CALL + self.extra_ob_steps.get() + arguments as u64 * prices::NUMBER_TO_TEXT)
     }
 
     pub(crate) fn pay_cost(&self, cost: Cost) -> Payment {
