@@ -49,9 +49,12 @@ fn set_up(started: On<Insert, OsseinPlayer>, mut players: Query<&mut OsseinPlaye
     Ok(())
 }
 
-fn march(time: Res<Time>, mut robots: Query<(&OsseinPlayer, &mut Transform)>) {
-    for (player, mut transform) in &mut robots {
-        let step = 140.0 * player.speed() as f32 * transform.scale.x * time.delta_secs();
-        transform.translation.x = (transform.translation.x + step + FIELD.x / 2.0).rem_euclid(FIELD.x) - FIELD.x / 2.0;
+fn march(time: Res<Time>, mut robots: Query<(&mut OsseinPlayer, &mut Transform)>) {
+    for (mut player, mut transform) in &mut robots {
+        transform.translation.x += 140.0 * player.speed() as f32 * transform.scale.x * time.delta_secs();
+        if transform.translation.x.abs() > FIELD.x / 2.0 {
+            transform.translation.x -= FIELD.x.copysign(transform.translation.x);
+            player.ignore_motion();
+        }
     }
 }

@@ -1,6 +1,6 @@
 //! A knight whom the arrow keys walk. Shift runs, and Space or a click attacks.
 //!
-//! He passes behind some posts and in front of others, carries a lantern on a bone, and knocks posts over.
+//! He passes behind some posts and in front of others, has a sprite on the bone of his hand, and knocks posts over.
 
 use bevy::camera::CompositingSpace;
 use bevy::prelude::*;
@@ -38,10 +38,10 @@ fn spawn(mut commands: Commands, assets: Res<AssetServer>) {
         ));
     }
 
-    let lantern = Sprite::from_color(Color::srgb(1.0, 0.85, 0.3), Vec2::splat(16.0));
+    let gem = Sprite::from_color(Color::srgb(0.2, 1.0, 0.7), Vec2::splat(12.0));
     commands
         .spawn((Ossein::new(assets.load("knight.obone")), Transform::from_xyz(0.0, GROUND, 0.0)))
-        .with_child((FollowBone::new("shield"), lantern, Transform::from_xyz(0.0, 0.0, 0.1)))
+        .with_child((FollowBone::new("hand"), gem, Transform::from_xyz(0.0, 0.0, 0.1)))
         .observe(|change: On<OsseinStateChanged>| info!("{} is now in {}", change.layer, change.to))
         .observe(strike);
 }

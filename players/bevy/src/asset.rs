@@ -85,9 +85,16 @@ impl AssetLoader for OsseinLoader {
         reader.read_to_end(&mut bytes).await?;
         let document = self.load_document(&bytes, settings, context).await?;
 
+        // A document can name one large file in any number of ways.
+        let mut room = self.limits.picture_bytes.saturating_add(self.limits.sound_bytes);
         let mut fetched = HashMap::new();
         for source in Files::sources(&document) {
-            fetched.insert(source.to_owned(), read_beside(context, source).await);
+            let file = match room {
+                0 => Err("the document's files are too large together; raise `Limits::picture_bytes`".into()),
+                _ => read_beside(context, source).await,
+            };
+            room = room.saturating_sub(file.as_ref().map_or(0, Vec::len));
+            fetched.insert(source.to_owned(), file);
         }
         let files = Files::from_loader(move |source| match fetched.get(source) {
             Some(result) => result.clone().map_err(io::Error::other),

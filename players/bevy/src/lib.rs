@@ -5,12 +5,17 @@
 //! use ossein_bevy::{Ossein, OsseinEvent, OsseinPlayer, OsseinPlugin};
 //!
 //! fn main() {
-//!     App::new().add_plugins((DefaultPlugins, OsseinPlugin::default())).add_systems(Startup, spawn).add_systems(Update, attack).run();
+//!     App::new()
+//!         .add_plugins((DefaultPlugins, OsseinPlugin::default()))
+//!         .add_systems(Startup, spawn)
+//!         .add_systems(Update, attack)
+//!         .run();
 //! }
 //!
 //! fn spawn(mut commands: Commands, assets: Res<AssetServer>) {
 //!     commands.spawn(Camera2d);
-//!     commands.spawn(Ossein::new(assets.load("knight.obone"))).observe(|event: On<OsseinEvent>| info!("{}", event.name()));
+//!     let knight = Ossein::new(assets.load("knight.obone"));
+//!     commands.spawn(knight).observe(|event: On<OsseinEvent>| info!("the knight says {}", event.name()));
 //! }
 //!
 //! fn attack(keys: Res<ButtonInput<KeyCode>>, mut knight: Single<&mut OsseinPlayer>) -> Result {
@@ -81,6 +86,7 @@ use ossein::Limits;
 #[must_use]
 pub struct OsseinPlugin {
     limits: Limits,
+    #[cfg_attr(not(feature = "sound-device"), allow(dead_code))]
     leaves_device_closed: bool,
 }
 
@@ -151,10 +157,10 @@ impl Plugin for OsseinPlugin {
         render::build(app);
     }
 
-    fn finish(&self, _app: &mut App) {
+    #[cfg(feature = "sound-device")]
+    fn finish(&self, app: &mut App) {
         if !self.leaves_device_closed {
-            #[cfg(feature = "sound-device")]
-            sound::open_device(_app.world_mut());
+            sound::open_device(app.world_mut());
         }
     }
 }

@@ -97,13 +97,12 @@ impl Picture {
         around(self.buffer.vertices().iter().map(|vertex| vertex.position.into()).chain(text_corners.flatten()))
     }
 
-    /// Whether a triangle lies over the point, however transparent its texels are.
+    /// Whether a triangle or the box of a text lies over the point, however transparent it is there.
     pub(crate) fn covers(&self, point: Vec2) -> bool {
-        self.buffer.batches().any(|batch| {
-            let BatchContent::Triangles(triangles) = batch.content else { return false };
-            triangles.indices.as_chunks::<3>().0.iter().any(|corners| {
-                let [a, b, c] =
-                    corners.map(|index| Vec2::from(triangles.vertices[usize::from(index)].position) - point);
+        self.buffer.items().any(|item| {
+            let mut corners =
+                item.indices().map(|index| Vec2::from(item.vertices[usize::from(index)].position) - point);
+            std::iter::from_fn(|| Some([corners.next()?, corners.next()?, corners.next()?])).any(|[a, b, c]| {
                 let turns = Vec3::new(a.perp_dot(b), b.perp_dot(c), c.perp_dot(a));
                 turns != Vec3::ZERO && (turns.cmpge(Vec3::ZERO).all() || turns.cmple(Vec3::ZERO).all())
             })

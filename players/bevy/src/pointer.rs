@@ -6,6 +6,7 @@ use std::cmp::Reverse;
 use bevy::camera::RenderTarget;
 use bevy::camera::primitives::Aabb;
 use bevy::camera::visibility::VisibleEntities;
+use bevy::picking::PickingSettings;
 use bevy::picking::backend::ray::RayMap;
 use bevy::picking::backend::{HitData, PointerHits};
 use bevy::picking::hover::HoverMap;
@@ -100,7 +101,7 @@ pub(crate) fn forward(
     pointers: Query<(&PointerId, &PointerLocation)>,
     cameras: Query<(Entity, &Camera, &RenderTarget, &GlobalTransform, &VisibleEntities)>,
     primary_window: Query<Entity, With<PrimaryWindow>>,
-    (hovers, pickables): (Res<HoverMap>, Query<&Pickable>),
+    (settings, hovers, pickables): (Res<PickingSettings>, Res<HoverMap>, Query<&Pickable>),
     mut players: Query<(Entity, &mut OsseinPlayer, &GlobalTransform)>,
     mut is_mouse_outside: Local<bool>,
 ) {
@@ -117,7 +118,8 @@ pub(crate) fn forward(
 
     for (&pointer, location) in pointers.iter().filter_map(|(id, location)| Some((id, location.location()?))) {
         let inputs = inputs.iter().filter(|input| input.pointer_id == pointer);
-        if inputs.clone().any(|input| matches!(input.action, PointerAction::Cancel)) {
+        let is_cancelled = inputs.clone().any(|input| matches!(input.action, PointerAction::Cancel));
+        if is_cancelled || !settings.is_enabled || !settings.is_input_enabled {
             continue;
         }
         present.push(pointer);

@@ -49,8 +49,13 @@ impl Ossein {
         &self.asset
     }
 
-    fn build(&self, asset: &OsseinAsset) -> Result<Player, ossein::Error> {
-        self.start.iter().fold(Player::builder(asset.document()), |builder, start| start(builder)).build()
+    fn build(&self, asset: &OsseinAsset, before_reload: Option<&OsseinPlayer>) -> Result<OsseinPlayer, ossein::Error> {
+        let builder = self.start.iter().fold(Player::builder(asset.document()), |builder, start| start(builder));
+        let mut player = builder.build()?;
+        if let Some(old) = before_reload {
+            carry_over(old, &mut player);
+        }
+        Ok(OsseinPlayer::new(player, self.asset.id()))
     }
 }
 
@@ -69,13 +74,12 @@ fn remove_player(mut world: DeferredWorld<'_>, HookContext { entity, .. }: HookC
     if let Some(mut classes) = world.get_mut::<VisibilityClass>(entity) {
         classes.retain(|class| *class != std::any::TypeId::of::<Ossein>());
     }
-    // Another may have been inserted by the time that this runs, and is then started by its own change.
     world.commands().entity(entity).try_remove::<(OsseinPlayer, OsseinError)>();
 }
 
 pub(crate) fn start_players(
     mut commands: Commands,
-    entities: Query<(Entity, Ref<Ossein>, Option<&OsseinPlayer>, Option<&Name>)>,
+    entities: Query<(Entity, Ref<Ossein>, Option<&OsseinPlayer>, Has<OsseinError>, Option<&Name>)>,
     (assets, server): (Res<Assets<OsseinAsset>>, Res<AssetServer>),
     mut changes: MessageReader<AssetEvent<OsseinAsset>>,
     mut failures: MessageReader<AssetLoadFailedEvent<OsseinAsset>>,
@@ -89,38 +93,34 @@ pub(crate) fn start_players(
     let failed = failures.read().map(|failure| failure.id).filter(|id| !assets.contains(*id));
     let news: HashSet<_> = arrived.chain(failed).collect();
 
-    for (entity, ossein, old, name) in &entities {
-        let id = ossein.asset.id();
-        if !ossein.is_changed() && (news.is_empty() || !news.contains(&id)) {
+    for (entity, ossein, old, has_error, name) in &entities {
+        let (id, is_waiting) = (ossein.asset.id(), old.is_none() && !has_error);
+        if !is_waiting && !ossein.is_changed() && !news.contains(&id) {
             continue;
         }
-        let outcome = match (assets.get(id), server.load_state(id)) {
-            (Some(asset), _) => match ossein.build(asset) {
-                Ok(player) => Ok(Some((player, asset))),
-                Err(error) => Err(error.to_string()),
-            },
-            (None, LoadState::Failed(error)) => Err(error.to_string()),
-            (None, _) => Ok(None),
-        };
         let mut commands = commands.entity(entity);
-        match outcome {
-            Ok(Some((mut player, asset))) => {
-                if let Some(old) = old.filter(|_| !ossein.is_changed()) {
-                    carry_over(old, &mut player);
+        let error = match assets.get(id) {
+            Some(asset) => match ossein.build(asset, old.filter(|_| !ossein.is_changed())) {
+                Ok(player) => {
+                    #[cfg(feature = "mixer")]
+                    let player = player.with_channel(mixer.as_mut().map(|mixer| mixer.channel(&asset.sounds)));
+                    commands.try_remove::<OsseinError>().try_insert(player);
+                    continue;
                 }
-                let player = OsseinPlayer::new(player, id);
-                #[cfg(feature = "mixer")]
-                let player = player.with_channel(mixer.as_mut().map(|mixer| mixer.channel(&asset.sounds)));
-                #[cfg(not(feature = "mixer"))]
-                let _ = asset;
-                commands.try_remove::<OsseinError>().try_insert(player);
-            }
-            Ok(None) => drop(commands.try_remove::<(OsseinPlayer, OsseinError)>()),
-            Err(message) => {
-                let name = name.map(|name| format!(" ({name})")).unwrap_or_default();
-                error!("entity {entity}{name} cannot play: {message}");
-                commands.try_remove::<OsseinPlayer>().try_insert(OsseinError(message));
-            }
+                Err(error) => Some(error.to_string()),
+            },
+            None => match server.load_state(id) {
+                LoadState::Failed(error) => Some(error.to_string()),
+                _ => None,
+            },
+        };
+        if !is_waiting {
+            commands.try_remove::<(OsseinPlayer, OsseinError)>();
+        }
+        if let Some(message) = error {
+            let name = name.map(|name| format!(" ({name})")).unwrap_or_default();
+            error!("entity {entity}{name} cannot play: {message}");
+            commands.try_insert(OsseinError(message));
         }
     }
 }

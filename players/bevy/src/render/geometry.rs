@@ -2,18 +2,15 @@
 
 use std::ops::Range;
 
-use bevy::math::Affine3A;
 use bevy::prelude::*;
-use bevy::render::camera::ExtractedCamera;
 use bevy::render::render_asset::RenderAssets;
 use bevy::render::render_resource::{BindGroup, Buffer, BufferDescriptor, BufferSize, BufferUsages};
-use bevy::render::view::ExtractedView;
 use ossein::draw::{BatchContent, BlendMode, Vertex};
 use ossein_assets::{Cutter, TextQuad};
 
 use super::artwork::{GpuArtwork, Uploader};
 use super::pipeline::WorldVertex;
-use super::{Figure, Scene};
+use super::{Figure, Look, Scene};
 
 #[derive(Resource, Default)]
 pub(super) struct Geometry {
@@ -27,7 +24,7 @@ pub(super) struct Geometry {
     text_vertices: Vec<Vertex>,
     cutter: Cutter,
     /// All that the buffers were made from. While that stays the same, so do they.
-    made_from: (Vec<((usize, u64), Affine3A)>, Vec<Mat4>),
+    made_from: Vec<Look>,
 }
 
 pub(super) struct Call {
@@ -49,39 +46,19 @@ pub(super) fn upload(
     mut scene: ResMut<Scene>,
     mut geometry: ResMut<Geometry>,
     mut artworks: ResMut<RenderAssets<GpuArtwork>>,
-    views: Query<&ExtractedView, With<ExtractedCamera>>,
     uploader: Uploader,
 ) {
-    let figures = scene.0.iter().map(|figure| (figure.version, figure.placement));
-    let cameras = views.iter().map(pixels_from_world);
-    let (old_figures, old_cameras) = &mut geometry.made_from;
-    if !figures.clone().eq(old_figures.iter().copied()) || !cameras.clone().eq(old_cameras.iter().copied()) {
-        old_figures.splice(.., figures);
-        old_cameras.splice(.., cameras);
+    let looks = scene.0.iter().map(|figure| &figure.look);
+    if !looks.clone().eq(&geometry.made_from) {
         let is_complete = geometry.plan(&scene.0, &mut artworks, &uploader);
         artworks.iter_mut().for_each(|(_, artwork)| artwork.forget_old_texts());
         if geometry.write(&scene.0, &uploader).is_none() {
             geometry.first_calls.clear();
         }
-        if !is_complete {
-            geometry.made_from.0.clear();
-        }
+        geometry.made_from.clear();
+        geometry.made_from.extend(looks.filter(|_| is_complete));
     }
     scene.0.iter_mut().for_each(|figure| figure.buffer = None);
-}
-
-/// As far as sizes go, which is what texts are painted for. Where a 2D camera is does not change them.
-fn pixels_from_world(view: &ExtractedView) -> Mat4 {
-    let mut view_from_world = view.world_from_view.affine().inverse();
-    if view.clip_from_view.w_axis.w == 1.0 {
-        view_from_world.translation = Vec3A::ZERO;
-    }
-    Mat4::from_scale((view.viewport.zw().as_vec2() / 2.0).extend(1.0)) * view.clip_from_view * view_from_world
-}
-
-fn pixels_per_unit(pixels_from_world: &Mat4, placement: Affine3A) -> f32 {
-    let to_pixels = *pixels_from_world * placement;
-    to_pixels.x_axis.xy().perp_dot(to_pixels.y_axis.xy()).abs().sqrt() / to_pixels.w_axis.w.abs()
 }
 
 impl Geometry {
@@ -110,8 +87,7 @@ impl Geometry {
                         (artwork.texture(triangles.texture), indices.len(), Source::Batch { vertices, indices })
                     }
                     BatchContent::Text(text) => {
-                        let scales = self.made_from.1.iter().map(|camera| pixels_per_unit(camera, figure.placement));
-                        let scale = scales.fold(0.0, f32::max).into();
+                        let scale = figure.look.pixels_per_unit.into();
                         let Some((texture, quad)) = artwork.text(&text, scale, uploader) else { continue };
                         let (first, out) = (self.text_vertices.len(), &mut self.text_vertices);
                         self.cutter.cut(&quad, &TextQuad::INDICES, batch.mask, out);
@@ -143,7 +119,7 @@ impl Geometry {
 
         let mut base = 0;
         for call in &self.calls {
-            let Figure { placement, buffer, .. } = &figures[call.figure];
+            let Figure { look: Look { placement, .. }, buffer, .. } = &figures[call.figure];
             let buffer = buffer.as_deref()?;
             let out = indices.split_off(..call.indices.len())?;
             let own = match &call.source {

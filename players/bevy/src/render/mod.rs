@@ -54,11 +54,19 @@ struct Scene(Vec<Figure>);
 struct Figure {
     entity: Entity,
     asset: AssetId<OsseinAsset>,
-    placement: Affine3A,
-    /// The player's serial, and how often it has been drawn.
-    version: (usize, u64),
+    look: Look,
     /// Given back as soon as it is uploaded, so that the main world can draw into it again.
     buffer: Option<Arc<DrawBuffer>>,
+}
+
+/// All that a figure's part of the buffers depends on.
+#[derive(Clone, Copy, PartialEq)]
+struct Look {
+    /// The player's serial, and how often it has been drawn.
+    version: (usize, u64),
+    placement: Affine3A,
+    /// For the camera that sees it largest. Its texts are painted for that.
+    pixels_per_unit: f32,
 }
 
 fn extract(
@@ -70,9 +78,12 @@ fn extract(
     scene.0.extend(visible.map(|(entity, player, placement, _)| Figure {
         entity,
         asset: player.asset,
-        placement: placement.affine(),
-        version: (player.serial, player.picture.times_drawn),
+        look: Look {
+            version: (player.serial, player.picture.times_drawn),
+            placement: placement.affine(),
+            pixels_per_unit: 0.0,
+        },
         buffer: Some(player.picture.buffer.clone()),
     }));
-    scene.0.sort_unstable_by_key(|figure| (FloatOrd(figure.placement.translation.z), figure.entity.index_u32()));
+    scene.0.sort_unstable_by_key(|figure| (FloatOrd(figure.look.placement.translation.z), figure.entity.index_u32()));
 }

@@ -14,9 +14,9 @@ use bevy::render::sync_world::{MainEntity, MainEntityHashMap};
 use bevy::render::view::{ExtractedView, RenderVisibleEntities};
 use bevy::sprite_render::{SetMesh2dViewBindGroup, ViewKeyCache};
 
-use super::Scene;
 use super::geometry::Geometry;
 use super::pipeline::{BLEND_MODES, OsseinPipeline};
+use super::{Look, Scene};
 use crate::Ossein;
 
 /// For each camera, one for each blend mode.
@@ -26,7 +26,7 @@ pub(super) struct ViewPipelines(MainEntityHashMap<[CachedRenderPipelineId; 4]>);
 pub(super) type DrawOssein = (SetMesh2dViewBindGroup<0>, DrawFigures);
 
 pub(super) fn queue(
-    scene: Res<Scene>,
+    mut scene: ResMut<Scene>,
     views: Query<(&MainEntity, &ExtractedView, &RenderVisibleEntities)>,
     (view_keys, draw_functions): (Res<ViewKeyCache>, Res<DrawFunctions<Transparent2d>>),
     (pipeline, cache): (Res<OsseinPipeline>, Res<PipelineCache>),
@@ -47,11 +47,17 @@ pub(super) fn queue(
         let pipelines = BLEND_MODES.map(|blend| specialized.specialize(&cache, &pipeline, (key, blend)));
         view_pipelines.0.insert(*camera, pipelines);
 
+        let pixels_from_clip = Mat4::from_scale((view.viewport.zw().as_vec2() / 2.0).extend(1.0));
+        let pixels_from_world = pixels_from_clip * view.clip_from_view * view.world_from_view.affine().inverse();
         seen.clear();
         seen.extend(visible.iter_visible().map(|(_, entity)| entity.id()));
-        for (index, figure) in scene.0.iter().enumerate().filter(|(_, figure)| seen.contains(&figure.entity)) {
+        for (index, figure) in scene.0.iter_mut().enumerate().filter(|(_, figure)| seen.contains(&figure.entity)) {
+            let Look { placement, pixels_per_unit, .. } = &mut figure.look;
+            let to_pixels = pixels_from_world * *placement;
+            let area = to_pixels.x_axis.xy().perp_dot(to_pixels.y_axis.xy()).abs();
+            *pixels_per_unit = pixels_per_unit.max(area.sqrt() / to_pixels.w_axis.w.abs());
             phase.add_transient(Transparent2d {
-                sort_key: FloatOrd(figure.placement.translation.z),
+                sort_key: FloatOrd(placement.translation.z),
                 entity: (Entity::PLACEHOLDER, figure.entity.into()),
                 pipeline: pipelines[0],
                 draw_function,

@@ -2,6 +2,7 @@
 
 use std::fs;
 
+use bevy::ecs::entity_disabling::Disabled;
 use bevy::prelude::*;
 use ossein::{Document, Encoding};
 use ossein_bevy::{Ossein, OsseinAsset, OsseinError, OsseinPlayer, OsseinSettings};
@@ -118,6 +119,17 @@ fn a_broken_document_starts_once_it_is_mended_and_plays_on_if_it_breaks_again() 
     game.until(|_| logged(&["ERROR", "on-and-off.obone"]) > errors);
     game.frames(3);
     assert!(game.has::<OsseinPlayer>(entity) && !game.has::<OsseinError>(entity));
+}
+
+#[test]
+fn an_entity_that_was_disabled_while_its_asset_arrived_starts_when_it_is_enabled() {
+    let mut game = Game::new(Extra::Nothing);
+    let button = game.load("button.obone");
+    let pooled = game.world_mut().spawn((button.clone(), Disabled)).id();
+    game.start(button);
+    game.world_mut().entity_mut(pooled).remove::<Disabled>();
+    game.update();
+    assert!(game.has::<OsseinPlayer>(pooled));
 }
 
 #[test]

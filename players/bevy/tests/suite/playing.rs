@@ -13,7 +13,7 @@ use crate::game::{Extra, FRAME_SECONDS, Game, logged};
 fn a_knight_loads_takes_an_input_changes_state_raises_an_event_and_is_despawned() {
     let mut game = Game::new(Extra::Nothing);
     let knight = game.start(game.load("knight.obone"));
-    assert_eq!(game.heard(knight), ["body -> idle", "action -> ready"]);
+    assert_eq!(game.heard(knight), ["body -> idle", "action -> ready", "guard -> crouch"]);
     game.messages::<OsseinStateChanged>();
 
     game.player_mut(knight).fire("attack").unwrap();

@@ -152,6 +152,16 @@ fn with_no_slot_a_release_is_heard_wherever_nothing_is_in_front_and_a_press_only
 }
 
 #[test]
+fn turning_picking_off_takes_the_pointer_away() {
+    let mut desk = Desk::new();
+    let pad = desk.pad(0.0, 0.0);
+    desk.move_to(0.0, 0.0);
+    desk.world_mut().resource_mut::<bevy::picking::PickingSettings>().is_enabled = false;
+    desk.click(1.0, 0.0);
+    assert_eq!(desk.heard(pad), ["enter", "exit"]);
+}
+
+#[test]
 fn pickable_makes_the_picture_count_where_there_is_no_listener() {
     let mut desk = Desk::new();
     let disc = desk.load_draft(

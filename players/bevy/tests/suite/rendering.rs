@@ -20,9 +20,11 @@ const BACKGROUND: [u8; 4] = [0x50, 0x60, 0x70, 0xff];
 struct Studio {
     #[deref]
     game: Game,
-    target: Handle<Image>,
     camera: Entity,
 }
+
+#[derive(Resource)]
+struct Target(RenderTarget);
 
 #[derive(Component)]
 struct Photo(Vec<[u8; 4]>);
@@ -37,11 +39,12 @@ impl Studio {
             game.world_mut().add_asset(Image::new_target_texture(SIDE, SIDE, TextureFormat::Rgba8UnormSrgb, None));
         let camera =
             game.world_mut().spawn((Camera2d, CompositingSpace::Srgb, RenderTarget::from(target.clone()))).id();
-        let mut studio = Self { game, target, camera };
+        game.insert_resource(Target(target.into()));
+        let mut studio = Self { game, camera };
 
         // Shaders load in the background.
         let white = studio.swatch("#ffffff", 0.0, 0.0);
-        studio.until(|game| photograph(game).iter().any(|pixel| *pixel == [255; 4]));
+        studio.until(|game| photograph(game).contains(&[255; 4]));
         studio.world_mut().despawn(white);
         studio
     }
@@ -106,9 +109,9 @@ impl Studio {
     }
 }
 
-/// The next frame of the first camera's target.
+/// The next frame.
 fn photograph(game: &mut Game) -> Vec<[u8; 4]> {
-    let target = game.world_mut().query::<&RenderTarget>().iter(game.world()).next().unwrap().clone();
+    let target = game.world().resource::<Target>().0.clone();
     let album = game.world_mut().spawn_empty().id();
     game.world_mut().spawn(Screenshot(target)).observe(move |shot: On<ScreenshotCaptured>, mut commands: Commands| {
         commands.entity(album).insert(Photo(shot.image.data.as_ref().unwrap().as_chunks().0.into()));
@@ -243,12 +246,23 @@ fn a_sleeping_player_shows_each_change() {
 }
 
 #[test]
+fn a_text_is_painted_for_the_cameras_that_see_it() {
+    let mut studio = Studio::new();
+    let elsewhere = studio.world_mut().add_asset(Image::new_target_texture(8, 8, TextureFormat::Rgba8UnormSrgb, None));
+    let close_up = Transform::from_scale(Vec3::splat(0.1));
+    studio.world_mut().spawn((Camera2d, RenderTarget::from(elsewhere), close_up, RenderLayers::layer(1)));
+    let sampler = studio.load_draft(&sampler());
+    let sampler = studio.start(sampler);
+    assert!(studio.differences(sampler).iter().all(|levels| *levels <= 4));
+}
+
+#[test]
 fn each_camera_draws_its_own_layers() {
     let mut studio = Studio::new();
     let half = |x| {
         Some(Viewport { physical_position: UVec2::new(x, 0), physical_size: UVec2::new(SIDE / 2, SIDE), ..default() })
     };
-    let (camera, target) = (studio.camera, RenderTarget::from(studio.target.clone()));
+    let (camera, target) = (studio.camera, studio.world().resource::<Target>().0.clone());
     studio.insert(camera, Camera { viewport: half(0), ..default() });
     let second = Camera { viewport: half(SIDE / 2), order: 1, clear_color: ClearColorConfig::None, ..default() };
     studio.world_mut().spawn((Camera2d, CompositingSpace::Srgb, second, target, RenderLayers::layer(1)));

@@ -60,7 +60,7 @@ fn with_no_mixer_the_game_gets_the_commands_and_a_stop_when_the_entity_goes() {
     assert_eq!((*speaker, &*play.sound.asset, play.looping), (entity, "wave", true));
 
     game.add_observer(|told: On<OsseinNotice>, mut commands: Commands| {
-        drop(commands.spawn(Name::new(format!("{:?}", told.notice))))
+        commands.spawn(Name::new(format!("{:?}", told.notice)));
     });
     game.world_mut().despawn(entity);
     let [(speaker, AudioCommand::Stop { voice, .. })] = &commands(&mut game)[..] else { panic!("not one stop") };
