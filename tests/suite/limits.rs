@@ -109,6 +109,14 @@ fn a_frame_may_not_cost_the_product_of_two_large_counts() {
             .contains("sliders")
     );
 
+    // Curves and sounds count for more.
+    let curved = |index| timeline("bone", "root", "x", json!([[0, 0, [0.1, 0.9, 0.2, index]], [1, 1]]));
+    let sounding = Draft::default().push("audio.assets", json!({"name": "ding"})).animation("long", []);
+    let sounding = sounding.set("animations.0.audio", many(300, |_| json!({"sound": "ding"})));
+    for draft in [Draft::default().animation("long", (0..1000).map(curved)), sounding] {
+        assert!(refusal(draft.set("stateMachines", json!([{"layers": many(300, layer)}]))).contains("layers"));
+    }
+
     let chain = Draft::default().set("skeleton.bones", chain_of(6000));
     let physics = many(6000, |_| json!({"bone": "0", "mix": 1}));
     assert!(refusal(chain.set("skeleton.physics", physics)).contains("constraints"));

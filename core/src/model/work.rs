@@ -17,6 +17,12 @@ const STEPS_PER_SPRING: f64 = 1024.0;
 /// A path is measured in 32 chords for each three points.
 const STEPS_PER_PATH_POINT: f64 = 11.0;
 
+/// A Bézier curve is solved by bisection.
+const STEPS_PER_TIMING: usize = 32;
+
+/// A sound that starts looks through the voices, and a long step starts it three times.
+const STEPS_PER_SOUND: usize = 128;
+
 const TEXT_BYTES_PER_STEP: f64 = 16.0;
 
 impl Model {
@@ -63,7 +69,8 @@ impl Model {
     }
 
     fn laying(&self, animation: &Animation) -> Laid {
-        let keys = animation.audio_keys.len() + animation.event_keys.len();
+        let sounds = animation.audio_keys.len() + animation.event_keys.iter().filter(|key| key.cue.is_some()).count();
+        let keys = animation.event_keys.len() + STEPS_PER_SOUND * sounds + STEPS_PER_TIMING * animation.timings.len();
         let resets = animation.reset_keys.len() as f64 * self.constraints.len() as f64;
         let mut laid = Laid { steps: (animation.components.len() + keys) as f64 + resets, deforms: 0.0 };
         for timeline in &animation.timelines {
