@@ -30,6 +30,7 @@ impl Image {
     }
 
     /// The next mip level: each side halved and rounded down. `None` once it is a single pixel.
+    #[doc(hidden)]
     pub fn halved(&self) -> Option<Self> {
         if self.size == [1, 1] {
             return None;

@@ -52,6 +52,7 @@ pub struct Warning {
 
 impl Warning {
     /// A warning about the asset of this kind, name and source.
+    #[doc(hidden)]
     pub fn new(kind: &'static str, name: &str, source: &str, error: AssetError) -> Self {
         let most_characters = if crate::files::is_data_uri(source) { 32 } else { 256 };
         let source = match source.char_indices().nth(most_characters) {

@@ -88,7 +88,9 @@ pub use ossein_core::{
     Severity, SharedStr, Transform, Value, View,
 };
 pub use ossein_snapshot::SnapshotError;
-pub use ossein_state_machine::{FrameStage, Hover, PointerEvent};
+#[doc(hidden)]
+pub use ossein_state_machine::FrameStage;
+pub use ossein_state_machine::{Hover, PointerEvent};
 pub use player::{Bone, CatchUp, LayerState, Player, PlayerBuilder, Slot, Track};
 pub use snapshot::Snapshot;
 

@@ -8,6 +8,7 @@ use ossein::draw::{Font, TextStyle};
 use crate::AssetError;
 
 /// The files of the default font: the Latin part of Open Sans, regular and bold. They are under the Apache License 2.0.
+#[doc(hidden)]
 pub const DEFAULT_FONT: [&[u8]; 2] =
     [include_bytes!("../../fonts/OpenSans-Regular.ttf"), include_bytes!("../../fonts/OpenSans-Bold.ttf")];
 

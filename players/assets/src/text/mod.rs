@@ -28,7 +28,7 @@ const MAX_BYTES_IN_USE: usize = 256 << 20;
 
 /// Shapes and paints texts, and keeps each picture for as long as it is in use.
 ///
-/// Only documents' fonts and [the default font](DEFAULT_FONT) are used, so a text looks the same on every machine.
+/// Only documents' fonts and the default font are used, so a text looks the same on every machine.
 #[derive(Debug, Default)]
 pub struct Typesetter {
     artworks: Vec<Artwork>,

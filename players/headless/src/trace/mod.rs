@@ -53,6 +53,7 @@ impl Trace {
     }
 
     /// The same with no file system. `files` are the trace that is called `name`, its document, and what that needs.
+    #[doc(hidden)]
     pub fn from_files(name: &str, files: &[(String, Vec<u8>)]) -> Result<Self, TraceError> {
         let find = |path: &Path| files.iter().find(|(name, _)| Path::new(name) == path).map(|(_, bytes)| &bytes[..]);
         let loader = files.iter().fold(Document::loader(), |loader, (name, bytes)| loader.file(name, bytes));
@@ -89,8 +90,8 @@ impl Trace {
         &self.document
     }
 
-    /// Plays the cases, and returns the trace with their samples in place of any that it had.
-    pub fn record(&self) -> Result<Json, TraceError> {
+    /// Plays the cases, and returns the trace as JSON, with their samples in place of any that it had.
+    pub fn record(&self) -> Result<String, TraceError> {
         let mut json = self.json.clone();
         let cases = json.get_mut("cases").and_then(Json::as_array_mut).into_iter().flatten();
         for (index, case) in cases.filter_map(Json::as_object_mut).enumerate() {
@@ -101,7 +102,7 @@ impl Trace {
             }
             case.insert("samples".into(), samples.into());
         }
-        Ok(json)
+        Ok(json.to_string())
     }
 
     /// Plays the cases, and compares what they give with the trace's samples.

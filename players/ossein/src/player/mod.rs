@@ -117,6 +117,7 @@ impl Player {
     /// Does what [`advance`](Self::advance) does, and calls `ended` after each stretch of work, for a profiler.
     ///
     /// A stage may have several stretches in a frame, or none.
+    #[doc(hidden)]
     pub fn advance_in_stages(&mut self, seconds: f64, mut ended: impl FnMut(FrameStage)) {
         let step = self.begin_frame(seconds);
         if self.dozes_through(step) {
