@@ -2,7 +2,7 @@
 //!
 //! It counts the CPU time of the whole process. The contestants take turns, and the median turn of each counts.
 
-#![allow(clippy::print_stdout)]
+#![allow(clippy::print_stdout, clippy::type_complexity)]
 
 use std::hint::black_box;
 use std::time::Duration;
