@@ -83,3 +83,20 @@ fn a_scenario_goes_back_to_its_last_save() {
     button.run("click button\n wait 1\n save\n click button\n expect text label \"2 clicks\"").unwrap();
     button.run("restore\n expect text label \"1 click\"").unwrap();
 }
+
+#[test]
+fn a_suspended_script_stays_so_and_one_suspended_since_runs_again() {
+    let mut player = counter(&format!("{HOOKS} function onPointer() {{ for (;;); }}"));
+    let running = player.save();
+    (0..3).for_each(|_| {
+        player.pointer_move(0.0, 0.0);
+        player.refresh();
+    });
+    let suspended = player.save();
+    let after = [&running, &suspended].map(|snapshot| {
+        player.restore(snapshot).unwrap();
+        player.advance(0.25);
+        shown(&player)
+    });
+    assert_eq!(after, [30.0, 20.0]);
+}
