@@ -42,7 +42,6 @@
 //! They are those of [`ossein`]: `scripts` and `sound-device`, which are on by default, and `mixer` and `spine`.
 
 #![forbid(unsafe_code)]
-
 // Queries and lists of system parameters are long by nature.
 #![allow(clippy::type_complexity, clippy::too_many_arguments)]
 

@@ -136,7 +136,9 @@ fn despawning_frees_the_scripts() {
     let mut game = Game::new(Extra::Nothing);
     let _alone = game.be_alone();
     let code = format!(
-        "const hoard = new Uint8Array({HOARD_MIB} << 20).fill(7); function onUpdate() {{ ob.setInput('kept', hoard[9]); }}"
+        "const hoard = new Uint8Array({HOARD_MIB} << 20);
+        for (let page = 0; page < hoard.length; page += 4096) hoard[page] = 7;
+        function onUpdate() {{ ob.setInput('kept', hoard[4096]); }}"
     );
     let hoarder = game.load_draft(&Draft::default().input("kept", 0).script("hoarder", &code));
     let mut live_and_die = || {
