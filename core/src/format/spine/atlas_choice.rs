@@ -10,8 +10,10 @@ use crate::{Finding, LoadError, Place};
 pub(super) fn choose(export: &str, neighbours: &[String]) -> Result<String, LoadError> {
     let stem = stem_of(export);
     let rank = |atlas: &str| {
-        let shared = atlas.bytes().zip(stem.bytes()).take_while(|(one, other)| one == other).count();
-        (atlas != stem, Reverse(shared), atlas.ends_with("-pma"))
+        // The mark is no part of the name, or it would share its "-p" with every "-pro".
+        let name = strip_ending(atlas, "-pma").unwrap_or(atlas);
+        let shared = name.bytes().zip(stem.bytes()).take_while(|(one, other)| one == other).count();
+        (atlas != stem, Reverse(shared), name != atlas)
     };
     let mut ranked: Vec<_> = neighbours.iter().filter_map(|name| Some((rank(atlas_stem(name)?), name))).collect();
     ranked.sort();
@@ -55,6 +57,7 @@ mod tests {
         assert_eq!(chosen("hero-pro.skel", &all).unwrap(), "hero-pro.atlas");
         assert_eq!(chosen("hero.skel.bytes", &all).unwrap(), "hero.atlas");
         assert_eq!(chosen("hero_x.json", &all[2..]).unwrap(), "hero.atlas");
+        assert_eq!(chosen("hero-pro.json", &all[2..]).unwrap(), "hero.atlas");
         assert_eq!(chosen("hero-ess.json", &["hero-pma.atlas", "hen.atlas"]).unwrap(), "hero-pma.atlas");
         assert_eq!(chosen("hero.json", &["hero.json", "sheet.atlas.txt"]).unwrap(), "sheet.atlas.txt");
     }
