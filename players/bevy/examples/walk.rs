@@ -54,7 +54,7 @@ fn steer(
 ) -> Result {
     let (mut player, mut transform) = knight.into_inner();
     let direction = f32::from(keys.pressed(KeyCode::ArrowRight)) - f32::from(keys.pressed(KeyCode::ArrowLeft));
-    let (effort, units_per_second) = if keys.pressed(KeyCode::ShiftLeft) { (1.0, 275.0) } else { (0.3, 125.0) };
+    let (effort, units_per_second) = if keys.pressed(KeyCode::ShiftLeft) { (1.0, 367.0) } else { (0.3, 125.0) };
 
     player.set("speed", effort * f64::from(direction.abs()))?;
     if keys.just_pressed(KeyCode::Space) {

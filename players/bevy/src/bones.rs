@@ -25,6 +25,7 @@ impl FollowBone {
 /// Makes a bone go where this entity is, as an IK target that reaches for a handle. Removing it releases the bone.
 ///
 /// The bone is placed within its parent as that was in the last frame, so it lags by a frame while its parent moves.
+/// After `release_all` or `restore` on the player, it takes the bone back when it next moves.
 #[derive(Component, Clone, Debug)]
 #[require(Transform)]
 #[component(on_discard = release_target)]

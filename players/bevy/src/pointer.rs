@@ -81,6 +81,12 @@ pub(crate) fn report_hits(
     }
 }
 
+/// Telling any other player would only wake it.
+fn hears_pointers(player: &Player) -> bool {
+    let has_scripts = player.document().scripts().len() > 0;
+    player.machine().is_some_and(|machine| has_scripts || machine.listeners().next().is_some())
+}
+
 /// What one pointer did in this frame, as one camera saw it.
 struct Sighting<'a> {
     camera: Entity,
@@ -169,7 +175,7 @@ pub(crate) fn forward(
                             || meet(sighting.last, placement).is_some_and(|(_, depth)| depth < sighting.blocked_from))
                 }
             };
-            match player.machine().and_then(|_| sightings.iter().find(reaches)) {
+            match hears_pointers(player).then(|| sightings.iter().find(reaches)).flatten() {
                 Some(sighting) => {
                     let contact = known.unwrap_or(Contact { pointer, point: None, captured_by: None });
                     contacts.push(contact.replay(sighting, placement, player));

@@ -130,8 +130,12 @@ fn carry_over(old: &Player, new: &mut Player) {
     new.set_speed(old.speed()).ok();
     new.set_skins(old.skins()).ok();
     for input in old.machine().into_iter().flat_map(|machine| machine.inputs()) {
-        // One that is still at its first value takes the new document's, which may be the very thing that was edited.
-        let is_set = |value: &&ossein::Value| input.kind != InputKind::Trigger && *value != input.default;
+        // One that nobody has set takes the new document's default, which may be the very thing that was edited.
+        let renewed = new.input_handle(input.name).ok().and_then(|handle| new.machine()?.input(handle));
+        let starts_set =
+            renewed.is_some_and(|renewed| new.input(renewed.handle).is_ok_and(|value| value != renewed.default));
+        let is_set =
+            |value: &&ossein::Value| input.kind != InputKind::Trigger && (starts_set || *value != input.default);
         if let Some(value) = old.input(input.handle).ok().filter(is_set) {
             new.set(input.name, value.clone()).ok();
         }

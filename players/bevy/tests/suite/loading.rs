@@ -94,6 +94,18 @@ fn a_changed_document_restarts_its_players_with_their_inputs_and_skins() {
 }
 
 #[test]
+fn an_input_that_the_game_has_set_back_to_its_default_stays_so_after_a_reload() {
+    let mut game = Game::new(Extra::Watcher);
+    let knight = game.start(game.load("knight.obone").start_with(|player| player.input("speed", 0.8)));
+    game.player_mut(knight).set("speed", 0.0).unwrap();
+
+    let text = String::from_utf8(ossein_tests::example("knight")).unwrap();
+    game.write("knight.obone", text.replacen("\"Knight\"", "\"Paladin\"", 1));
+    game.until(|game| game.player(knight).document().name() == "Paladin");
+    assert_eq!(game.player(knight).input("speed").unwrap().as_number(), Some(0.0));
+}
+
+#[test]
 fn a_changed_image_or_sound_reloads_its_document() {
     let mut game = Game::new(Extra::Watcher);
     let button = game.start(game.load("button.obone"));
