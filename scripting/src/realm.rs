@@ -28,6 +28,8 @@ pub(crate) struct Realm<'js> {
     /// `() => name` for each function of the script that has been called.
     pub(crate) finders: RefCell<Vec<Value<'js>>>,
     pub(crate) originals: Originals<'js>,
+    /// Without one alive, each `for…of` would make the engine set up a page of memory for its iterator, and free it.
+    _iterator: Value<'js>,
 }
 
 /// Built-ins from before they were guarded, and before the script could replace them.
@@ -62,6 +64,7 @@ impl<'js> Realm<'js> {
             stack: guards::getter(&prototype("Error")?, PredefinedAtom::Stack)?,
             patterns: patterns.transpose()?,
         };
+        let array_prototype = prototype("Array")?;
         let realm = Self {
             meter: meter.clone(),
             world: WorldLoan::default(),
@@ -70,6 +73,7 @@ impl<'js> Realm<'js> {
             records: Records::new(ctx)?,
             finders: RefCell::default(),
             originals,
+            _iterator: engine::call(&array_prototype.get("values")?, Some(&array_prototype), [])?,
         };
         ctx.store_userdata(realm).map_err(|_| Error::Unknown)?;
         Ok(())

@@ -57,7 +57,7 @@ pub(crate) fn typed_length(value: &Value<'_>) -> Result<Option<u64>> {
             qjs::JS_GetTypedArrayBuffer(raw(ctx), value.as_raw(), ptr::null_mut(), &mut bytes, &mut element_bytes),
         )?;
     }
-    Ok(Some((bytes / element_bytes) as u64))
+    Ok(Some((bytes / element_bytes) as _))
 }
 
 /// How many keys of any kind an object itself has.
