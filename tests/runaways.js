@@ -10,6 +10,7 @@ try { for (;;); } catch { ob.log('caught') } finally { ob.log('finally') }
 for (;;) try { null.x } catch {}
 for (;;) try { throw 1 } finally { continue }
 do new Error('x'); while (true)
+const a = Array(1000).fill(0) § for (;;) a.forEach(Error)
 (function f() { try { f() } catch { f() } })()
 onUpdate(1) // Maximum call stack size exceeded
 (function f(n, a = n && f(n - 1), b = n && f(n - 1)) {})(50)
@@ -44,6 +45,7 @@ var __obPay = () => {}; for (;;); // reserved
 globalThis['__ob' + 'Pay'] = () => {}; for (;;) globalThis['__ob' + 'Pay'](-1e9)
 var yield = spaces; for (;;) yield = yield + yield // `yield` is outside a generator
 var \u005f_obPay // escape
+00.e+__obPay // reserved
 
 // Memory
 Array(1e9).fill(0)
@@ -102,6 +104,7 @@ const a = 'a' + '\u0301\u0316'.repeat(500) § for (;;) a.localeCompare(a)
 const a = 'a'.repeat(2e6), b = 'a'.repeat(2e6); for (;;) { a<b; a<b; a<b; a<b; a<b; a<b; a<b; a<b; a<b; a<b }
 const a = spaces + '€', b = spaces + ' ' § for (;;) { a<b; a<b; a<b; a<b; a<b; a<b; a<b; a<b; a<b; a<b }
 let s = 'ab'; for (;;) s += s
+const p = Number.prototype; p.s = 'ab'; for (let i = 0; i < 27; i++) p.s = 00.s + 00.s
 let s = 'ab'; for (;;) s = `${s}${s}`
 let s = 'ab'; const o = { get x() { return s }, set x(v) { s = v; throw 0 } }; for (;;) try { o.x += s } catch {}
 let s = spaces; for (;;) s = String(Symbol(s))
@@ -118,6 +121,8 @@ const a = Array(6e4).fill(1.2345678901234567e-300) § for (;;) a.join()
 const a = Array(250).fill(1.2345678901234567e-300) § for (;;) Array.from(a, String)
 const a = Array(250).fill(1.2345678901234567e-300) § for (;;) Object.groupBy(a, String)
 const s = new Set(Array.from({ length: 250 }, (_, i) => (i + 1) * 1.2345678901234567e-300)) § for (;;) s.forEach(String)
+const x = 1.2345678901234567e-300, o = {}; o.__defineSetter__('a', parseFloat) § for (;;) o.a = o.a = o.a = o.a = o.a = o.a = x
+const a = new Uint8Array(4e4); Object.defineProperty(a, 'length', { value: 4e4 }) § for (;;) [].fill.call(a, '1.2345678901234567e-300')
 for (;;) (5e-324).toString(3)
 for (;;) (1e-300).toPrecision(100)
 const x = 1e308, y = 1.1e-308 § for (;;) x%y%y%y, x%y, x%y, x%y, x%y, x%y, x%y, x%y

@@ -35,6 +35,8 @@ pub(crate) struct Realm<'js> {
 /// Built-ins from before they were guarded, and before the script could replace them.
 pub(crate) struct Originals<'js> {
     pub(crate) apply: Value<'js>,
+    /// `Array` and the getter of its species.
+    pub(crate) array: (Value<'js>, Value<'js>),
     pub(crate) array_from: Value<'js>,
     pub(crate) to_well_formed: Value<'js>,
     /// The getter of an error's `stack`.
@@ -57,9 +59,11 @@ impl<'js> Realm<'js> {
             let prototype = prototype("RegExp")?;
             guards::getter(&prototype, PredefinedAtom::Source).map(|source| (prototype, source))
         });
+        let array: Object = globals.get("Array")?;
         let originals = Originals {
             apply: prototype("Function")?.get("apply")?,
-            array_from: globals.get::<_, Object>("Array")?.get("from")?,
+            array: (array.clone().into_value(), guards::getter(&array, PredefinedAtom::SymbolSpecies)?),
+            array_from: array.get("from")?,
             to_well_formed: prototype("String")?.get("toWellFormed")?,
             stack: guards::getter(&prototype("Error")?, PredefinedAtom::Stack)?,
             patterns: patterns.transpose()?,

@@ -31,3 +31,6 @@ const a = Float32Array.from([3, 1], (x) => x * 2), b = new Uint8Array(3); b.set(
 [JSON.stringify({ a: [1], b: 2 }, (k, v) => k == 'b' ? undefined : v, 1), JSON.parse('[1]', (k, v) => k ? v + 1 : v)] // ["{\n \"a\": [\n  1\n ]\n}",[2]]
 function f(a, b) { return [this.t, a, b] }; [f.bind({ t: 1 }, 2)(3), f.apply({ t: 4 }, [5]), f instanceof Function] // [[1,2,3],[4,5,null],true]
 class E extends Error {} class L extends Array {}; [`${new E('m')}`, new E instanceof Error, new L(1, 2).length, [...new Set([1, 1, 2])]] // ["Error: m",true,2,[1,2]]
+[Math.max.apply(null, new Float32Array([1, 3, 2])), String.fromCharCode.apply(null, Uint8Array.of(104, 105))] // [3,"hi"]
+[010.toFixed(1), 09.5, 0.5, 00 + 1] // ["8.0",9.5,0.5,1]
+const k = Symbol(), o = Object.create({ up: 1 }, { a: { value: 2, enumerable: true }, 0: { get: () => 3 }, [k]: { value: 4 } }); Object.defineProperties(o, { ['__proto__']: { value: 5 }, f: { value: Math.abs } }); Object.defineProperty(o, 'me', Object.create({ get: o.valueOf })); o.__defineGetter__('g', () => 6); [o, o.up, o[0], o[k], o.__proto__, o.f === Math.abs, o.me === o, Object.create(null)] // [{"a":2,"g":6},1,3,4,5,true,true,{}]

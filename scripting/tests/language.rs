@@ -46,6 +46,17 @@ fn code_cannot_hide_from_the_rewriting() {
 }
 
 #[test]
+fn let_is_never_a_name() {
+    // To the rewriting, each of these blocks would be a pattern with a method called `with`.
+    for start in ["if (0)", "if (1); else", "label:"] {
+        let fault = load_fault(&format!("{start} let\n{{ with (Math) {{ ob.log(PI) }} }}"));
+        assert_eq!(fault.message, "SyntaxError: unexpected 'let'", "{start}");
+    }
+    assert_eq!(load_fault("var of = [{}]; for (let in of[0]);").message, "SyntaxError: unexpected 'in'");
+    assert_eq!(heard("if (1) { let\n{ a } = { a: 1 }; ob.log(a) }"), ["1"]);
+}
+
+#[test]
 fn no_part_of_a_script_upsets_the_reader() {
     for line in include_str!("language.js").lines() {
         for (end, _) in line.char_indices().step_by(7) {

@@ -121,6 +121,64 @@ fn the_stack_is_limited() {
 }
 
 #[test]
+fn a_string_is_measured_however_its_parts_are_reached() {
+    let fault = load_fault("const p = Number.prototype; p.s = 'ab'; for (let i = 0; i < 27; i++) p.s = 00.s + 00.s");
+    assert!(fault.message.ends_with("raise Limits::script_string_characters)"), "{fault:?}");
+}
+
+#[test]
+fn errors_that_a_built_in_makes_after_the_stop_have_no_trace() {
+    let code = "const errors = Array(500).fill(0), kept = [...errors]
+        errors.constructor = { [Symbol.species]: function () { return kept } }
+        function onStart() { errors.map(Error) }
+        const tell = () => ob.log(kept[0].stack.includes('onStart'), kept[499].stack.length)";
+    let mut script = Script::within(&tight(), code).unwrap();
+    assert_eq!(script.fault(Call::Start).overrun, Some(Overrun::Call));
+    assert_eq!(script.call(Call::Named("tell")), ["true 0"]);
+}
+
+#[test]
+fn storing_into_a_typed_array_pays_for_each_conversion() {
+    let setup = "const texts = Array(5000).fill('1e-300'), typed = new Uint8Array(5000)
+        Object.defineProperty(typed, 'length', { value: 5000, writable: true })
+        function Typed() { return typed }
+        const retype = () => { texts.constructor = { [Symbol.species]: Typed } }";
+    let script = |body| Script::within(&tight(), &format!("{setup}\nfunction onStart() {{ {body} }}")).unwrap();
+    assert!(script("texts.slice(); texts.fill('1e-300')").call(Call::Start).is_empty());
+    for body in [
+        "[].fill.call(typed, '1e-300')",
+        "retype(); texts.slice()",
+        "texts.splice({ valueOf: retype }, 5000)",
+        "Object.defineProperty(Array, Symbol.species, { value: Typed }); texts.slice()",
+    ] {
+        assert_eq!(script(body).fault(Call::Start).overrun, Some(Overrun::Call), "{body}");
+    }
+}
+
+#[test]
+fn a_built_in_pays_when_syntax_calls_it() {
+    let script = |setup: &str, usage: &str| {
+        let code = format!(
+            "const o = {{}}, x = 1e-300; let p = o; {setup}
+            function onStart() {{ for (let i = 0; i < 100; i++) {{ {} }} }}",
+            usage.repeat(20)
+        );
+        Script::within(&tight(), &code).unwrap()
+    };
+    assert!(script("", "p.a = x;").call(Call::Start).is_empty());
+    for (setup, usage) in [
+        ("Object.defineProperty(o, 'a', { set: parseFloat })", "p.a = x;"),
+        ("Object.defineProperties(o, { a: { get set() { return parseFloat } } })", "p.a = x;"),
+        ("p = Object.create(o, { a: { set: parseFloat } })", "p.a = x;"),
+        ("o.__defineSetter__('a', parseFloat)", "p.a = x;"),
+        ("Number.prototype.__defineGetter__('a', ''.trim)", "x.a;"),
+        ("o[Symbol.hasInstance] = parseFloat", "x instanceof o;"),
+    ] {
+        assert_eq!(script(setup, usage).fault(Call::Start).overrun, Some(Overrun::Call), "{setup}");
+    }
+}
+
+#[test]
 fn a_limit_of_zero_allows_nothing() {
     let changes: [fn(&mut Limits); 4] = [
         |limits| limits.script_heap_bytes = 0,

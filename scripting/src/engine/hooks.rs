@@ -9,7 +9,6 @@ use rquickjs::{Ctx, Error, Result, Value, qjs};
 
 use super::{own, raw, runtime};
 use crate::meter::{Meter, Payment, Stop};
-use crate::prices;
 
 type Hook = unsafe extern "C" fn(
     *mut qjs::JSContext,
@@ -20,7 +19,7 @@ type Hook = unsafe extern "C" fn(
     *mut c_void,
 ) -> qjs::JSValue;
 
-/// How many frames a trace has. [`prices::exception`] counts on it.
+/// How many frames a trace has. [`crate::prices::exception`] counts on it.
 const TRACE_FRAMES: i32 = 10;
 
 /// What a hook does with its arguments.
@@ -171,8 +170,7 @@ unsafe extern "C" fn trace(
     // SAFETY: see `metering`.
     let meter = unsafe { &*meter.cast::<Meter>() };
     // The engine would ignore an exception from here. The next payment stops the script.
-    _ = meter.pay_cost(prices::exception(meter.survey.tokens));
-    qjs::JS_MKVAL(qjs::JS_TAG_INT, TRACE_FRAMES)
+    qjs::JS_MKVAL(qjs::JS_TAG_INT, if meter.pay_for_exception() { TRACE_FRAMES } else { 0 })
 }
 
 /// A new reference to `value`. A string is noted, paid for, and put in one piece, since many are slow to read.

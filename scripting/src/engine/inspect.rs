@@ -76,7 +76,6 @@ pub(crate) fn is_pattern(value: &Value<'_>) -> bool {
 }
 
 /// See [`Intercepted::is_bare_built_in`](super::Intercepted::is_bare_built_in).
-#[cfg(test)]
 pub(crate) fn is_bare_built_in(value: &Value<'_>) -> bool {
     // SAFETY: the value is alive.
     unsafe { qjs::JS_GetClassID(value.as_raw()) == super::native::C_FUNCTION_CLASS }

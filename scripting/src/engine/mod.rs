@@ -19,10 +19,8 @@ use std::ffi::{CStr, c_int};
 use rquickjs::{Ctx, Error, Object, Result, Value, qjs};
 
 pub(crate) use self::hooks::{Collector, Metering, meter_polls, metering, paid};
-#[cfg(test)]
-pub(crate) use self::inspect::is_bare_built_in;
 pub(crate) use self::inspect::{
-    Own, intrinsic_length, is_array_buffer, is_pattern, key_count, own_property, typed_length,
+    Own, intrinsic_length, is_array_buffer, is_bare_built_in, is_pattern, key_count, own_property, typed_length,
 };
 pub(crate) use self::native::{Intercepted, Interceptor, Numeric, intercept, numeric};
 pub(crate) use self::object::{Field, Keys, is_plain};

@@ -17,16 +17,25 @@ impl<'js> Guard<'_, 'js> {
         if let Some(length) = engine::intrinsic_length(value) {
             return Ok(length);
         }
-        // A number or a boolean is made an object, which has whatever its prototypes have.
-        let mut owner = if value.type_of().is_void() { None } else { Some(engine::to_object(value)?) };
-        while let Some(object) = owner {
-            match engine::own_property(&object, PredefinedAtom::Length)? {
-                Own::Nothing => owner = object.get_prototype(),
-                Own::Data(length) if !length.is_object() => return Ok(length.get::<Coerced<f64>>()?.0 as u64),
-                _ => return Err(self.throw("a `length` that is computed is not allowed here; use Array.from first")),
-            }
+        match inherited(value, PredefinedAtom::Length)? {
+            Own::Nothing => Ok(0),
+            Own::Data(length) if !length.is_object() => Ok(length.get::<Coerced<f64>>()?.0 as u64),
+            _ => Err(self.throw("a `length` that is computed is not allowed here; use Array.from first")),
         }
-        Ok(0)
+    }
+
+    /// Whether `slice` or `splice` is sure to make a plain array. A bound that is an object could yet change that.
+    fn has_plain_species(&self) -> Result<bool> {
+        let (array, species) = &self.realm.originals.array;
+        Ok(!self.call.arguments().take(2).any(|bound| bound.is_object())
+            && matches!(inherited(&self.call.this(), PredefinedAtom::Constructor)?, Own::Data(found) if found == *array)
+            && matches!(inherited(array, PredefinedAtom::SymbolSpecies)?, Own::Accessor { getter } if getter == *species))
+    }
+
+    /// For a built-in that stores elements. A typed array makes a number of each.
+    fn forward_to_store(&self, is_into_array: bool) -> Result<Value<'js>> {
+        let conversion = if is_into_array { 0 } else { prices::TEXT_TO_NUMBER };
+        self.forward_for(self.length(&self.call.this())?, prices::ELEMENT + conversion)
     }
 
     fn typed_length(&self) -> Result<u64> {
@@ -117,12 +126,32 @@ struct Flat<'js> {
     keeps_holes: bool,
 }
 
+/// What a value or its prototypes have under a key. A number or a boolean is made an object first.
+fn inherited<'js>(value: &Value<'js>, key: PredefinedAtom) -> Result<Own<'js>> {
+    let mut owner = if value.type_of().is_void() { None } else { Some(engine::to_object(value)?) };
+    while let Some(object) = owner {
+        match engine::own_property(&object, key)? {
+            Own::Nothing => owner = object.get_prototype(),
+            found => return Ok(found),
+        }
+    }
+    Ok(Own::Nothing)
+}
+
 fn sorting_steps(guard: &Guard<'_, '_>, length: u64) -> u64 {
     prices::NUMBER_TO_TEXT + (2 + guard.callback_steps()) * u64::from(length.max(1).ilog2())
 }
 
 pub(super) fn visit<'js>(guard: &Guard<'_, 'js>) -> Result<Value<'js>> {
     guard.forward_for(guard.length(&guard.call.this())?, prices::ELEMENT + guard.callback_steps())
+}
+
+pub(super) fn fill<'js>(guard: &Guard<'_, 'js>) -> Result<Value<'js>> {
+    guard.forward_to_store(guard.call.this().is_array())
+}
+
+pub(super) fn cut<'js>(guard: &Guard<'_, 'js>) -> Result<Value<'js>> {
+    guard.forward_to_store(guard.has_plain_species()?)
 }
 
 pub(super) fn join<'js>(guard: &Guard<'_, 'js>) -> Result<Value<'js>> {
@@ -135,7 +164,11 @@ pub(super) fn sort<'js>(guard: &Guard<'_, 'js>) -> Result<Value<'js>> {
 }
 
 pub(super) fn apply<'js>(guard: &Guard<'_, 'js>) -> Result<Value<'js>> {
-    let list = guard.call.argument(1);
+    let (call, list) = (guard.call, guard.call.argument(1));
+    // Its `length` is a getter.
+    if engine::typed_length(&list)?.is_some() {
+        return guard.forward_with(&call.this(), [&call.argument(0), &guard.private_copy(&list)?.into_value()]);
+    }
     guard.forward_for(guard.length(&list)?, prices::ELEMENT + prices::TEXT_TO_NUMBER)
 }
 

@@ -42,10 +42,11 @@ const GUARDED: &[(&str, Rule, &str)] = &[
     (
         "Array.prototype",
         arrays::visit,
-        "copyWithin every fill filter find findIndex findLast findLastIndex forEach \
-        includes indexOf lastIndexOf map reduce reduceRight reverse shift slice some splice toReversed toSpliced \
-        unshift with",
+        "copyWithin every filter find findIndex findLast findLastIndex forEach \
+        includes indexOf lastIndexOf map reduce reduceRight reverse shift some toReversed toSpliced unshift with",
     ),
+    ("Array.prototype", arrays::fill, "fill"),
+    ("Array.prototype", arrays::cut, "slice splice"),
     ("Array.prototype", arrays::join, "join toLocaleString"),
     ("Array.prototype", arrays::sort, "sort toSorted"),
     ("Array.prototype", arrays::concat, "concat"),
@@ -108,12 +109,14 @@ const GUARDED: &[(&str, Rule, &str)] = &[
     (
         "Object",
         objects::visit_keys,
-        "defineProperties entries freeze getOwnPropertyDescriptors getOwnPropertyNames \
+        "entries freeze getOwnPropertyDescriptors getOwnPropertyNames \
         getOwnPropertySymbols isFrozen isSealed keys seal values",
     ),
     ("Object", objects::assign, "assign"),
     ("Object", objects::create, "create"),
-    ("Object", objects::scan, "defineProperty"),
+    ("Object", objects::define_property, "defineProperty"),
+    ("Object", objects::define_properties, "defineProperties"),
+    ("Object.prototype", objects::define_accessor, "__defineGetter__ __defineSetter__"),
     ("Object", objects::from_entries, "fromEntries"),
     ("Object", objects::refuse_prototype, "setPrototypeOf"),
     ("Object.prototype", texts::measure, "toString"),

@@ -1,7 +1,8 @@
 //! Built-ins that go through properties, make prototypes, or run other functions.
 
 use rquickjs::atom::PredefinedAtom;
-use rquickjs::{Exception, Object, Result, Value};
+use rquickjs::object::Filter;
+use rquickjs::{Atom, Exception, Object, Result, Value};
 
 use super::{Guard, paying};
 use crate::engine::{self, Own, paid};
@@ -51,6 +52,33 @@ impl<'js> Guard<'_, 'js> {
         Ok(collection)
     }
 
+    /// A copy of a descriptor, with a guard before an accessor that is a built-in. Using a property costs only a step.
+    fn descriptor(&self, descriptor: Value<'js>) -> Result<Value<'js>> {
+        let Some(original) = descriptor.as_object() else { return Ok(descriptor) };
+        self.pay(prices::CLASS)?;
+        let copy = Object::new_proto(self.call.ctx.clone(), None)?;
+        for field in ["enumerable", "configurable", "value", "writable", "get", "set"] {
+            if original.contains_key(field)? {
+                let part: Value = original.get(field)?;
+                let needs_guard = matches!(field, "get" | "set") && engine::is_bare_built_in(&part);
+                copy.set(field, if needs_guard { paying(&part)? } else { part })?;
+            }
+        }
+        Ok(copy.into_value())
+    }
+
+    /// The same for an object of descriptors.
+    fn descriptors(&self, descriptors: Value<'js>) -> Result<Value<'js>> {
+        self.pay_for_keys(&descriptors)?;
+        let Some(original) = descriptors.as_object() else { return Ok(descriptors) };
+        let copy = Object::new_proto(self.call.ctx.clone(), None)?;
+        for key in original.own_keys::<Atom>(Filter::new().string().symbol().enum_only()) {
+            let key = key?;
+            copy.set(key.clone(), self.descriptor(original.get(key)?)?)?;
+        }
+        Ok(copy.into_value())
+    }
+
     fn pay_for_keys(&self, value: &Value<'js>) -> Result<()> {
         self.pay_scan()?;
         // Listing a key for each element is work too.
@@ -60,7 +88,7 @@ impl<'js> Guard<'_, 'js> {
     }
 }
 
-/// For setting a `length`, and for passing the entries of a map that were deleted while an iterator was on them.
+/// For passing the entries of a map that were deleted while an iterator was on them.
 pub(super) fn scan<'js>(guard: &Guard<'_, 'js>) -> Result<Value<'js>> {
     guard.pay_scan()?;
     guard.call.forward()
@@ -103,9 +131,25 @@ pub(super) fn assign<'js>(guard: &Guard<'_, 'js>) -> Result<Value<'js>> {
 }
 
 pub(super) fn create<'js>(guard: &Guard<'_, 'js>) -> Result<Value<'js>> {
-    check_lineage(guard.call.argument(0))?;
-    guard.pay_for_keys(&guard.call.argument(1))?;
-    guard.call.forward()
+    let prototype = check_lineage(guard.call.argument(0))?;
+    guard.forward_with(&guard.call.this(), [&prototype, &guard.descriptors(guard.call.argument(1))?])
+}
+
+/// The property may be a `length`, which takes a scan to set.
+pub(super) fn define_property<'js>(guard: &Guard<'_, 'js>) -> Result<Value<'js>> {
+    let (call, descriptor) = (guard.call, guard.descriptor(guard.call.argument(2))?);
+    guard.pay_scan()?;
+    guard.forward_with(&call.this(), [&call.argument(0), &call.argument(1), &descriptor])
+}
+
+pub(super) fn define_properties<'js>(guard: &Guard<'_, 'js>) -> Result<Value<'js>> {
+    let (call, descriptors) = (guard.call, guard.descriptors(guard.call.argument(1))?);
+    guard.pay_scan()?;
+    guard.forward_with(&call.this(), [&call.argument(0), &descriptors])
+}
+
+pub(super) fn define_accessor<'js>(guard: &Guard<'_, 'js>) -> Result<Value<'js>> {
+    guard.forward_with(&guard.call.this(), [&guard.call.argument(0), &guard.callback(1)?])
 }
 
 pub(super) fn from_entries<'js>(guard: &Guard<'_, 'js>) -> Result<Value<'js>> {
@@ -128,8 +172,9 @@ pub(super) fn bind<'js>(guard: &Guard<'_, 'js>) -> Result<Value<'js>> {
     guard.call.forward_on(&paying(&function)?)
 }
 
+/// A built-in may make a string of its `this`, and a number of each argument.
 pub(super) fn call_bound<'js>(guard: &Guard<'_, 'js>) -> Result<Value<'js>> {
-    guard.pay(guard.call.arguments().len() as u64 * prices::TEXT_TO_NUMBER)?;
+    guard.pay(prices::NUMBER_TO_TEXT + guard.call.arguments().len() as u64 * prices::TEXT_TO_NUMBER)?;
     guard.call.forward()
 }
 

@@ -77,7 +77,7 @@ const BOUNDED: &[(&str, &str)] = &[
     ("Uint8ClampedArray^", "@species"),
     (
         "^",
-        "__defineGetter__ __defineSetter__ __lookupGetter__ __lookupSetter__ __proto__ \
+        "__lookupGetter__ __lookupSetter__ __proto__ \
         hasOwnProperty isPrototypeOf propertyIsEnumerable toLocaleString valueOf",
     ),
 ];

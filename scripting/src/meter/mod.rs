@@ -29,6 +29,9 @@ const UNTIMED_FRAME_STEPS: u64 = 1 << 18;
 /// The branches and calls between two of the engine's polls.
 const POLL_EVENTS: u64 = 10_000;
 
+/// The exceptions that still get a trace once a task is stopped. The one that ends it needs its line.
+const LATE_TRACES: u8 = 4;
+
 /// What a budget is for.
 #[derive(Clone, Copy, Default)]
 pub(crate) enum Task {
@@ -64,6 +67,7 @@ pub(crate) struct Meter {
     checkpoint: Cell<u64>,
     started: Cell<Option<Duration>>,
     passed: Cell<Option<Limit>>,
+    late_exceptions: Cell<u8>,
 
     /// The steps that have been paid and not yet set against a poll, less those of this task.
     poll_credit: Cell<i64>,
@@ -132,6 +136,7 @@ impl Meter {
         self.checkpoint.set(u64::MAX);
         self.started.set(None);
         self.passed.set(None);
+        self.late_exceptions.set(0);
     }
 
     /// Pays for steps that may each read a string.
@@ -160,6 +165,15 @@ impl Meter {
 
     pub(crate) fn pay_cost(&self, cost: Cost) -> Payment {
         self.pay_scans(cost.scans).and_then(|()| self.pay(cost.steps))
+    }
+
+    /// Returns whether the exception may have a trace. It cannot be refused, and a built-in that loops can make
+    /// thousands more before the next poll stops it.
+    pub(crate) fn pay_for_exception(&self) -> bool {
+        if self.pay_cost(prices::exception(self.survey.tokens)).is_err() {
+            self.late_exceptions.update(|count| count.saturating_add(1));
+        }
+        self.late_exceptions.get() <= LATE_TRACES
     }
 
     /// Must be told of each string that may be longer than all before it, before the script can keep it.

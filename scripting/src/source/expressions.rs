@@ -127,7 +127,8 @@ impl Reader<'_> {
                 "+" if (left.shape, right.shape) != (Shape::Number, Shape::Number) => Shape::Sum,
                 _ => Shape::Number,
             };
-            if left.shape == Shape::Sum || operator == "in" {
+            // `instanceof` hands its left side to a function, which may be a built-in.
+            if left.shape == Shape::Sum || matches!(operator, "in" | "instanceof") {
                 self.add_steps(prices::NUMBER_TO_TEXT);
             } else if operator == "**" {
                 // The engine's own uses the platform's `pow`.

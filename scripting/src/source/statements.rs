@@ -25,6 +25,12 @@ impl Reader<'_> {
         })
     }
 
+    /// A branch, or what a label names. There the engine takes `let` at the end of a line for a name, and so would run
+    /// as a block what is read here as a pattern.
+    fn lone_statement(&mut self) -> Result<()> {
+        if self.is("let") { Err(self.unexpected()) } else { self.statement() }
+    }
+
     fn simple_statement(&mut self) -> Result<()> {
         match self.token().text {
             "var" | "let" | "const" => self.declarations(true)?,
@@ -38,7 +44,7 @@ impl Reader<'_> {
             }
             _ => {
                 if self.expression(true)?.shape == Shape::Name && self.eat(":")? {
-                    return self.statement();
+                    return self.lone_statement();
                 }
             }
         }
@@ -67,7 +73,8 @@ impl Reader<'_> {
         self.take()?;
         loop {
             // Anything else would make `let` a name, and what follows an operation on it.
-            if self.token().kind != Kind::Word && !self.is("[") && !self.is("{") {
+            let is_name = self.token().kind == Kind::Word && !self.is("in") && !self.is("instanceof");
+            if !is_name && !self.is("[") && !self.is("{") {
                 return Err(self.unexpected());
             }
             self.primary()?;
@@ -113,14 +120,14 @@ impl Reader<'_> {
     fn branches(&mut self) -> Result<()> {
         while self.eat("if")? {
             self.condition()?;
-            self.statement()?;
+            self.lone_statement()?;
             if !self.eat("else")? {
                 return Ok(());
             }
             // The engine does recurse, and so reads this much more slowly.
             self.survey.compiling_steps += prices::ELSE;
         }
-        self.statement()
+        self.lone_statement()
     }
 
     fn cases(&mut self) -> Result<()> {

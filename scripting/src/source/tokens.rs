@@ -135,7 +135,11 @@ impl<'a> Tokens<'a> {
             text.trim_start_matches(|character: char| character.is_ascii_digit() || character == '_')
         }
         let mut rest = past_digits(text);
-        rest = rest.strip_prefix('.').map_or(rest, past_digits);
+        // An old-style octal number has no fraction, so `00.name` is a property.
+        let whole = &text[..text.len() - rest.len()];
+        if whole.len() < 2 || !whole.starts_with('0') || whole.contains(['8', '9']) {
+            rest = rest.strip_prefix('.').map_or(rest, past_digits);
+        }
         if let Some(exponent) = rest.strip_prefix(['e', 'E']) {
             rest = exponent.strip_prefix(['+', '-']).unwrap_or(exponent);
         }
