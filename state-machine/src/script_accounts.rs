@@ -78,13 +78,13 @@ impl ScriptAccounts {
     }
 
     /// Holds an overrun against a script, and returns which. For the frame's budget, that is the one that spent most,
-    /// and only once a frame.
+    /// unless it is suspended already, and only once a frame.
     pub(crate) fn blame(&mut self, script: ScriptId, overrun: Overrun) -> Option<ScriptId> {
         let culprit = match overrun {
             Overrun::Frame if std::mem::replace(&mut self.has_blamed, true) => return None,
             Overrun::Frame => {
-                let running = (0..self.overruns.len()).map(ScriptId::from_index).filter(|&id| !self.is_suspended(id));
-                running.max_by_key(|&id| self.spent_steps[id])?
+                let most = (0..self.overruns.len()).map(ScriptId::from_index).max_by_key(|&id| self.spent_steps[id]);
+                most.filter(|&id| !self.is_suspended(id))?
             }
             Overrun::Call | Overrun::Grave => script,
         };

@@ -99,6 +99,20 @@ fn the_script_that_uses_up_a_frame_in_many_calls_is_the_one_suspended() {
 }
 
 #[test]
+fn a_script_is_not_blamed_for_what_suspended_ones_spent() {
+    let hog = "function onUpdate(dt) { if (dt) Array(1e9).fill(0) }";
+    let modest =
+        "let n = 0; function onUpdate(dt) { for (let i = 0; dt && i < 500; i++); if (dt) ob.setInput('frames', ++n) }";
+    let draft = ["a", "b", "c", "d"].iter().fold(Draft::default(), |draft, name| draft.script(name, hog));
+    let draft = draft.input("frames", 0).script("modest", modest);
+    let mut player = start(&draft, |limits| limits.script_frame_steps = 200_000);
+    let errors = errors(&mut player, 4);
+    assert_eq!(Vec::from_iter(errors.iter().map(|error| &*error.script)), ["a", "b", "c", "d"]);
+    // It loses only the frame that they used up.
+    assert_eq!(player.input("frames"), Ok(&3.into()));
+}
+
+#[test]
 fn instances_are_limited() {
     let draft = ["a", "b", "c"].iter().fold(Draft::default(), |draft, name| draft.script(name, ""));
     let [error] = &errors(&mut start(&draft, |limits| limits.script_instances = 2), 0)[..] else { panic!("one error") };
