@@ -101,7 +101,6 @@ fn codebook(bits: &mut Bits<'_>) -> Result<u32, Fault> {
 }
 
 /// `None` if the decoder's way to it, in floats, would miss it or overflow.
-#[expect(clippy::disallowed_methods, reason = "it must round as the decoder does")]
 fn whole_root(number: u32, degree: u32) -> Option<u32> {
     let root = (number as f32).powf(1.0 / degree as f32) as u32;
     (root.checked_pow(degree)?..(root + 1).checked_pow(degree)?).contains(&number).then_some(root)
