@@ -6,14 +6,14 @@ use ossein_tests::{example, robot};
 
 use crate::{FRAME_SECONDS, FRAMES, counted};
 
-const PLAYERS: [&str; 3] = ["button", "knight", "robot"];
+const PLAYERS: [&str; 3] = ["slider", "knight", "robot"];
 
-/// The button under its machine, and the characters at the end of an animation.
+/// The slider under its machine, and the characters at the end of an animation.
 fn at_rest(name: &str) -> Player {
     let document: Document = robot::rig_loader(robot::JSON.as_bytes()).load(&example(name)).unwrap();
     let builder = Player::builder(&document);
     let builder =
-        if name == "button" { builder } else { builder.animation_with("walk", PlayOptions::new().looping(false)) };
+        if name == "slider" { builder } else { builder.animation_with("walk", PlayOptions::new().looping(false)) };
     let mut player = builder.build().unwrap();
     (0..3600).for_each(|_| player.advance(FRAME_SECONDS));
     assert_eq!(player.asleep_for(), Some(f64::INFINITY));

@@ -56,8 +56,8 @@ impl Player {
     /// # std::env::set_current_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/../.."))?;
     ///
     /// let mut button = Player::new(&Document::open("examples/button.obone")?)?;
-    /// (0..120).for_each(|_| button.advance(1.0 / 60.0));
-    /// assert!(button.asleep_for().is_some());
+    /// (0..60).for_each(|_| button.advance(1.0 / 60.0));
+    /// assert!(button.asleep_for().is_some()); // Until its star next twinkles.
     /// button.pointer_move(0.0, 0.0);
     /// assert!(button.asleep_for().is_none());
     /// # Ok::<(), Box<dyn std::error::Error>>(())
