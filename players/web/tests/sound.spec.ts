@@ -80,10 +80,8 @@ const HUMMING = {
       ],
       layers: [
         {
-          ...{
-            name: 'layer',
-            entry: 'humming',
-          },
+          name: 'layer',
+          entry: 'humming',
           states: [
             state(
               'humming',
