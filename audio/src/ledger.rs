@@ -48,6 +48,13 @@ impl Ledger {
     #[inline]
     pub fn advance(&mut self, seconds: f64) {
         self.clock_seconds += seconds;
+        if !self.voices.is_empty() {
+            self.forget_ended();
+        }
+    }
+
+    #[inline(never)]
+    fn forget_ended(&mut self) {
         self.voices.retain(|voice| voice.expires_at > self.clock_seconds);
     }
 

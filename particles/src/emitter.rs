@@ -81,12 +81,14 @@ impl Emitter {
         self.tick(settings, drive);
     }
 
-    /// Whether it has no particles, and a step would leave it just as it is.
+    /// Whether it has no particles, and skipping its steps would change nothing that follows.
     pub fn is_idle(&self, settings: &Settings, drive: Drive) -> bool {
+        // Without bursts, where a loop is in its cycle never shows.
+        let is_dry = settings.looping && settings.bursts.is_empty() && drive.rate <= 0.0;
         self.particles.is_empty()
             && self.requested == 0.0
             && self.was_emitting == drive.emitting
-            && !self.is_in_cycle(settings, drive)
+            && (is_dry || !self.is_in_cycle(settings, drive))
             && self.last_origin == Some(affine(drive.bone).translation)
     }
 

@@ -172,11 +172,22 @@ impl Machine {
     /// Moves only the clocks, by less than the [`still_seconds`](Self::still_seconds).
     #[inline]
     pub fn doze(&mut self, seconds: f64, stage: Stage<'_>) {
+        let model = stage.model;
+        self.shared.elapsed_seconds += seconds;
+        if self.shared.probe.is_some() {
+            self.note_layers(stage);
+        }
+        for (layer, definition) in self.layers.iter_mut().zip(&model.machines[self.id].layers) {
+            layer.doze(definition, seconds, model, &self.shared);
+        }
+    }
+
+    #[cold]
+    #[inline(never)]
+    fn note_layers(&mut self, stage: Stage<'_>) {
         let context = &mut context(self.id, &mut self.shared, stage);
-        context.shared.elapsed_seconds += seconds;
-        for (layer, definition) in self.layers.iter_mut().zip(&context.definition.layers) {
+        for (layer, definition) in self.layers.iter().zip(&context.definition.layers) {
             context.note_settled(definition, layer);
-            layer.doze(definition, seconds, context);
         }
     }
 

@@ -1,9 +1,10 @@
 //! For how long a machine does nothing, and letting that time pass.
 
+use ossein_core::model::Model;
 use ossein_core::model::machine::{self, Transition};
 
 use crate::blend::Blend;
-use crate::context::Context;
+use crate::context::{Context, Shared};
 use crate::inputs::holds;
 use crate::layer::Layer;
 use crate::run::Pair;
@@ -53,10 +54,14 @@ impl Layer {
 
     /// Moves only its clock.
     #[inline(always)]
-    pub(crate) fn doze(&mut self, layer: &machine::Layer, seconds: f64, context: &Context<'_>) {
+    pub(crate) fn doze(&mut self, layer: &machine::Layer, seconds: f64, model: &Model, shared: &Shared) {
         if let Some(run) = &mut self.current {
-            let blend = Blend { state: &layer.states[run.state], model: context.model, shared: context.shared };
-            run.playhead.step(blend.played_in(seconds));
+            let state = &layer.states[run.state];
+            run.playhead.step(if state.is_synced {
+                Blend { state, model, shared }.played_in(seconds)
+            } else {
+                seconds * state.speed
+            });
         }
     }
 }

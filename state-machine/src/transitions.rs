@@ -40,9 +40,15 @@ impl Situation {
     }
 
     #[inline(always)]
-    fn first<'a>(self, transitions: &'a [Transition], shared: &Shared) -> Option<(Way<'a>, Self)> {
-        let place = transitions.iter().position(|transition| self.passes(transition, shared))?;
-        Some((Way::Transition(&transitions[place], &transitions[place + 1..]), self))
+    fn first<'a>(self, mut transitions: &'a [Transition], shared: &Shared) -> Option<(Way<'a>, Self)> {
+        // An iterator's search would not be inlined, and this runs for every layer on every frame.
+        while let [transition, later @ ..] = transitions {
+            if self.passes(transition, shared) {
+                return Some((Way::Transition(transition, later), self));
+            }
+            transitions = later;
+        }
+        None
     }
 
     /// The first that passes, unless it has odds: then it draws lots with the later ones that pass and have odds too.

@@ -121,6 +121,9 @@ fn it_stays_awake_while_a_particle_lives_or_a_sequence_runs() {
     let mut player = Draft::default().slot("puff", puff).stopped();
     assert_eq!(asleep_after_each_quarter(&mut player), [None, None, FOR_EVER]);
 
+    let mut player = Draft::default().slot("dust", json!({"type": "particles", "rate": 0})).stopped();
+    assert_eq!(asleep_after_each_quarter(&mut player), [FOR_EVER]);
+
     let flame =
         json!({"type": "sequence", "frames": [{"image": "a"}, {"image": "b"}], "fps": 4, "width": 9, "height": 9});
     let mut player = Draft::default().image("a").image("b").slot("flame", flame).stopped();

@@ -147,19 +147,23 @@ impl DrawBuffer {
     /// The draw calls, back to front.
     #[inline]
     pub fn batches(&self) -> impl Iterator<Item = Batch<'_>> {
-        self.batch_parts().filter(|(_, triangles)| !triangles.indices.is_empty()).map(|(material, triangles)| {
-            let content = match material.text.map(|text| (&self.texts[text as usize], &self.text_styles[text as usize]))
-            {
-                Some((text, style)) => BatchContent::Text(TextBatch {
-                    content: &self.text_contents[text.content.clone()],
-                    style,
-                    transform: text.transform,
-                    tint: triangles.items[0].tint.color,
-                }),
-                None => BatchContent::Triangles(triangles),
-            };
-            Batch { blend: material.blend, mask: material.mask.map(|id| self.masks.get(id)), content }
-        })
+        self.batch_parts().filter(|(_, triangles)| !triangles.indices.is_empty()).map(
+            // Inlined, a batch is made where the host reads it and is not copied there.
+            #[inline(always)]
+            |(material, triangles)| {
+                let content = match material.text {
+                    Some(text) => BatchContent::Text(self.text_batch(text as usize, triangles.items[0].tint.color)),
+                    None => BatchContent::Triangles(triangles),
+                };
+                Batch { blend: material.blend, mask: material.mask.map(|id| self.masks.get(id)), content }
+            },
+        )
+    }
+
+    #[inline(never)]
+    fn text_batch(&self, index: usize, tint: Color) -> TextBatch<'_> {
+        let (text, style) = (&self.texts[index], &self.text_styles[index]);
+        TextBatch { content: &self.text_contents[text.content.clone()], style, transform: text.transform, tint }
     }
 
     /// The draw list: one item for each slot that drew, back to front.

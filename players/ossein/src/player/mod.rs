@@ -141,7 +141,11 @@ impl Player {
             recording.add_frame(seconds);
         }
         let (step, longest) = (seconds * self.speed, self.document.model.limits.step_seconds);
-        if step > 0.0 && seconds.is_finite() { step.min(longest).max(0.0) } else { 0.0 }
+        match step > 0.0 {
+            true if step < longest => step,
+            true if seconds.is_finite() => step.min(longest).max(0.0),
+            _ => 0.0,
+        }
     }
 
     /// Advances by 0, so that the pose shows what has been set since the last frame.

@@ -1,6 +1,7 @@
 //! Skipping the frames that would change nothing.
 
 use ossein_snapshot::{Reader, Restored, Writer};
+use ossein_state_machine::Stage;
 
 use crate::Player;
 
@@ -91,9 +92,12 @@ impl Player {
         (*seconds_left, *is_unseen) = (*seconds_left - step, false);
         self.outlet.ledger.advance(step);
         self.skeleton.doze(step);
-        match self.staged_machine() {
-            Ok((machine, stage)) => machine.doze(step, stage),
-            Err(_) => self.tracks.doze(&self.document.model, step),
+        let model = &*self.document.model;
+        match &mut self.machine {
+            Some(machine) => {
+                machine.doze(step, Stage { model, skeleton: &mut self.skeleton, outlet: &mut self.outlet })
+            }
+            None => self.tracks.doze(model, step),
         }
         true
     }
@@ -101,9 +105,12 @@ impl Player {
     /// Ends a waking frame.
     #[inline]
     pub(super) fn consider_sleep(&mut self, step: f64) {
-        let seconds_left = match self.staged_machine() {
-            Ok((machine, stage)) => machine.still_seconds(stage),
-            Err(_) => self.tracks.still_seconds(&self.document.model),
+        let model = &*self.document.model;
+        let seconds_left = match &mut self.machine {
+            Some(machine) => {
+                machine.still_seconds(Stage { model, skeleton: &mut self.skeleton, outlet: &mut self.outlet })
+            }
+            None => self.tracks.still_seconds(model),
         };
         self.sleep = if seconds_left > MARGIN_SECONDS { self.settled(step, seconds_left) } else { Sleep::Awake };
     }
