@@ -1,5 +1,6 @@
+import { readFileSync } from 'node:fs';
 import type { Page } from '@playwright/test';
-import { draft, expect, screenshot, shareDiffering, test } from './support.js';
+import { ROOT, draft, expect, screenshot, shareDiffering, test } from './support.js';
 
 const spyOnContexts = (page: Page, refuses = false) =>
   page.addInitScript((isRefused) => {
@@ -167,12 +168,14 @@ for (const [attributes, module] of [
   ['src="slider.obone"', 'openbone.wasm'],
   ['src="button.obone"', 'openbone-scripts.wasm'],
   ['src="button.obone" scripts="none"', 'openbone.wasm'],
-  ['src="robot/robot.json"', 'spine.wasm'],
+  ['src="robot/robot.json"', 'spine-json.wasm'],
+  ['src="binary.skel" atlas="robot/robot.atlas"', 'spine-skel.wasm'],
   ['src="robot.obone"', 'rig.wasm'],
   ['src="scripted.obone"', 'rig-scripts.wasm'],
 ] as const) {
   test(`${attributes} fetches only ${module}`, async ({ site }) => {
     await site.file('scripted.obone', { ...draft('robot.obone'), scripts: [{ name: 'idle', code: '' }] });
+    await site.file('binary.skel', readFileSync(`${ROOT}/tests/spine/robot-4.3.skel`));
     await site.play(attributes);
     expect(site.fetched.filter((name) => /\.(js|wasm)$/.test(name))).toEqual(['ossein.js', module]);
   });

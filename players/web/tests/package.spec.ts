@@ -10,7 +10,8 @@ import { example, expect, test } from './support.js';
 test('pages keep to their sizes', () => {
   const kilobytes = (page: keyof typeof PAGES) => compressedSize(PAGES[page]) / 1000;
   expect.soft(kilobytes('OpenBone document')).toBeLessThanOrEqual(170);
-  expect.soft(kilobytes('Spine export')).toBeLessThanOrEqual(200);
+  expect.soft(kilobytes('Spine export, JSON')).toBeLessThanOrEqual(200);
+  expect.soft(kilobytes('Spine export, binary')).toBeLessThanOrEqual(200);
   expect.soft(kilobytes('OpenBone document with scripts') - kilobytes('OpenBone document')).toBeLessThanOrEqual(280);
 });
 

@@ -5,7 +5,8 @@ import { brotliCompressSync, gzipSync } from 'node:zlib';
 export const PAGES = {
   'OpenBone document': ['ossein.js', 'openbone.wasm'],
   'OpenBone document with scripts': ['ossein.js', 'openbone-scripts.wasm'],
-  'Spine export': ['ossein.js', 'spine.wasm'],
+  'Spine export, JSON': ['ossein.js', 'spine-json.wasm'],
+  'Spine export, binary': ['ossein.js', 'spine-skel.wasm'],
   'document on a Spine rig': ['ossein.js', 'rig.wasm'],
   'document on a Spine rig, with scripts': ['ossein.js', 'rig-scripts.wasm'],
 };

@@ -15,7 +15,7 @@ mod version;
 use super::files::{Files, check_size};
 use super::json::Json;
 use super::node::{Collector, Node};
-use crate::built_with::SPINE;
+use crate::built_with::{BINARY_EXPORTS, JSON, SPINE, TOOLS};
 use crate::model::Model;
 use crate::{Finding, Limits, LoadError, Place};
 use export::Export;
@@ -46,14 +46,17 @@ impl Source<'_> {
     ) -> Result<Model, LoadError> {
         // Binary comes first, because its hash may start with a brace.
         if let Some(version) = version::binary_version(bytes) {
-            if !SPINE {
+            if !(SPINE && BINARY_EXPORTS) {
                 return Err(feature_off());
             }
             check_size(bytes, self.limits)?;
             let arena = super::arena_for(bytes);
             let export = binary::read(bytes, version::edition(version, Place::File)?, self.limits, &arena)?;
             let model = self.build(&export, self.inspect_binary(&export))?;
-            return Ok(Model { fingerprint: ossein_snapshot::hash(bytes), ..model });
+            return Ok(Model { fingerprint: if TOOLS { ossein_snapshot::hash(bytes) } else { 0 }, ..model });
+        }
+        if !JSON {
+            return Err(feature_off());
         }
         super::with_json(bytes, self.limits, |json| {
             let collector = Collector::default();
@@ -73,13 +76,18 @@ impl Source<'_> {
             let export = json::read(root, version::edition(version, place)?, &arena);
             self.inspect_json(root);
             let (export, warnings) = collector.conclude(json, export)?;
-            Ok(Model { fingerprint: super::fingerprint::of_text(bytes), ..self.build(&export, warnings)? })
+            Ok(Model {
+                fingerprint: if TOOLS { super::fingerprint::of_text(bytes) } else { 0 },
+                ..self.build(&export, warnings)?
+            })
         })
     }
 
     fn build(&self, export: &Export<'_>, warnings: Vec<Finding>) -> Result<Model, LoadError> {
         let name = match &self.atlas {
             Some(name) => name.clone(),
+            // A web page cannot list a folder.
+            None if export.has_images() && !TOOLS => format!("{}.atlas", atlas_choice::stem_of(self.name)),
             None if export.has_images() => atlas_choice::choose(self.name, &self.files.neighbours(self.name))?,
             None => return build::model(export, self, ("", &atlas::Atlas::default()), warnings),
         };

@@ -56,13 +56,13 @@ impl Player {
 
     /// The running state machine.
     pub fn machine(&self) -> Option<MachineInfo<'_>> {
-        Some(MachineInfo { model: &self.document.model, id: self.machine.as_ref()?.id() })
+        Some(MachineInfo { model: &self.document.model, id: self.machine.as_ref().filter(|_| OPENBONE)?.id() })
     }
 
     /// Looks an input up once, so that setting it on every frame costs no search.
     #[inline]
     pub fn input_handle(&self, input: impl Find<InputHandle>) -> Result<InputHandle, Error> {
-        input.find_in(&self.document.model, self.machine.as_deref().map(Machine::id))
+        input.find_in(&self.document.model, self.machine.as_deref().filter(|_| OPENBONE).map(Machine::id))
     }
 
     /// An input's value. A trigger always reads as false.

@@ -6,9 +6,9 @@ use ossein::audio::SoundBank;
 use ossein::draw::{Filter, Texture, TextureSource};
 use ossein::{Document, Finding, Limits, Loader, MachineInfo, Severity};
 
-use crate::arguments;
 use crate::reply::{Reply, list, object};
 use crate::shelf::Shelf;
+use crate::{HAS_MACHINES, arguments};
 
 #[link(wasm_import_module = "host")]
 unsafe extern "C" {
@@ -80,7 +80,7 @@ impl Reply for Document {
             name: self.name(),
             artboard: object! { size: artboard.size, origin: artboard.origin, background: artboard.background },
             warnings: self.warnings(),
-            machines: list(self.machines(), |machine| machine.send()),
+            machines: list(self.machines().filter(|_| HAS_MACHINES), |machine| machine.send()),
             animations: list(self.animations(), |each| object! { name: each.name, duration: each.duration }),
             events: list(self.events(), |event| event.name().send()),
             skins: list(self.skins(), Reply::send),

@@ -21,6 +21,9 @@ use players::Seat;
 use reply::Reply;
 use shelf::Shelf;
 
+/// Without them, the calls that need one are refused before they can link anything in.
+const HAS_MACHINES: bool = !cfg!(any(feature = "only-json-exports", feature = "only-binary-exports"));
+
 /// Why a call failed, for people.
 struct Refusal(String);
 

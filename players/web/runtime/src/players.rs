@@ -4,11 +4,9 @@ use ossein::{
     BoneProperty, CatchUp, Color, Document, MachineInfo, PlayOptions, Player, PlayerBuilder, PointerEvent, Role,
 };
 
-use crate::Refusal;
 use crate::arguments::{flag, number, optional_number, optional_text, text, texts, value};
 use crate::reply::{Reply, list, object};
-
-const HAS_MACHINES: bool = !cfg!(feature = "exports-only");
+use crate::{HAS_MACHINES, Refusal};
 
 /// What holds a player.
 #[cfg_attr(feature = "tools", expect(clippy::large_enum_variant, reason = "a shelf boxes it"))]
@@ -43,19 +41,22 @@ impl Seat {
     pub(crate) fn call(&mut self, name: &str) -> Result<(), Refusal> {
         let player = self.player();
         match name {
-            "input" => player.input(&text())?.send(),
+            "input" | "set" | "fire" | "useMachine" | "activate" | "listenerBounds" | "setText" if !HAS_MACHINES => {
+                return Err(Refusal("a Spine export has no state machine or texts; give it a document".into()));
+            }
+            "input" if HAS_MACHINES => player.input(&text())?.send(),
             "machine" => player.machine().send(),
-            "states" => list(player.states(), |each| [Some(each.layer), each.state].send()),
+            "states" => list(player.states().filter(|_| HAS_MACHINES), |each| [Some(each.layer), each.state].send()),
             "tracks" => list(player.tracks(), |track| {
                 object! { track: track.number, animation: track.animation, time: track.time, loop: track.looping }
             }),
             "skins" => list(player.skins(), Reply::send),
-            "text" => player.slot(&text())?.text().send(),
+            "text" => Some(player.slot(&text())?).filter(|_| HAS_MACHINES).and_then(|slot| slot.text()).send(),
             "bone" => player.bone(&text())?.world().to_array().send(),
             "isMuted" => player.is_muted(&text())?.send(),
             "controls" => controls(player),
             "hoverAt" => (if HAS_MACHINES { player.hover_at(number(), number()) as usize } else { 0 }).send(),
-            "isDragging" => player.is_dragging(number() as u64).send(),
+            "isDragging" => (HAS_MACHINES && player.is_dragging(number() as u64)).send(),
             "listenerBounds" if HAS_MACHINES => player.listener_bounds(&text())?.send(),
             "boundingBoxes" => list(player.bounding_boxes().iter(), |each| {
                 object! {
@@ -73,14 +74,14 @@ impl Seat {
 fn change(player: &mut Player, name: &str) -> Result<(), Refusal> {
     match name {
         "notices" => player.notices().for_each(|notice| notice.send()),
-        "set" => player.set(&text(), value())?,
-        "fire" => player.fire(&text())?,
-        "useMachine" => player.use_machine(&text())?,
+        "set" if HAS_MACHINES => player.set(&text(), value())?,
+        "fire" if HAS_MACHINES => player.fire(&text())?,
+        "useMachine" if HAS_MACHINES => player.use_machine(&text())?,
         "pointer" => {
             let event = pointer_event();
             player.pointer(number() as u64, event).send();
         }
-        "activate" => player.activate(&text())?,
+        "activate" if HAS_MACHINES => player.activate(&text())?,
         "finishFades" => player.finish_fades(),
         "catchUp" => player.catch_up(number(), CatchUp::new().max_steps(number() as _).silent(true)).send(),
         "play" => player.play_with(&text(), play_options())?,
@@ -88,7 +89,7 @@ fn change(player: &mut Player, name: &str) -> Result<(), Refusal> {
         "fadeOut" => player.fade_out(number() as usize, number())?,
         "seek" => player.seek(number())?,
         "stop" => player.stop(),
-        "setText" => player.set_text(&text(), optional_text().as_deref())?,
+        "setText" if HAS_MACHINES => player.set_text(&text(), optional_text().as_deref())?,
         "setSkins" => player.set_skins(texts().iter().map(String::as_str))?,
         "setMuted" => player.set_muted(&text(), flag())?,
         "setBone" => player.set_bone(&text(), bone_property()?, number())?,
@@ -108,7 +109,7 @@ pub(crate) fn builder(document: &Document) -> PlayerBuilder {
     builder = if flag() { builder.stopped() } else { builder };
     builder = optional_number().into_iter().fold(builder, |builder, seed| builder.seed(seed as u64));
     builder = texts().into_iter().fold(builder, PlayerBuilder::skin);
-    while let Some(input) = optional_text() {
+    while HAS_MACHINES && let Some(input) = optional_text() {
         builder = builder.input(input, value());
     }
     builder

@@ -2,7 +2,8 @@
 
 import { Runtime } from './runtime.js';
 
-export const PARTS = ['openBone', 'spine', 'scripts'] as const;
+/** The middle two are the kinds of Spine export. */
+export const PARTS = ['openBone', 'json', 'skel', 'scripts'] as const;
 
 type Part = (typeof PARTS)[number];
 
@@ -13,15 +14,15 @@ export function sniff(bytes: Uint8Array): Needs {
   const text = new TextDecoder('latin1').decode(bytes);
   if (text.startsWith('OBNB')) {
     const hasKey = (key: string) => text.includes(String.fromCharCode(key.length) + key);
-    return { openBone: true, spine: hasKey('rig') && hasKey('spine'), scripts: hasKey('code') };
+    return { openBone: true, json: hasKey('rig') && hasKey('spine'), skel: false, scripts: hasKey('code') };
   }
-  const isBinaryExport = /^[^]{9}\d\.\d/.test(text) && text.charCodeAt(8) < 32;
-  const spine = isBinaryExport || /"spine"\s*:\s*"/.test(text);
-  return {
-    openBone: !spine || /"format"\s*:\s*"openbone"/.test(text),
-    spine,
-    scripts: /"scripts"\s*:\s*\[\s*\{/.test(text),
-  };
+  // After a hash of eight bytes comes the editor's version, with its length.
+  if (/^[^]{9}\d\.\d/.test(text) && text.charCodeAt(8) < 32) {
+    return { openBone: false, json: false, skel: true, scripts: false };
+  }
+  const json = /"spine"\s*:\s*"/.test(text);
+  const openBone = !json || /"format"\s*:\s*"openbone"/.test(text);
+  return { openBone, json, skel: false, scripts: openBone && /"scripts"\s*:\s*\[\s*\{/.test(text) };
 }
 
 /** A module, which is fetched when it is first asked for, and again if that fails or it traps. */
@@ -52,10 +53,11 @@ export class Build {
 // Smallest first. Each URL is written out, so that a bundler finds the file.
 const BUILDS = [
   new Build(['openBone'], () => new URL('./openbone.wasm', import.meta.url)),
-  new Build(['spine'], () => new URL('./spine.wasm', import.meta.url)),
-  new Build(['openBone', 'spine'], () => new URL('./rig.wasm', import.meta.url)),
+  new Build(['json'], () => new URL('./spine-json.wasm', import.meta.url)),
+  new Build(['skel'], () => new URL('./spine-skel.wasm', import.meta.url)),
+  new Build(['openBone', 'json', 'skel'], () => new URL('./rig.wasm', import.meta.url)),
   new Build(['openBone', 'scripts'], () => new URL('./openbone-scripts.wasm', import.meta.url)),
-  new Build(['openBone', 'spine', 'scripts'], () => new URL('./rig-scripts.wasm', import.meta.url)),
+  new Build(PARTS, () => new URL('./rig-scripts.wasm', import.meta.url)),
 ];
 
 /** One that the page already has, if it will do, and otherwise the smallest that will. */

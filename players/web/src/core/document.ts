@@ -84,12 +84,12 @@ export class Bundle {
   }
 
   /** Fetches what a loader has asked for. False if it asked for nothing new. */
-  async supply(name: string | null, findings: Finding[]): Promise<boolean> {
+  async supply(name: string | null): Promise<boolean> {
     if (name === null || this.files.has(name)) return false;
     try {
       this.files.set(name, await read(this.locate(name, 'document')));
     } catch (error) {
-      const advice = findings.some(({ code }) => code === 'missing-atlas') ? '; name its atlas' : '';
+      const advice = name.endsWith('.atlas') ? '; name its atlas' : '';
       throw new OsseinError('load', `${this.title} needs ${name}, but ${messageOf(error)}${advice}`);
     }
     return true;
@@ -152,9 +152,9 @@ export class OsseinDocument {
         }
         handle.dispose();
         needs.scripts = true;
-      } else if (!(needs.openBone && needs.spine) && loaded.findings.some(({ code }) => code === 'feature-off')) {
-        needs.openBone = needs.spine = true;
-      } else if (!(await bundle.supply(loaded.missingFile, loaded.findings))) {
+      } else if (!(needs.openBone && needs.skel) && loaded.findings.some(({ code }) => code === 'feature-off')) {
+        needs.openBone = needs.json = needs.skel = true;
+      } else if (!(await bundle.supply(loaded.missingFile))) {
         const isBadJson = !loaded.isElsewhere && loaded.findings[0]?.code === 'syntax';
         const message = `${bundle.title}: ${loaded.message}${isBadJson ? jsonFault(bundle.bytes) : ''}`;
         throw new OsseinError('load', message, loaded.findings);
