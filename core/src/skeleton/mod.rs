@@ -174,7 +174,8 @@ impl Skeleton {
         let (clock, steps) = Clock::at(seconds);
         let affordable =
             self.model.limits.frame_work.saturating_mul(MAX_FRAMES_PER_SEEK) / self.model.posing_work.max(1);
-        let replayed = if self.model.emitter_slots.is_empty() { 0 } else { affordable.min(MAX_REPLAYED_STEPS) as u32 };
+        let has_emitters = built_with::OPENBONE && !self.model.emitter_slots.is_empty();
+        let replayed = if has_emitters { affordable.min(MAX_REPLAYED_STEPS) as u32 } else { 0 };
         for step in steps.saturating_sub(replayed)..steps {
             pose_at(self, f64::from(step) * STEP_SECONDS);
             self.reset_physics();

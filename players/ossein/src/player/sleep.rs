@@ -1,5 +1,6 @@
 //! Skipping the frames that would change nothing.
 
+use ossein_core::built_with::OPENBONE;
 use ossein_snapshot::{Reader, Restored, Writer};
 use ossein_state_machine::Stage;
 
@@ -94,10 +95,10 @@ impl Player {
         self.skeleton.doze(step);
         let model = &*self.document.model;
         match &mut self.machine {
-            Some(machine) => {
+            Some(machine) if OPENBONE => {
                 machine.doze(step, Stage { model, skeleton: &mut self.skeleton, outlet: &mut self.outlet })
             }
-            None => self.tracks.doze(model, step),
+            _ => self.tracks.doze(model, step),
         }
         true
     }
@@ -107,10 +108,10 @@ impl Player {
     pub(super) fn consider_sleep(&mut self, step: f64) {
         let model = &*self.document.model;
         let seconds_left = match &mut self.machine {
-            Some(machine) => {
+            Some(machine) if OPENBONE => {
                 machine.still_seconds(Stage { model, skeleton: &mut self.skeleton, outlet: &mut self.outlet })
             }
-            None => self.tracks.still_seconds(model),
+            _ => self.tracks.still_seconds(model),
         };
         self.sleep = if seconds_left > MARGIN_SECONDS { self.settled(step, seconds_left) } else { Sleep::Awake };
     }
