@@ -20,6 +20,8 @@ export class Controls {
     readonly host: PointerHost,
     signal: AbortSignal,
   ) {
+    // Chromium starts to scroll without asking if the topmost layer has no such listener, even one that no pointer hits.
+    layer.addEventListener('touchmove', () => {}, { signal, passive: false });
     signal.addEventListener('abort', () => layer.replaceChildren());
   }
 

@@ -24,10 +24,13 @@ export class Pointers {
     for (const kind of ['down', 'move', 'up', 'leave', 'cancel'] as const) {
       canvas.addEventListener(`pointer${kind}`, (event) => this.#handle(kind, event), { signal });
     }
-    // `touch-action` would have to be chosen before the finger lands. Its `pointerdown` comes just before this.
+    // Whether a touch scrolls is only known once it has landed, which is too late for `touch-action`.
     const keepFromPage = (event: Event) => this.#held.size > 0 && event.cancelable && event.preventDefault();
-    canvas.addEventListener('touchstart', keepFromPage, { signal, passive: false });
-    canvas.addEventListener('selectstart', keepFromPage, { signal });
+    for (const type of ['touchmove', 'selectstart', 'contextmenu']) {
+      canvas.addEventListener(type, keepFromPage, { signal, passive: false });
+    }
+    // Quick taps must not zoom.
+    canvas.style.touchAction ||= 'manipulation';
     signal.addEventListener('abort', () => (canvas.style.cursor = ''));
   }
 
