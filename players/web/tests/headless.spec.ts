@@ -51,7 +51,8 @@ test('the element can be imported where there is no page', async () => {
 for (const name of ['button', 'slider', 'knight', 'portal', 'robot']) {
   test(`the scenario of ${name} passes`, async () => {
     const lines = readFileSync(example(`${name}.scenario`), 'utf8').split(/^load .*/m)[1]!;
-    (await Rehearsal.open(example(`${name}.obone`))).run(lines.replace(/^expect picture .*/gm, ''));
+    const inputs = name === 'robot' ? { name: 'ADA' } : undefined;
+    (await Rehearsal.open(example(`${name}.obone`), { inputs })).run(lines.replace(/^expect picture .*/gm, ''));
   });
 }
 
