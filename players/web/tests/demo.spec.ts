@@ -21,7 +21,7 @@ test('the demo plays the examples, and plays and checks files without sending th
     page.on('request', (request) => request.url().startsWith('http') && requests.push(request.url()));
     await page
       .locator('#picker')
-      .setInputFiles(['robot.json', 'robot.atlas', 'robot.png'].map((name) => example(`robot/${name}`)));
+      .setInputFiles(['robot/robot.json', 'robot/robot.atlas', 'robot/robot.png', 'assets/click.wav'].map(example));
     await expect(page.locator('#snippet')).toContainText('src="robot.json" atlas="robot.atlas"');
     await expect(page.getByRole('combobox', { name: 'animation' })).toContainText('walk');
     await expect(page.locator('#failure')).toBeHidden();
