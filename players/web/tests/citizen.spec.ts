@@ -153,6 +153,7 @@ test('fifty on a page share one context and one download, and give them back', a
   expect(site.fetched.toSorted()).toEqual([
     'button.obone',
     'click.wav',
+    'mixer.js',
     'openbone-scripts.wasm',
     'ossein.js',
     'page.html',
@@ -176,7 +177,7 @@ for (const [attributes, module] of [
   test(`${attributes} fetches only ${module}`, async ({ site }) => {
     await site.file('scripted.obone', { ...draft('robot.obone'), scripts: [{ name: 'idle', code: '' }] });
     await site.file('binary.skel', readFileSync(`${ROOT}/tests/spine/robot-4.3.skel`));
-    await site.play(attributes);
+    await site.play(`${attributes} audio="off"`);
     expect(site.fetched.filter((name) => /\.(js|wasm)$/.test(name))).toEqual(['ossein.js', module]);
   });
 }

@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { brotliCompressSync, gzipSync } from 'node:zlib';
 
-/** The files of the package that each kind of page fetches. */
+/** The files of the package that each kind of page fetches. With sound, it also fetches `mixer.js`. */
 export const PAGES = {
   'OpenBone document': ['ossein.js', 'openbone.wasm'],
   'OpenBone document with scripts': ['ossein.js', 'openbone-scripts.wasm'],

@@ -41,6 +41,7 @@ impl Bundle {
             limits.script_clock = Some(|| Duration::from_micros((milliseconds() * 1000.0) as u64));
             // A browser compiles each function of the engine when it is first called, and that time counts too.
             limits.script_call_time = Duration::from_millis(250);
+            limits.script_frame_time = Duration::from_millis(500);
             limits.script_load_time = Duration::from_millis(1000);
         }
         let loader = self.atlas.iter().fold(Document::loader().limits(limits).name(&self.name), Loader::atlas);

@@ -4,7 +4,6 @@
 // keeps its picture when the context is lost, and the next frame simply makes another.
 
 import type { Artwork, Picture } from './artwork.js';
-import { drawOnCanvas } from './canvas.js';
 import type { Scene } from './scene.js';
 import { Typesetter } from './typesetter.js';
 import { WebGlRenderer } from './webgl.js';
@@ -16,6 +15,8 @@ const PATIENCE = 120;
 const RETRY_MILLISECONDS = 5000;
 
 let renderer: WebGlRenderer | null = null;
+/** Few pages need it, so it is a file of its own. */
+let fallback: typeof import('./canvas.js') | undefined;
 let retryAt = 0;
 let timesTooLarge = 0;
 
@@ -32,6 +33,13 @@ export function releaseContext(): void {
   renderer = null;
 }
 
+const loadFallback = async () => (fallback ??= await import('./canvas.js'));
+
+/** After this, a scene can be painted at once. */
+export async function prepare(usesWebGl: boolean): Promise<void> {
+  if (!usesWebGl || !ready()) await loadFallback();
+}
+
 export function paint(scenes: Scene[], usesWebGl: boolean): void {
   const waiting = scenes.filter(({ target, clip }) => {
     target.clearRect(0, 0, target.canvas.width, target.canvas.height);
@@ -41,7 +49,8 @@ export function paint(scenes: Scene[], usesWebGl: boolean): void {
     const gl = usesWebGl ? ready() : null;
     const { width, height } = waiting[0]!.target.canvas;
     const painted = gl && Math.max(width, height) <= gl.maxSide ? paintSheet(gl, waiting) : 0;
-    if (painted === 0) drawOnCanvas(waiting[0]!, typesetter);
+    if (painted === 0 && fallback) fallback.drawOnCanvas(waiting[0]!, typesetter);
+    else if (painted === 0) loadFallback().then(waiting[0]!.repaint, reportError);
     waiting.splice(0, painted || 1);
   }
 }

@@ -13,6 +13,8 @@ export interface Scene {
   artwork: Artwork;
   /** Called just before each use, since one frame overwrites the last. Null if the player has failed. */
   frame(): Frame | null;
+  /** Asks for it to be painted again later. */
+  repaint(): void;
 }
 
 export function newContext(width: number, height: number, willReadFrequently = false): CanvasRenderingContext2D {

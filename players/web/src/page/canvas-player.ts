@@ -2,9 +2,11 @@ import type { LoadOptions, OsseinDocument } from '../core/document.js';
 import { OsseinError, asOsseinError } from '../core/error.js';
 import { Player, type PlayOptions, type StartOptions } from '../core/player.js';
 import type * as types from '../core/types.js';
+import { prepare } from '../draw/painter.js';
 import { parseColor } from '../draw/scene.js';
 import { View, artboardOf, type Box, type Fit } from '../draw/view.js';
-import { Mixer } from '../sound/mixer.js';
+import type { Mixer } from '../sound/mixer.js';
+import * as speaker from '../sound/speaker.js';
 import { Controls } from './controls.js';
 import { borrow, type Assets, type Source } from './library.js';
 import { Pacer, type Pace } from './pacer.js';
@@ -100,8 +102,13 @@ export class CanvasPlayer {
     options.signal?.addEventListener('abort', () => life.abort(), life);
     try {
       const assets = await borrow(options.src, options, life.signal);
+      const isHeard = options.audio !== false && assets.document.audio.assets.length > 0;
+      const [sound] = await Promise.all([
+        isHeard && import('../sound/mixer.js'),
+        prepare(options.renderer !== 'canvas'),
+      ]);
       life.signal.throwIfAborted();
-      const player = new CanvasPlayer(canvas, assets, options, life);
+      const player = new CanvasPlayer(canvas, assets, options, life, sound ? sound.Mixer : undefined);
       assets.artwork.failures.forEach((failure) => player.#report(failure));
       options.onReady?.(player);
       life.signal.throwIfAborted();
@@ -115,7 +122,13 @@ export class CanvasPlayer {
     }
   }
 
-  private constructor(canvas: HTMLCanvasElement, assets: Assets, options: CanvasPlayerOptions, life: AbortController) {
+  private constructor(
+    canvas: HTMLCanvasElement,
+    assets: Assets,
+    options: CanvasPlayerOptions,
+    life: AbortController,
+    MixerClass?: typeof Mixer,
+  ) {
     const [{ signal }, { document }] = [life, assets];
     [this.document, this.#assets, this.#options, this.#life] = [document, assets, options, life];
     this.#isPlaying = options.autoplay ?? true;
@@ -138,8 +151,8 @@ export class CanvasPlayer {
     };
     this.#pointers = new Pointers(canvas, host, signal);
     this.#controls = options.controls && new Controls(options.controls, host, signal);
-    if (options.audio !== false && document.audio.assets.length > 0) {
-      this.#mixer = new Mixer(assets.clips, options.audioContext, (error) =>
+    if (MixerClass) {
+      this.#mixer = new MixerClass(assets.clips, speaker, options.audioContext, (error) =>
         this.#report(asOsseinError(error, 'asset')),
       );
     }
@@ -335,6 +348,7 @@ export class CanvasPlayer {
       artwork: this.#assets.artwork,
       usesWebGl: this.#settings.renderer !== 'canvas',
       frame: () => this.#guard(draw) ?? null,
+      repaint: () => this.#request(),
     };
   }
 

@@ -221,6 +221,7 @@ export class OsseinPlayerElement extends Base {
     if (!options.src) return;
     const player = await CanvasPlayer.create(this.#canvas, {
       ...options,
+      ...settingsOf(this),
       signal,
       audioContext: this.audioContext,
       controls: this.#controls,

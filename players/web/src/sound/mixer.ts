@@ -1,6 +1,6 @@
 import type { AudioCommand, PlayCommand } from '../core/types.js';
 import type { Clips } from './clips.js';
-import { isAudible, onGesture, sharedContext } from './speaker.js';
+import type * as Speaker from './speaker.js';
 import { Voice, sane } from './voice.js';
 
 const SMOOTHING_SECONDS = 0.015;
@@ -15,6 +15,7 @@ interface Fader {
 /** Plays one player's audio commands. Until a gesture unlocks sound, one-shots are dropped and loops wait. */
 export class Mixer {
   readonly #clips: Clips;
+  readonly #speaker: typeof Speaker;
   readonly #onError: (error: unknown) => void;
   readonly #master: Fader;
   readonly #buses: Map<string | null, Fader>;
@@ -25,16 +26,23 @@ export class Mixer {
   #isMutedByHost = false;
   #speed: number | null = 1;
 
-  constructor(clips: Clips, context: AudioContext | undefined, onError: (error: unknown) => void) {
+  /** This module is fetched only for a document with sound, so it is handed the speaker that has been listening. */
+  constructor(
+    clips: Clips,
+    speaker: typeof Speaker,
+    context: AudioContext | undefined,
+    onError: (error: unknown) => void,
+  ) {
     const { volume, muted, buses, assets } = clips.document.audio;
     [this.#clips, this.#onError, this.#master] = [clips, onError, { volume, muted }];
+    this.#speaker = speaker;
     this.#buses = new Map(buses.map((bus) => [bus.id, { ...bus }]));
     for (const { id } of assets) clips.get(id)?.catch(onError);
 
     if (context?.state === 'running') this.#connect(context);
     context?.addEventListener('statechange', () => context.state === 'running' && this.#connect(context), this.#life);
-    onGesture(() => {
-      const unlocked = context ?? sharedContext();
+    speaker.onGesture(() => {
+      const unlocked = context ?? speaker.sharedContext();
       if (unlocked.state !== 'running') unlocked.resume().catch(() => {});
       this.#connect(unlocked);
     }, this.#life.signal);
@@ -43,7 +51,7 @@ export class Mixer {
   apply(command: AudioCommand): void {
     if (command.type === 'play') {
       const context = this.#master.node?.context;
-      if (!command.loop && !(context && isAudible(context))) return;
+      if (!command.loop && !(context && this.#speaker.isAudible(context))) return;
       this.#waiting.set(command.id, command);
       if (context) void this.#start(command);
     } else if (command.type === 'mix') {
