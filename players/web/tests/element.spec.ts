@@ -141,12 +141,12 @@ test('an unknown skin or a missing image is reported, and the rest plays', async
   ]);
 });
 
-for (const [what, code] of [
-  ['loops for ever', 'for (;;) {}'],
-  ['recurses for ever', '(function deeper() { deeper(); })()'],
-  ['takes all memory', 'for (const all = []; ; ) all.push(new Array(1e5).fill(0))'],
-  ['nests JSON too deep', 'JSON.parse("[".repeat(1e5))'],
-]) {
+for (const [what, code, isSuspended] of [
+  ['loops for ever', 'for (;;) {}', true],
+  ['recurses for ever', '(function deeper() { deeper(); })()', false],
+  ['takes all memory', 'for (const all = []; ; ) all.push(new Array(1e5).fill(0))', true],
+  ['nests JSON too deep', 'JSON.parse("[".repeat(1e5))', true],
+] as const) {
   test(`a script that ${what} gives an error event, and the page goes on`, async ({ site }) => {
     const document = draft('button.obone');
     document.scripts.push({ name: 'runaway', code: `function onUpdate() { ${code} }` });
@@ -156,12 +156,12 @@ for (const [what, code] of [
     await expect.poll(async () => (await site.details('error'))[0]).toMatch(/script "runaway", onUpdate.*(over|stack)/);
     await element.click();
     await expect.poll(() => site.text('label')).toBe('1 click');
-    // It is given up on, so it neither holds the player awake nor slows its frames.
+    // A full stack is an ordinary exception, and a cheap one. The others would slow every frame.
     await expect
       .poll(() =>
         site.page.evaluate(() => window.el.player!.instance.advance(0.01).some(({ kind }) => kind === 'error')),
       )
-      .toBe(false);
+      .toBe(!isSuspended);
   });
 }
 

@@ -7,8 +7,8 @@ import * as spine from '@esotericsoftware/spine-core';
 import { OsseinDocument, Player } from '@ossein/web/headless';
 import { PAGES, compressedSize } from './sizes.js';
 
-const TURNS = 60;
-const FRAMES_PER_TURN = 360;
+const TURNS = 1000;
+const FRAMES_PER_TURN = 40;
 const STEP = 1 / 60;
 
 console.table(
