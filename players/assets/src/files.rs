@@ -129,7 +129,6 @@ impl Files {
 }
 
 /// Reads the assets of one document. It can name one large file in endless ways, so all that is read is counted.
-#[cfg_attr(not(any(feature = "pictures", feature = "sounds")), expect(dead_code))]
 pub(crate) struct Reading {
     file_bytes: usize,
     bytes_left: usize,
