@@ -137,11 +137,14 @@ impl Layer {
         let blend = blend(run);
         run.playhead.step(blend.played_in(seconds));
 
-        let (state, mut fires_in_order) = (&layer.states[run.state], false);
+        let (state, mut leaves_keys) = (&layer.states[run.state], false);
         let mut fire = |animation, context: &mut Context<'_>| {
             let stretch = Blend { state, model: context.model, shared: context.shared }.stretch(animation);
-            let playhead = run.playhead.stretched(stretch);
-            fires_in_order |= Run { playhead, ..*run }.fire_keys(layer, animation, seconds, context);
+            // A synced pose has no cycle to stretch to, and fires as the state starts.
+            let is_pose = stretch <= 0.0;
+            let playhead = run.playhead.stretched(if is_pose { 1.0 } else { stretch });
+            leaves_keys |= Run { playhead, ..*run }.fire_keys(layer, animation, seconds, context);
+            leaves_keys |= is_pose && seconds > 0.0;
         };
         if let Plays::Direct(entries) = &state.plays {
             for entry in entries {
@@ -152,7 +155,7 @@ impl Layer {
         } else if let Some(animation) = blend.strongest() {
             fire(animation, context);
         }
-        if fires_in_order {
+        if leaves_keys {
             run.playhead.leave_keys_behind();
         }
     }

@@ -79,6 +79,19 @@ fn a_pose_of_no_length_does_not_hurry_a_synced_blend() {
 }
 
 #[test]
+fn a_pose_of_no_length_fires_its_keys_once_in_a_synced_blend() {
+    let rig = Rig::default().with("walk", 1.0, [x("leg", 10.0)]).with("run", 0.0, [Keyed::Event("pose", 0.0)]);
+    // Alone, and then with a cycle under it.
+    for speed in [1.0, 0.75] {
+        for document in rig.documents(&synced(speed)) {
+            let mut player = Player::new(&document).unwrap();
+            steps(&mut player, 10, 0.25);
+            assert_eq!(heard(&mut player, &["event"]), ["event pose"]);
+        }
+    }
+}
+
+#[test]
 fn syncing_changes_nothing_but_time() {
     let rig = Rig::default().with("walk", 1.0, [x("leg", 8.0), x("hand", 4.0)]).with(
         "run",
