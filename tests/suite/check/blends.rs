@@ -46,6 +46,16 @@ fn a_blend_has_the_fields_of_its_type() {
         "trigger",
     );
     finds_with("states.1", json!({"name": "b", "sync": true}), "warning ignored", "states[1].sync", "type animation");
+    for state in [0, 1] {
+        let path = format!("{LAYER}.states.{state}");
+        // Each has the other's animations and inputs in use.
+        let findings =
+            Document::loader().check_bytes(blends().merge(&path, json!({"blend": []})).text().as_bytes()).findings;
+        assert_findings(
+            &findings,
+            &[(&format!("warning missing-field stateMachines[0].layers[0].states[{state}].blend"), "empty")],
+        );
+    }
     let crowd = Json::from_iter((0..257).map(|_| json!({"animation": "left", "input": "x"})));
     finds_with("states.1.blend", crowd, "error bad-count", "states[1].blend", "over 256");
 }

@@ -112,6 +112,11 @@ impl Uses<'_> {
         };
         if !needed.is_empty() {
             state.needs_all(needed, "this state does not blend");
+            if matches!(state.at("blend").json, Json::Array(entries) if entries.is_empty()) {
+                state
+                    .at("blend")
+                    .warn("missing-field", "this blend is empty, so it plays nothing; list its animations");
+            }
             // A field that its type ignores has its own finding, and the input needs no second one.
             ["blendInput", "blendInputY"]
                 .into_iter()
