@@ -132,9 +132,14 @@ impl Machine {
             self.delivering.append(&mut context.shared.outbox);
             context.shared.script_events = 0;
             context.shared.is_stirred = true;
+            let skin_before = context.skeleton.skins().last().copied();
             for event in self.delivering.drain(..) {
                 context.outlet.notices.push(Notice::Event(event.clone()));
                 call_all(Call::Event(&event), layers, scripts, context);
+            }
+            let new_skin = context.skeleton.skins().last().filter(|&&skin| Some(skin) != skin_before);
+            if new_skin.is_some_and(|&skin| context.model.skins[skin].changes_the_rig()) {
+                pose_again(layers, one_shots, context);
             }
             ended(FrameStage::Scripts);
         }
@@ -154,14 +159,18 @@ impl Machine {
         if !context.shared.easings.is_empty() || !self.one_shots.is_empty() {
             return 0.0;
         }
-        let (update, mut state_scripts) = (Call::Update(0.0), self.layers.iter().flat_map(|layer| &layer.scripts));
-        if context.shared.is_stirred
-            || self.scripts.any_listed_has(update)
-            || state_scripts.any(|each| each.has(update))
-        {
+        if has_news_or_updates(&self.layers, &self.scripts, context.shared) {
             return 0.0;
         }
         layers.map(|(layer, definition)| layer.seconds_in_same_state(definition, context)).fold(seconds, f64::min)
+    }
+
+    /// Straight after a frame: whether a step of 0 would change nothing.
+    pub fn waits_for_time(&mut self, stage: Stage<'_>) -> bool {
+        let context = &context(self.id, &mut self.shared, stage);
+        let mut layers = self.layers.iter().zip(&context.definition.layers);
+        !has_news_or_updates(&self.layers, &self.scripts, context.shared)
+            && layers.all(|(layer, definition)| !layer.can_leave(definition, context))
     }
 
     /// Whether an input has changed since the last frame began.
@@ -301,6 +310,13 @@ fn start(layers: &mut [Layer], chosen: &[(usize, StateId)], scripts: &mut Script
     context.ease_inputs(f64::INFINITY);
 }
 
+/// Whether the next frame has work that does not wait for time.
+#[inline]
+fn has_news_or_updates(layers: &[Layer], scripts: &Scripts, shared: &Shared) -> bool {
+    let (update, mut state_scripts) = (Call::Update(0.0), layers.iter().flat_map(|layer| &layer.scripts));
+    shared.is_stirred || scripts.any_listed_has(update) || state_scripts.any(|each| each.has(update))
+}
+
 /// Calls a hook of the machine's scripts, and then of those of each current state.
 #[inline(always)]
 fn call_all(call: Call<'_>, layers: &mut [Layer], scripts: &mut Scripts, context: &mut Context<'_>) {
@@ -313,6 +329,21 @@ fn play_one_shots(one_shots: &mut OneShots, seconds: f64, context: &mut Context<
     let Context { model, shared, skeleton, outlet, .. } = context;
     one_shots.step(model, seconds, skeleton, outlet, |outlet, event| shared.post(outlet, event));
     one_shots.pose(model, seconds, &mut shared.blender, skeleton);
+}
+
+/// Places the bones that a skin has brought in since the frame was solved. No time passes.
+#[cold]
+fn pose_again(layers: &mut [Layer], one_shots: &mut OneShots, context: &mut Context<'_>) {
+    let seconds = std::mem::take(&mut context.shared.frame_seconds);
+    context.skeleton.reset_pose();
+    layers.iter_mut().zip(&context.definition.layers).for_each(|(layer, definition)| layer.pose(definition, context));
+    if !one_shots.is_empty() {
+        one_shots.pose(context.model, 0.0, &mut context.shared.blender, context.skeleton);
+    }
+    context.skeleton.pin_root_motion_bone();
+    write_over(context);
+    context.skeleton.solve(0.0);
+    context.shared.frame_seconds = seconds;
 }
 
 /// Writes what goes over the animations.

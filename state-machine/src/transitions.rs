@@ -76,6 +76,10 @@ impl Layer {
         }
     }
 
+    pub(crate) fn can_leave(&self, layer: &machine::Layer, context: &Context<'_>) -> bool {
+        self.way_out(layer, context).is_some()
+    }
+
     #[inline(always)]
     fn way_out<'a>(&self, layer: &'a machine::Layer, context: &Context<'_>) -> Option<(Way<'a>, Situation)> {
         if self.has_exited {

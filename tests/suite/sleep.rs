@@ -132,6 +132,42 @@ fn it_stays_awake_while_a_particle_lives_or_a_sequence_runs() {
     assert_eq!(asleep_after_each_quarter(&mut player), [FOR_EVER]);
 }
 
+#[test]
+fn a_speed_of_0_puts_it_to_sleep_unless_a_script_or_a_transition_has_work() {
+    let draft = in_state(json!({"loop": true}), [ramp("x", 8.0)]);
+    let paused = |mut player: Player| {
+        player.advance(0.25);
+        player.set_speed(0.0).unwrap();
+        player.advance(TICK);
+        player
+    };
+    let mut player = paused(draft.play());
+    assert_eq!(player.asleep_for(), FOR_EVER);
+    player.advance(0.5);
+    player.set_speed(1.0).unwrap();
+    player.advance(0.25);
+    assert_eq!((local_x(&player), player.asleep_for()), (4.0, None));
+
+    assert_eq!(paused(draft.clone().script("busy", "function onUpdate() {}").play()).asleep_for(), None);
+    let way = |from, to| json!({"from": from, "to": to, "exitTime": 0});
+    let restless =
+        draft.set("stateMachines.0.layers.0.transitions", json!([way("first", "second"), way("second", "first")]));
+    assert_eq!(paused(restless.play()).asleep_for(), None);
+}
+
+#[test]
+fn carrying_wakes_only_a_player_with_physics() {
+    let draft = Draft::default().bone("bob", json!({"length": 30}));
+    let springy = draft.clone().push("skeleton.physics", json!({"bone": "bob", "x": 1, "inertia": 0.5, "mix": 1}));
+    for (draft, asleep_for) in [(draft, FOR_EVER), (springy, None)] {
+        let mut player = draft.stopped();
+        steps(&mut player, 30, TICK);
+        assert_eq!(player.asleep_for(), FOR_EVER);
+        player.carry_physics(ossein::Transform::from_translation(5.0, 0.0)).unwrap();
+        assert_eq!(player.asleep_for(), asleep_for);
+    }
+}
+
 /// Plays the same rare calls on a player that may sleep and on one that is woken before every frame. Returns the share
 /// of the frames that the first slept through.
 fn share_slept(document: &Document, seed: u32, tolerance: f64, act: impl Fn(&mut Player, f64)) -> f64 {
@@ -196,6 +232,21 @@ fn sleep_changes_no_bit_of_tracks() {
 }
 
 #[test]
+fn sleep_in_a_pause_changes_nothing() {
+    let stumble = |player: &mut Player, choice: f64| {
+        let mut random = Dice::new(choice.to_bits());
+        player.set_default_fade(random.pick([0.0, 0.2, 5.0])).unwrap();
+        player.set_speed(random.pick([0.0, 0.0, 1.0])).unwrap();
+        (0..random.below(4)).for_each(|_| play_something(player, random.share()));
+    };
+    let documents = [(pausing_animations().load(), 0.0)].into_iter();
+    for (document, tolerance) in documents.chain(robot::JSONS.map(|export| (robot::load(export), 1e-3))) {
+        let slept: f64 = (0..4).map(|seed| share_slept(&document, seed, tolerance, stumble)).sum();
+        assert!(slept / 4.0 > 0.4, "{slept}");
+    }
+}
+
+#[test]
 fn sleep_changes_no_bit_of_a_machine() {
     let states = json!([
         {"name": "a", "animation": "pause", "loop": true},
@@ -232,6 +283,7 @@ fn sleep_changes_no_bit_of_blends_weights_and_one_shots() {
         draft.set("stateMachines.0.inputs.0.smoothing", 0.02).set("stateMachines.0.layers.0.weight", 0.7).load();
     let act = |player: &mut Player, choice| match choice {
         ..0.2 => player.play_over("jumps", PlayOptions::new()).unwrap(),
+        ..0.45 => player.set_speed(f64::from(player.speed() == 0.0)).unwrap(),
         _ => player.set("mix", choice).unwrap(),
     };
     let slept: f64 = (0..8).map(|seed| share_slept(&document, seed, 0.0, act)).sum();

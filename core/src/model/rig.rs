@@ -70,6 +70,11 @@ pub struct Skin {
 }
 
 impl Skin {
+    /// Whether wearing it can change which bones are placed, or how.
+    pub fn changes_the_rig(&self) -> bool {
+        !self.bones.is_empty() || !self.constraints.is_empty()
+    }
+
     /// Adds all that another has, which wins where both have a key.
     pub(crate) fn absorb(&mut self, other: Self) {
         self.entries.extend(other.entries);

@@ -1,7 +1,7 @@
 //! Whether a skeleton moves of its own accord, and letting time pass while it does not.
 
 use super::Skeleton;
-use crate::model::Content;
+use crate::model::{Content, Solver};
 
 impl Skeleton {
     /// `None` if particles, physics or a sequence move, although the pose is the same.
@@ -18,6 +18,11 @@ impl Skeleton {
         let is_still = self.emitters.are_idle(&self.model, &self.wardrobe, &self.pose, &self.bones)
             && !(has_sequences && self.model.slots.ids().any(follows_time));
         is_still.then_some(seconds)
+    }
+
+    /// Whether any constraint can feel it being carried.
+    pub fn has_physics(&self) -> bool {
+        self.model.constraints.iter().any(|each| matches!(each.solver, Some(Solver::Physics(_) | Solver::Springs(_))))
     }
 
     /// Moves only the clocks, in place of a frame that would change nothing else.

@@ -147,6 +147,25 @@ impl Rig {
     }
 }
 
+#[test]
+fn the_bones_of_a_skin_that_a_script_puts_on_at_an_event_are_placed_in_that_frame() {
+    let rig = Rig::default().with("walk", 1.0, [Keyed::Bone("leg", "x", [0.0, 8.0]), Keyed::Event("step", 0.25)]);
+    let mut export = rig.export("4.2.00");
+    export["bones"].as_array_mut().unwrap().push(json!({"name": "spur", "parent": "leg", "x": 5, "skin": true}));
+    export["skins"].as_array_mut().unwrap().push(json!({"name": "rider", "bones": ["spur"]}));
+    let machine = Draft::default().layer("main", looping(&["walk"]), json!([]));
+    let script = "function onEvent() { ob.setSkin('rider'); }";
+    let mut player = Player::new(&on_export(&export, &machine.script("dresser", script))).unwrap();
+    player.advance(0.5);
+    ossein_tests::assert_near(ossein_tests::position(&player, "spur"), [9, 0]);
+
+    // Posing twice moves it only once.
+    let mut player = Player::new(player.document()).unwrap();
+    player.set_root_motion("leg", ossein::RootAxes::X).unwrap();
+    player.advance(0.5);
+    ossein_tests::assert_near(player.take_root_motion(), [4, 0]);
+}
+
 #[track_caller]
 fn on_export(export: &Json, machine: &Draft) -> Document {
     let draft = machine.clone().set("rig", json!({"spine": "robot/robot.json"})).set("skeleton.bones", json!([]));

@@ -251,6 +251,18 @@ impl Chain {
         }
     }
 
+    pub(super) fn waits_for_time(&self, model: &Model) -> bool {
+        let Some(Link { entry, .. }) = self.links.last() else { return true };
+        let time = entry.playhead.time();
+        let has_an_end_to_make = match &self.links[1..] {
+            [] => entry.animation.is_none() && self.queue.is_empty() && time >= entry.fade_seconds,
+            successors => successors.iter().any(|link| link.progress() >= 1.0),
+        };
+        let is_due = self.queue.front().is_some_and(|next| time >= next.entry.delay_seconds);
+        let always_completes = entry.looping && entry.length(model) == 0.0;
+        entry.delay_seconds > 0.0 || !(has_an_end_to_make || is_due || always_completes)
+    }
+
     #[inline]
     pub(super) fn doze(&mut self, model: &Model, seconds: f64) {
         if let Some(link) = self.links.last_mut() {

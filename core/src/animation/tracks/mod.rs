@@ -224,6 +224,14 @@ impl Tracks {
         }
     }
 
+    /// Straight after a frame: whether a step of 0 would change nothing.
+    pub fn waits_for_time(&self, model: &Model) -> bool {
+        match &self.tracks {
+            TrackList::Pairs(pairs) => OPENBONE && pairs.iter().all(|pair| pair.waits_for_time(model)),
+            TrackList::Chains(chains, _) => SPINE && chains.iter().all(|chain| chain.waits_for_time(model)),
+        }
+    }
+
     /// Moves only the clocks, by less than the [`still_seconds`](Self::still_seconds).
     #[inline]
     pub fn doze(&mut self, model: &Model, seconds: f64) {

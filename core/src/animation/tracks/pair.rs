@@ -105,6 +105,18 @@ impl Pair {
         if self.outgoing.is_some() { 0.0 } else { entry.still_seconds(model, self.queue.front().map(due)) }
     }
 
+    pub(super) fn waits_for_time(&self, model: &Model) -> bool {
+        let Some(entry) = &self.current else { return true };
+        let is_due = |next: &TrackEntry| {
+            entry.playhead.time() >= if next.delay_seconds > 0.0 { next.delay_seconds } else { entry.length(model) }
+        };
+        let has_an_end_to_make = match self.outgoing {
+            Some(_) => self.fade_clock >= entry.fade_seconds,
+            None => entry.animation.is_none() && self.queue.is_empty(),
+        };
+        !has_an_end_to_make && !self.queue.front().is_some_and(is_due)
+    }
+
     #[inline]
     pub(super) fn each_laying(&self, model: &Model, mut visit: impl FnMut(&TrackEntry, Laying)) {
         let Some(entry) = &self.current else { return };

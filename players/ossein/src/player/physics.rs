@@ -1,5 +1,6 @@
 //! Moving the whole skeleton, and what physics makes of that.
 
+use super::sleep::Sleep;
 use crate::error::finite;
 use crate::{Error, Player, Transform};
 
@@ -67,7 +68,10 @@ impl Player {
     pub fn carry_physics(&mut self, motion: Transform) -> Result<(), Error> {
         motion.to_array().into_iter().try_for_each(|number| finite("the motion", number).map(drop))?;
         self.skeleton.carry_physics(motion);
-        self.record(|_| motion.to_array().iter().fold("carry".into(), |line, number| format!("{line} {number}")));
+        if self.sleep != Sleep::Awake && self.skeleton.has_physics() {
+            self.wake();
+        }
+        self.record_only(|_| motion.to_array().iter().fold("carry".into(), |line, number| format!("{line} {number}")));
         Ok(())
     }
 

@@ -91,6 +91,9 @@ impl Player {
             return false;
         }
         (*seconds_left, *is_unseen) = (*seconds_left - step, false);
+        if self.speed == 0.0 {
+            return true;
+        }
         self.outlet.ledger.advance(step);
         self.skeleton.doze(step);
         let model = &*self.document.model;
@@ -106,6 +109,9 @@ impl Player {
     /// Ends a waking frame.
     #[inline]
     pub(super) fn consider_sleep(&mut self, step: f64) {
+        if self.speed == 0.0 {
+            return self.consider_sleep_in_a_pause();
+        }
         let model = &*self.document.model;
         let seconds_left = match &mut self.machine {
             Some(machine) if OPENBONE => {
@@ -114,6 +120,16 @@ impl Player {
             _ => self.tracks.still_seconds(model),
         };
         self.sleep = if seconds_left > MARGIN_SECONDS { self.settled(step, seconds_left) } else { Sleep::Awake };
+    }
+
+    /// Fades, physics and particles all stand still, so only what takes no time can keep it awake.
+    #[cold]
+    fn consider_sleep_in_a_pause(&mut self) {
+        let waits = match self.staged_machine() {
+            Ok((machine, stage)) => machine.waits_for_time(stage),
+            Err(_) => self.tracks.waits_for_time(&self.document.model),
+        };
+        self.sleep = if waits { Sleep::Asleep { seconds_left: f64::INFINITY, is_unseen: false } } else { Sleep::Awake };
     }
 
     #[cold]
