@@ -240,9 +240,10 @@ fn a_loop_has_no_gap_at_any_rate() {
 
 #[test]
 fn speed_multiplies_the_rate_with_no_jump_and_leaves_fades_alone() {
-    for (speed, heard) in [(1.5, 1.5), (0.001, 0.05)] {
+    for (speed, channel_speed, heard) in [(1.5, 1.0, 1.5), (0.001, 1.0, 0.05), (3.0, 0.5, 1.5)] {
         let (mut studio, mut source) = start(json!({"asset": "tone", "fadeIn": 0.5}));
         studio.render(0.103);
+        source.channel.set_speed(channel_speed);
         source.act(|player, _| player.set_speed(speed));
         studio.expect(0.5, RESAMPLED, |t| sine(100.0, 0.103 + heard * t) * rise(0.103 + t, 0.5));
     }

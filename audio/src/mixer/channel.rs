@@ -25,6 +25,7 @@ struct Controls {
     gain: f64,
     pan: f64,
     speed: f64,
+    player_speed: f64,
     muted: bool,
     paused: bool,
 }
@@ -38,7 +39,7 @@ impl Channel {
             streams,
             muted_buses: sounds.buses().iter().map(|bus| bus.muted).collect(),
             is_master_muted: sounds.starts_muted(),
-            controls: Controls { gain: 1.0, pan: 0.0, speed: 1.0, muted: false, paused: false },
+            controls: Controls { gain: 1.0, pan: 0.0, speed: 1.0, player_speed: 1.0, muted: false, paused: false },
             sounds,
         }
     }
@@ -94,14 +95,14 @@ impl Channel {
     }
 
     fn output(&self, routing: Routing) -> Output {
-        let Controls { gain, pan, speed, muted, paused } = self.controls;
+        let Controls { gain, pan, speed, player_speed, muted, paused } = self.controls;
         let unless = |muted: bool, gain: f64| if muted { 0.0 } else { valid::gain(gain) };
         let bus = routing.bus.map_or(1.0, |index| unless(self.muted_buses[index], self.sounds.buses()[index].volume));
         let level = bus * unless(self.is_master_muted, self.sounds.master_volume()) * unless(muted, gain);
         let pan = valid::pan(routing.pan + pan);
         Output {
             levels: [level * (1.0 - pan).min(1.0), level * (1.0 + pan).min(1.0)],
-            rate: if paused { 0.0 } else { routing.rate * speed },
+            rate: if paused { 0.0 } else { routing.rate * valid::speed(speed * player_speed) },
         }
     }
 
@@ -140,9 +141,16 @@ impl Channel {
 
     /// Multiplies the rate of its voices, and so their pitch, but not the speed of their fades.
     ///
-    /// 0 pauses, and any other speed counts as at least 0.05.
+    /// The speed that a player passes on with its commands multiplies this. 0 pauses, and any other product counts as
+    /// at least 0.05.
     pub fn set_speed(&mut self, speed: f64) {
-        self.set(Controls { speed: valid::speed(speed), ..self.controls });
+        self.set(Controls { speed: speed.max(0.0), ..self.controls });
+    }
+
+    /// What `Player::sound_into` calls.
+    #[doc(hidden)]
+    pub fn set_player_speed(&mut self, player_speed: f64) {
+        self.set(Controls { player_speed, ..self.controls });
     }
 
     /// How many of its voices are playing. Those that are muted or paused count.

@@ -37,11 +37,10 @@ pub(crate) fn advance_players(
             this.player.advance(seconds);
             #[cfg(feature = "mixer")]
             if let Some(channel) = &mut this.channel {
-                channel.set_speed(this.player.speed() * time.effective_speed_f64());
+                channel.set_speed(time.effective_speed_f64());
+                this.player.sound_into(channel);
             }
-            while let Some(notice) = this.player.next_notice() {
-                notices.extend(this.unless_sounded(notice).map(|notice| (entity, notice)));
-            }
+            notices.extend(this.player.notices().map(|notice| (entity, notice)));
 
             if !sleeps_on {
                 this.picture.outdate();
@@ -84,16 +83,5 @@ impl OsseinPlayer {
         };
         // A transform that is not finite has nothing to feel.
         self.player.carry_physics(ossein::Transform::from_array(motion)).ok();
-    }
-
-    fn unless_sounded(&mut self, notice: Notice) -> Option<Notice> {
-        #[cfg(feature = "mixer")]
-        if let Some(channel) = &mut self.channel
-            && let Notice::Audio(command) = notice
-        {
-            channel.apply(command);
-            return None;
-        }
-        Some(notice)
     }
 }

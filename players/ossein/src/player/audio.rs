@@ -13,12 +13,13 @@ use crate::{Error, Player};
 /// Each call that changes the sound gives its commands as [`Notice::Audio`](crate::Notice::Audio). A bus goes by its name or id, and `master`
 /// is all of them.
 impl Player {
-    /// Hands the waiting audio commands and the player's [speed](Self::set_speed) to its channel.
+    /// Hands the waiting audio commands and the player's [speed](Self::set_speed) to its channel, whose own speed
+    /// multiplies that.
     ///
     /// Call it once a frame, after [`advance`](Self::advance) and before reading the notices. The other notices stay.
     #[cfg(feature = "mixer")]
     pub fn sound_into(&mut self, channel: &mut crate::audio::Channel) {
-        channel.set_speed(self.speed);
+        channel.set_player_speed(self.speed);
         self.outlet.notices.take_audio(|command| channel.apply(command));
     }
 
