@@ -3,6 +3,7 @@ mod snapshot;
 use glam::{DAffine2, DVec2};
 
 use crate::particle::Particle;
+use crate::quad::placed;
 use crate::{BoneMatrix, MAX_QUADS, Mulberry32, Quad, STEP_SECONDS, Settings, affine};
 
 const MAX_PREWARM_TICKS: f64 = 600.0;
@@ -126,6 +127,22 @@ impl Emitter {
         let bone = affine(bone);
         let drawn = self.particles.iter().take(MAX_QUADS);
         drawn.filter_map(move |particle| Quad::of(particle, settings, &bone, lead_seconds, tint.into()))
+    }
+
+    /// A centre and a radius that hold each of those quads. They cost a fraction of the quads themselves.
+    pub fn discs(
+        &self,
+        settings: &Settings,
+        bone: BoneMatrix,
+        lead_seconds: f64,
+    ) -> impl Iterator<Item = ([f64; 2], f64)> {
+        let bone = affine(bone);
+        self.particles.iter().map(move |particle| {
+            let size = particle.size[0].abs().max(particle.size[1].abs());
+            let (center, velocity, size) = placed(particle, size, settings, &bone, lead_seconds);
+            let stretch = settings.spark_stretch.map_or(0.0, |stretch| (velocity.length() * stretch).abs() / 2.0);
+            (center.into(), size * std::f64::consts::FRAC_1_SQRT_2 + stretch)
+        })
     }
 
     fn move_particles(&mut self, settings: &Settings) {

@@ -15,6 +15,23 @@ pub struct Quad {
     pub color: [f64; 4],
 }
 
+/// A particle's centre, velocity and size in the world.
+#[inline(always)]
+pub(crate) fn placed(
+    particle: &Particle,
+    size: f64,
+    settings: &Settings,
+    bone: &DAffine2,
+    lead_seconds: f64,
+) -> (DVec2, DVec2, f64) {
+    let center = particle.position + particle.velocity * lead_seconds;
+    if settings.space != Space::Local {
+        return (center, particle.velocity, size);
+    }
+    let scale = bone.matrix2.determinant().abs().sqrt();
+    (bone.transform_point2(center), bone.transform_vector2(particle.velocity), size * scale)
+}
+
 impl Quad {
     /// `None` if the particle has no size or no opacity.
     #[inline]
@@ -27,14 +44,8 @@ impl Quad {
     ) -> Option<Self> {
         let age = (particle.age + lead_seconds).min(particle.life);
         let life_fraction = age / particle.life;
-        let mut center = particle.position + particle.velocity * lead_seconds;
-        let mut velocity = particle.velocity;
-        let mut size = mix(particle.size[0], particle.size[1], life_fraction);
-        if settings.space == Space::Local {
-            center = bone.transform_point2(center);
-            velocity = bone.transform_vector2(velocity);
-            size *= bone.matrix2.determinant().abs().sqrt();
-        }
+        let size = mix(particle.size[0], particle.size[1], life_fraction);
+        let (center, velocity, size) = placed(particle, size, settings, bone, lead_seconds);
         let color = settings.color_at(life_fraction) * tint;
         if size <= 0.0 || color.w <= 0.0 {
             return None;

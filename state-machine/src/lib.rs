@@ -26,8 +26,8 @@ mod world;
 pub use context::Stage;
 pub use layer::{ActiveState, LayerStatus};
 pub use machine::{FrameStage, Machine};
-pub use pointer::{Hover, PointerEvent, hover_at, listener_bounds};
-pub use probe::{Part, Probe};
+pub use pointer::{Hover, PointerEvent, hover_at, listener_bounds, listening_slot_at};
+pub use probe::{Part, PartKind, Probe};
 pub use script_host::{
     Argument, Call, FrameBudget, Overrun, Payload, PointerKind, PointerSample, PointerState, Refusal, SavedScript,
     ScriptFault, ScriptHost, ScriptInstance, ScriptWorld, SoundOptions,

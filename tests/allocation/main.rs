@@ -50,6 +50,7 @@ fn assert_warm_frames_do_not_allocate(mut player: Player, act: impl Fn(&mut Play
                 changes += u32::from(matches!(notice, Notice::StateChanged { .. } | Notice::AnimationStarted { .. }));
             }
             player.bounding_boxes_into(&mut boxes);
+            black_box(player.bounds());
             buffer.clear();
             player.draw_into(&mut buffer, Placement::at(5.0, 5.0).tint(Color::new(1.0, 0.5, 1.0, 1.0)));
             cut_buffer.clear();

@@ -37,6 +37,7 @@ pub fn torment(player: &mut Player, seeds: impl IntoIterator<Item = u64>) {
         player.slots().for_each(|slot| _ = slot.is_hit([1.0, 1.0]));
         let boxes = player.bounding_boxes();
         boxes.first_overlap(&boxes);
+        player.bounds();
         buffer.clear();
         buffer.set_cut_to_masks(dice.flag());
         player.draw_into(&mut buffer, Placement::IDENTITY);

@@ -244,12 +244,11 @@ fn a_text_shows_inputs_at_once_and_the_host_can_replace_its_template() {
 }
 
 #[test]
-fn a_text_batch_has_its_style_its_place_and_a_padded_quad() {
+fn a_text_batch_has_its_style_and_its_place() {
     let label = json!({"type": "text", "x": 5, "width": 40, "height": 20, "size": 8, "align": "left"});
     let buffer = drawn(&part(label, json!({"outline": "#000", "outlineWidth": 1})).play());
     let Some(BatchContent::Text(text)) = buffer.batches().next().map(|batch| batch.content) else { panic!("no text") };
     assert_eq!((text.style.size, text.style.align, text.transform.position()), (8.0, TextAlign::Left, [5.0, 0.0]));
-    assert_near(positions(&text.padded_quad(50.0)), [-28, 13, 38, 13, 38, -13, -28, -13]);
 }
 
 #[test]

@@ -160,14 +160,13 @@ fn triangles_that_are_cut_to_their_mask_need_no_stencil() {
 fn tint_runs_cut_a_batch_where_the_two_colour_tint_changes() {
     let darks = [json!(null), json!("#000"), json!("#f00"), json!("#f00"), json!("#00f")].into_iter().enumerate();
     let draft = row(vec![picture("a"); 5]);
-    assert!(!triangles(&drawn(&draft.play()))[0].has_dark_colors());
+    assert!(triangles(&drawn(&draft.play()))[0].tint_runs().map(|run| (run.indices, run.tint)).eq([(0..30, None)]));
     let buffer =
         drawn(&darks.fold(draft, |draft, (at, dark)| draft.set(&format!("skeleton.slots.{at}.dark"), dark)).play());
     let [batch] = &triangles(&buffer)[..] else { panic!("colours never break a batch") };
     let tint = |r, b| Some((Color::WHITE, Color::new(r, 0.0, b, 1.0)));
     let runs: Vec<_> = batch.tint_runs().map(|run| (run.indices, run.tint)).collect();
     assert_eq!(runs, [(0..12, None), (12..24, tint(1.0, 0.0)), (24..30, tint(0.0, 1.0))]);
-    assert!(batch.has_dark_colors());
 }
 
 #[test]

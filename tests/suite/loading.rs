@@ -136,7 +136,7 @@ fn unknown_fields_are_ignored_and_those_of_the_wrong_type_are_absent() {
 fn a_document_with_nothing_in_it_plays() {
     let mut player = Player::new(&load(r#"{"format": "openbone"}"#)).unwrap();
     player.advance(0.25);
-    assert_eq!((drawn(&player).batches().count(), player.extent()), (0, None));
+    assert_eq!((drawn(&player).batches().count(), player.bounds()), (0, None));
 }
 
 #[test]

@@ -146,6 +146,14 @@ fn an_opaque_slot_hides_the_listeners_that_are_drawn_beneath_it() {
 }
 
 #[test]
+fn the_listening_slot_is_the_foremost_and_a_backdrop_is_none() {
+    let player = stack().play();
+    let slots = [-15.0, -5.0, 5.0, 45.0].map(|x| player.listening_slot_at(x, 0.0).map(|slot| slot.name()));
+    assert_eq!(slots, [Some("back"), Some("middle"), Some("front"), None]);
+    assert_ne!(player.hover_at(45.0, 0.0), Hover::Nothing);
+}
+
+#[test]
 fn the_hover_is_that_of_the_foremost_area_that_takes_a_press() {
     let event = |draft: Draft, index, event| draft.set(&format!("stateMachines.0.listeners.{index}.event"), event);
     let draft = event(event(event(stack(), 0, "dragEnd"), 2, "enter"), 3, "move");

@@ -57,12 +57,7 @@ pub struct TintRun {
 }
 
 impl Triangles<'_> {
-    /// Whether any vertex has a dark colour. If not, a plain multiply by the vertex colour draws it.
-    pub fn has_dark_colors(&self) -> bool {
-        self.items.iter().any(|item| two_color_tint(item).is_some())
-    }
-
-    /// The batch, cut wherever its two-colour tint changes.
+    /// The batch, cut wherever its two-colour tint changes. Without such a tint it is one run.
     pub fn tint_runs(&self) -> impl Iterator<Item = TintRun> {
         let runs = self.items.chunk_by(|one, next| two_color_tint(one) == two_color_tint(next));
         runs.scan(0, |end, run| {
@@ -92,21 +87,6 @@ pub struct TextBatch<'a> {
     pub tint: Color,
 }
 
-impl TextBatch<'_> {
-    /// A quad with room for the outline and for lines that overflow the box, for a renderer that sets the text into a
-    /// texture. The corners are top left, top right, bottom right and bottom left.
-    pub fn padded_quad(&self, widest_line: f64) -> [Vertex; 4] {
-        let padding = self.style.outline_width + self.style.size / 4.0;
-        let half_width = self.style.width / 2.0 + padding + (widest_line - self.style.width).max(0.0);
-        let half_height = self.style.height / 2.0 + padding;
-        [[0.0, 0.0], [1.0, 0.0], [1.0, 1.0], [0.0, 1.0]].map(|uv: [f32; 2]| {
-            let corner = [half_width * f64::from(2.0 * uv[0] - 1.0), half_height * f64::from(1.0 - 2.0 * uv[1])];
-            let position = self.transform.transform_point(corner).map(|coordinate| coordinate as f32);
-            Vertex { position, uv, color: self.tint.to_bytes(), dark: [0; 4] }
-        })
-    }
-}
-
 /// What one slot drew.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
@@ -121,14 +101,17 @@ pub struct DrawItem<'a> {
     pub texture: Option<TextureId>,
     /// What hides a part of it, unless it is already cut to that.
     pub mask: Option<Mask<'a>>,
-    /// Its colour, before that is limited and rounded for the vertices.
+    /// Its colour, before that is limited and rounded for the vertices, as traces have it.
+    #[doc(hidden)]
     pub color: Color,
     /// Its dark colour, likewise.
+    #[doc(hidden)]
     pub dark: Option<Color>,
     /// Its vertices, without those of a stroke. Those of a text are its box.
     pub vertices: &'a [Vertex],
     /// For particles, the colour of each quad, which replaces the item's. Particles that a mask has cut into are no
     /// longer quads, and have their colours only in their vertices.
+    #[doc(hidden)]
     pub particle_colors: Option<&'a [Color]>,
     /// For a text, what it says.
     pub text: Option<&'a str>,

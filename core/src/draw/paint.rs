@@ -17,7 +17,7 @@ use crate::model::{
     Attachment, AttachmentId, BlendMode, Clip, Content, Handover, Id, Particles, Quad, Sequence, SlotId, Stroke,
     Surface, Text, TextureId,
 };
-use crate::{Color, Rect, Skeleton, Transform};
+use crate::{Color, Skeleton, Transform};
 
 /// Where a player is drawn, and in what tint. It has no effect on the pose, physics or the pointer.
 ///
@@ -87,18 +87,6 @@ impl Skeleton {
     pub(crate) fn counter_of(&self, sequence: &Sequence) -> Option<f64> {
         let keyed = self.pose.sequence_counters[sequence.keyed_counter];
         keyed.or_else(|| self.input_numbers[sequence.input?]).or(sequence.resting_counter)
-    }
-
-    /// The smallest upright rectangle around all that is drawn, strokes aside, and the origin and tip of every bone.
-    pub fn extent(&self) -> Option<Rect> {
-        let mut buffer = DrawBuffer::new();
-        self.draw_into(&mut buffer, Placement::IDENTITY);
-        let vertices = buffer.items().flat_map(|item| item.vertices).map(|vertex| vertex.position.map(f64::from));
-        let bone_ends =
-            self.model.bones.entries().flat_map(|(id, bone)| {
-                [0.0, bone.length].map(|along| self.bone_world(id).transform_point([along, 0.0]))
-            });
-        Rect::around(vertices.chain(bone_ends))
     }
 }
 

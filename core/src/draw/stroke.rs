@@ -3,7 +3,7 @@
 use glam::DVec2;
 
 /// A corner is bevelled if its mitre would be longer than this many widths.
-const MITRE_LIMIT: f64 = 10.0;
+pub(super) const MITRE_LIMIT: f64 = 10.0;
 
 /// The most points that one corner of an outline turns into.
 pub(crate) const POINTS_PER_CORNER: usize = 6;

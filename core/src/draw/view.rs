@@ -55,9 +55,10 @@ impl Artboard {
         View { zoom, origin: on_screen(self.origin), artboard: Rect { min, max: on_screen(self.size) } }
     }
 
-    /// The skeleton point under a pixel of the artboard.
-    pub fn to_skeleton(&self, [x, y]: [f64; 2]) -> [f64; 2] {
-        [x - self.origin[0], self.origin[1] - y]
+    /// Where it lies in skeleton space.
+    pub fn bounds(&self) -> Rect {
+        let ([width, height], [x, y]) = (self.size, self.origin);
+        Rect { min: [-x, y - height], max: [width - x, y] }
     }
 }
 
@@ -109,6 +110,6 @@ mod tests {
         assert_eq!(view.artboard(), Rect { min: [0.0, 100.0], max: [400.0, 300.0] });
         assert_eq!(view.to_screen([10.0, 30.0]), [220.0, 200.0]);
         assert_eq!(view.to_skeleton([220.0, 200.0]), [10.0, 30.0]);
-        assert_eq!(ARTBOARD.to_skeleton([110.0, 50.0]), [10.0, 30.0]);
+        assert_eq!(ARTBOARD.bounds(), Rect { min: [-100.0, -20.0], max: [100.0, 80.0] });
     }
 }

@@ -123,6 +123,7 @@ pub enum Area {
 
 /// What a listener waits for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
 pub enum ListenerEvent {
     /// A release in its area, after a press there.
     Click,
@@ -156,11 +157,13 @@ impl ListenerEvent {
     }
 
     /// Whether it is a part of a tap.
+    #[doc(hidden)]
     pub fn is_tap(self) -> bool {
         matches!(self, Self::Click | Self::Down | Self::Up)
     }
 
     /// Whether it is a part of a drag.
+    #[doc(hidden)]
     pub fn is_drag(self) -> bool {
         matches!(self, Self::DragStart | Self::Drag | Self::DragEnd)
     }

@@ -103,6 +103,7 @@ pub struct Model {
     pub(crate) setup_axes: Vec<[glam::DVec2; 2]>,
     /// What players share until they choose a skin.
     pub(crate) bare_wardrobe: OnceLock<Arc<Wardrobe>>,
+    pub(crate) reaches: OnceLock<crate::draw::Reaches>,
     pub(crate) channel_count: usize,
     /// By channel, if a layer has a mask: the place of its bone in `bones_depth_first`.
     pub(crate) channel_places: Vec<u32>,

@@ -46,6 +46,7 @@ pub struct Texture {
     /// How to sample it.
     pub sampling: Sampling,
     /// Whether it is a page of the document's Spine atlas.
+    #[doc(hidden)]
     pub is_of_rig: bool,
 }
 

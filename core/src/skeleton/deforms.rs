@@ -98,6 +98,14 @@ impl<'a> Offsets<'a> {
         self.terms().map(part).sum()
     }
 
+    /// None of them is further from 0 than this.
+    pub(crate) fn largest(self) -> f64 {
+        // Without their signs, numbers are in the order of their bits, and integers are compared many at a time.
+        let largest =
+            |numbers: &[f32]| numbers.iter().map(|number| number.abs().to_bits()).max().map_or(0.0, f32::from_bits);
+        self.terms().map(|(_, numbers, weight)| f64::from(largest(numbers)) * f64::from(weight.abs())).sum()
+    }
+
     /// Writes as many of them as there is room for.
     #[inline(always)]
     pub(crate) fn write_to(self, offsets: &mut [f32]) {

@@ -8,7 +8,7 @@ use ossein::{Document, Limits};
 
 use crate::files::Reading;
 use crate::text::Face;
-use crate::{AssetError, Files, Image, Warning, codecs};
+use crate::{AssetError, AssetKind, Files, Image, Warning, codecs};
 
 /// A document's images and fonts, decoded. It is cheap to clone, and serves any number of players and renderers.
 ///
@@ -129,7 +129,7 @@ impl Loader<'_> {
     fn image(&mut self, texture: &Texture, source: &str) -> Option<Arc<[Image]>> {
         let file = self.reading.read(if texture.is_of_rig { self.rig_files } else { self.files }, source);
         let image = file.and_then(|file| codecs::decode_image(&file, |size| self.admit(size)));
-        let levels = levels_of(self.or_warn(image, "image", &texture.name, source)?, texture);
+        let levels = levels_of(self.or_warn(image, AssetKind::Image, &texture.name, source)?, texture);
         self.room = self.room.saturating_sub(levels.iter().map(Image::bytes).sum());
         Some(levels)
     }
@@ -139,7 +139,7 @@ impl Loader<'_> {
             let room = self.room.checked_sub(file.len()).ok_or_else(|| self.no_room("with this font"))?;
             crate::text::parse_font(file).inspect(|_| self.room = room)
         });
-        self.or_warn(parsed, "font", &font.family, &font.source)
+        self.or_warn(parsed, AssetKind::Font, &font.family, &font.source)
     }
 
     fn admit(&mut self, [width, height]: [u32; 2]) -> Result<(), AssetError> {
@@ -162,7 +162,7 @@ impl Loader<'_> {
         AssetError::too_large(excess, "picture_bytes")
     }
 
-    fn or_warn<T>(&mut self, result: Result<T, AssetError>, kind: &'static str, name: &str, source: &str) -> Option<T> {
+    fn or_warn<T>(&mut self, result: Result<T, AssetError>, kind: AssetKind, name: &str, source: &str) -> Option<T> {
         result.map_err(|error| self.contents.warnings.push(Warning::new(kind, name, source, error))).ok()
     }
 }

@@ -35,4 +35,4 @@ pub use image::Image;
 pub use sounds::load_sounds;
 #[cfg(feature = "pictures")]
 pub use text::{DEFAULT_FONT, TextId, TextQuad, Typesetter};
-pub use warning::{AssetError, Warning};
+pub use warning::{AssetError, AssetKind, Warning};

@@ -36,12 +36,31 @@ impl AssetError {
     }
 }
 
+/// The kinds of file that a document uses.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum AssetKind {
+    /// An atlas page or a loose image.
+    Image,
+    /// A font.
+    Font,
+    /// An audio file.
+    Sound,
+}
+
+impl AssetKind {
+    /// `image`, `font` or `sound`.
+    pub fn name(self) -> &'static str {
+        ["image", "font", "sound"][self as usize]
+    }
+}
+
 /// An asset that is left out, and why. It prints as one line.
 #[derive(Debug)]
 #[non_exhaustive]
 pub struct Warning {
-    /// `image`, `font` or `sound`.
-    pub kind: &'static str,
+    /// What it is.
+    pub kind: AssetKind,
     /// What the document calls it.
     pub name: String,
     /// Its source, cut short if it is long.
@@ -53,7 +72,7 @@ pub struct Warning {
 impl Warning {
     /// A warning about the asset of this kind, name and source.
     #[doc(hidden)]
-    pub fn new(kind: &'static str, name: &str, source: &str, error: AssetError) -> Self {
+    pub fn new(kind: AssetKind, name: &str, source: &str, error: AssetError) -> Self {
         let most_characters = if crate::files::is_data_uri(source) { 32 } else { 256 };
         let source = match source.char_indices().nth(most_characters) {
             Some((end, _)) => format!("{}…", &source[..end]),
@@ -65,7 +84,7 @@ impl Warning {
 
 impl fmt::Display for Warning {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{} {:?}", self.kind, self.name)?;
+        write!(f, "{} {:?}", self.kind.name(), self.name)?;
         if !self.source.is_empty() && self.source != self.name {
             write!(f, " ({:?})", self.source)?;
         }

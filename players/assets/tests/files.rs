@@ -2,7 +2,7 @@
 
 use std::{fs, io};
 
-use ossein_assets::{AssetError, Files, Warning};
+use ossein_assets::{AssetError, AssetKind, Files, Warning};
 use tempfile::TempDir;
 
 /// `home/art/inside.txt` and `elsewhere/outside.txt`, with the files of a document in `home`.
@@ -90,6 +90,6 @@ fn a_hosts_loader_gets_all_but_data_uris() {
     });
     assert_eq!(files.read("pack://../a.png").unwrap(), b"pack://../a.png");
     assert_eq!(files.read("data:,x").unwrap(), b"x");
-    let warning = Warning::new("image", "cape", "absent", files.read("absent").unwrap_err());
+    let warning = Warning::new(AssetKind::Image, "cape", "absent", files.read("absent").unwrap_err());
     assert_eq!(warning.to_string(), r#"image "cape" ("absent"): it cannot be read: not in the pack"#);
 }

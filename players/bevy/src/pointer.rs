@@ -48,10 +48,7 @@ fn is_listening_at(player: &Player, point: Vec2) -> Option<bool> {
     if player.hover_at(x, y) == Hover::Nothing {
         return Some(false);
     }
-    let artboard = player.document().artboard();
-    let surface = ossein::Rect::around([[0.0; 2], artboard.size].map(|corner| artboard.to_skeleton(corner)))?;
-    let mut slots = player.machine()?.listeners().filter_map(|listener| player.slot(listener.slot?).ok());
-    (surface.contains(at) || slots.any(|slot| slot.is_hit(at))).then_some(true)
+    (player.document().artboard().bounds().contains(at) || player.listening_slot_at(x, y).is_some()).then_some(true)
 }
 
 /// A player is hit where a listener is. As with a sprite, `Pickable` makes its whole picture count.

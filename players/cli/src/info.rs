@@ -83,7 +83,7 @@ fn machine_to_json(machine: MachineInfo<'_>) -> Json {
         }),
         "triggers": if machine.shares_triggers() { "allLayers" } else { "firstLayer" },
         "listeners": list(machine.listeners(), |listener| {
-            json!({"name": listener.name, "event": listener.event, "slot": listener.slot, "opaque": listener.is_opaque})
+            json!({"name": listener.name, "event": listener.event.name(), "slot": listener.slot, "opaque": listener.is_opaque})
         }),
         "controls": list(machine.controls().into_iter(), |control| {
             let mut json = json!({"listener": control.listener, "label": control.label, "role": control.role.name()});
@@ -149,7 +149,7 @@ fn describe(document: &Document, out: &mut impl Write) -> io::Result<()> {
         let listeners = machine.listeners().map(|each| {
             format!(
                 "{} {}{}",
-                each.event,
+                each.event.name(),
                 each.slot.unwrap_or("anywhere"),
                 if each.is_opaque { " (opaque)" } else { "" }
             )

@@ -39,6 +39,8 @@ mod step;
 mod trace;
 mod words;
 
+#[doc(inline)]
+pub use ossein::PartKind;
 pub use scenario::{Coverage, Failure, Part, Rehearsal, Results, Run, Scenario, Suite};
 pub use step::{Step, StepError};
 pub use trace::{Difference, Report, Trace, TraceError};

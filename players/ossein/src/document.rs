@@ -8,7 +8,7 @@ use ossein_core::model::{Id, Model};
 use crate::audio::SoundBank;
 use crate::draw::{Font, Texture, TextureId};
 use crate::{
-    AnimationInfo, Artboard, AttachmentId, AttachmentKind, BoneId, Encoding, Error, Event, Find, Finding, Limits,
+    AnimationInfo, Artboard, AttachmentId, AttachmentInfo, BoneId, Encoding, Error, Event, Find, Finding, Limits,
     LoadError, Loader, MachineInfo, Report, SlotId, SlotInfo,
 };
 
@@ -159,10 +159,10 @@ impl Document {
         Ok(SlotInfo { model: &self.model, id: self.find(slot)? })
     }
 
-    /// The name and the kind of an attachment, such as that of a draw item or a bounding box.
-    pub fn attachment(&self, id: AttachmentId) -> Result<(&str, AttachmentKind), Error> {
+    /// An attachment, such as that of a draw item or a bounding box.
+    pub fn attachment(&self, id: AttachmentId) -> Result<AttachmentInfo<'_>, Error> {
         let attachment = self.model.attachments.get(id.to_index()).ok_or(Error::ForeignHandle("attachment"))?;
-        Ok((&attachment.name, attachment.kind))
+        Ok(AttachmentInfo { name: &attachment.name, kind: attachment.kind })
     }
 
     /// The textures to load: all that its attachments can ask for, and no others.

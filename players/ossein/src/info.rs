@@ -3,7 +3,7 @@
 use ossein_core::model::machine::{Amount, Area};
 use ossein_core::model::{Id, InputId, MachineId, Model};
 
-use crate::{InputHandle, InputKind, SlotId, Value};
+use crate::{AttachmentKind, InputHandle, InputKind, ListenerEvent, SlotId, Value};
 
 /// An animation of a document.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -13,6 +13,16 @@ pub struct AnimationInfo<'a> {
     pub name: &'a str,
     /// Its length in seconds.
     pub duration: f64,
+}
+
+/// An attachment of a document.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct AttachmentInfo<'a> {
+    /// Its name, which may differ from the key that a skin has it under.
+    pub name: &'a str,
+    /// What it is.
+    pub kind: AttachmentKind,
 }
 
 /// A state machine of a document.
@@ -85,8 +95,8 @@ impl std::fmt::Display for LayerInfo<'_> {
 pub struct ListenerInfo<'a> {
     /// A name that finds it: its own, else its id, else one such as `click-3`.
     pub name: &'a str,
-    /// `click`, `down`, `up`, `move`, `enter`, `exit`, `dragStart`, `drag` or `dragEnd`.
-    pub event: &'static str,
+    /// What it waits for.
+    pub event: ListenerEvent,
     /// The name of the slot that it watches, or `None` if it listens everywhere.
     pub slot: Option<&'a str>,
     /// Whether it hides the listeners beneath its slot.
@@ -123,6 +133,7 @@ impl<'a> MachineInfo<'a> {
     }
 
     /// Whether a trigger can move every layer, and not only the first that takes it.
+    #[doc(hidden)]
     pub fn shares_triggers(self) -> bool {
         self.model.machines[self.id].shares_triggers
     }
@@ -153,12 +164,7 @@ impl<'a> MachineInfo<'a> {
                 Area::Everywhere => None,
                 Area::Nowhere => return None,
             };
-            Some(ListenerInfo {
-                name: listeners.name(id),
-                event: listener.event.name(),
-                slot,
-                is_opaque: listener.is_opaque,
-            })
+            Some(ListenerInfo { name: listeners.name(id), event: listener.event, slot, is_opaque: listener.is_opaque })
         })
     }
 }

@@ -77,10 +77,10 @@ pub use control::{Control, Role};
 pub use document::Document;
 pub use error::Error;
 pub use handle::{Find, InputHandle};
-pub use info::{AnimationInfo, InputInfo, LayerInfo, LayerWeight, ListenerInfo, MachineInfo, SlotInfo};
+pub use info::{AnimationInfo, AttachmentInfo, InputInfo, LayerInfo, LayerWeight, ListenerInfo, MachineInfo, SlotInfo};
 pub use loader::Loader;
 pub use ossein_core::format::Encoding;
-pub use ossein_core::model::machine::InputKind;
+pub use ossein_core::model::machine::{InputKind, ListenerEvent};
 pub use ossein_core::model::{AttachmentId, AttachmentKind, BoneId, SlotId};
 pub use ossein_core::{
     Artboard, BoneProperty, BoundingBox, BoundingBoxes, Color, DrawBuffer, Event, Finding, Fit, Lane, LimitError,
@@ -89,7 +89,7 @@ pub use ossein_core::{
 };
 pub use ossein_snapshot::SnapshotError;
 #[doc(hidden)]
-pub use ossein_state_machine::FrameStage;
+pub use ossein_state_machine::{FrameStage, PartKind};
 pub use ossein_state_machine::{Hover, PointerEvent};
 pub use player::{Bone, CatchUp, LayerState, Player, PlayerBuilder, Slot, Track};
 pub use snapshot::Snapshot;

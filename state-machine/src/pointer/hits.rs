@@ -34,6 +34,11 @@ pub fn hover_at(listeners: &Listeners, skeleton: &Skeleton, point: [f64; 2]) -> 
     hover
 }
 
+/// The foremost slot with a listener that has a point in its area.
+pub fn listening_slot_at(listeners: &Listeners, skeleton: &Skeleton, point: [f64; 2]) -> Option<SlotId> {
+    if let (Area::Slot(slot), _) = areas_at(listeners, skeleton, point).next()? { Some(slot) } else { None }
+}
+
 /// The foremost area that a press at a point would drag.
 pub(super) fn dragged_area(listeners: &Listeners, skeleton: &Skeleton, point: [f64; 2]) -> Option<Area> {
     listeners.drags().first()?;

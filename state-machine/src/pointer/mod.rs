@@ -7,7 +7,7 @@ mod hits;
 mod queue;
 mod snapshot;
 
-pub use hits::{Hover, hover_at, listener_bounds};
+pub use hits::{Hover, hover_at, listener_bounds, listening_slot_at};
 pub use queue::PointerEvent;
 
 use ossein_core::model::ListenerId;

@@ -3,7 +3,7 @@
 mod explain;
 mod parts;
 
-pub use parts::Part;
+pub use parts::{Part, PartKind};
 
 use std::collections::HashSet;
 

@@ -26,6 +26,25 @@ pub enum Part {
     Listener(usize),
 }
 
+/// The kinds of part that a test can reach.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum PartKind {
+    /// A state.
+    State,
+    /// A transition, or a state's `onComplete`.
+    Transition,
+    /// A listener.
+    Listener,
+}
+
+impl PartKind {
+    /// `state`, `transition` or `listener`.
+    pub fn name(self) -> &'static str {
+        ["state", "transition", "listener"][self as usize]
+    }
+}
+
 impl Part {
     /// All that a machine has.
     pub fn all(machine: &Machine) -> Vec<Self> {
@@ -43,12 +62,12 @@ impl Part {
         parts
     }
 
-    /// `state`, `transition` or `listener`.
-    pub fn kind(self) -> &'static str {
+    /// What it counts as.
+    pub fn kind(self) -> PartKind {
         match self {
-            Self::State { .. } => "state",
-            Self::Transition { .. } | Self::OnComplete { .. } => "transition",
-            Self::Listener(_) => "listener",
+            Self::State { .. } => PartKind::State,
+            Self::Transition { .. } | Self::OnComplete { .. } => PartKind::Transition,
+            Self::Listener(_) => PartKind::Listener,
         }
     }
 

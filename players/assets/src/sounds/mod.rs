@@ -18,7 +18,7 @@ use symphonia::default::formats::{MpaReader, OggReader, WavReader};
 use symphonia::default::meta::Id3v2Reader;
 
 use crate::files::Reading;
-use crate::{AssetError, Files, Warning};
+use crate::{AssetError, AssetKind, Files, Warning};
 
 /// 16 MiB, which is many times what encoders use.
 const MAX_CODEBOOK_VALUES: u64 = 1 << 22;
@@ -60,7 +60,7 @@ pub fn load_sounds(document: &Document, files: &Files) -> (Sounds, Vec<Warning>)
     let sounds = Sounds::new(document.audio(), |asset| {
         let load = || {
             let clip = reading.read(files, &asset.source).and_then(|bytes| budget.decode(&bytes));
-            clip.map_err(|error| warnings.push(Warning::new("sound", &asset.name, &asset.source, error))).ok()
+            clip.map_err(|error| warnings.push(Warning::new(AssetKind::Sound, &asset.name, &asset.source, error))).ok()
         };
         by_source.entry(asset.source.clone()).or_insert_with(load).clone()
     });

@@ -3,7 +3,7 @@
 use std::fmt;
 use std::path::{Path, PathBuf};
 
-use ossein::Player;
+use ossein::{PartKind, Player};
 
 use crate::describe::printable;
 
@@ -28,8 +28,8 @@ struct Covered {
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Part {
-    /// `state`, `transition` or `listener`.
-    pub kind: &'static str,
+    /// Which of those it is.
+    pub kind: PartKind,
     /// Such as `body: idle -> move (speed > 0.05)`.
     pub description: String,
     /// Whether it was entered, taken or fired.
@@ -76,14 +76,14 @@ impl Coverage {
 
 impl fmt::Display for Coverage {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        const KINDS: [&str; 3] = ["state", "transition", "listener"];
+        const KINDS: [PartKind; 3] = [PartKind::State, PartKind::Transition, PartKind::Listener];
         for Covered { name, parts, .. } in &self.documents {
             let of_kind = |kind| parts.iter().filter(move |part| part.kind == kind);
             let reached = |kind| of_kind(kind).filter(|part| part.is_reached).count();
-            let counts = KINDS.map(|kind| format!("{kind}s {}/{}", reached(kind), of_kind(kind).count()));
+            let counts = KINDS.map(|kind| format!("{}s {}/{}", kind.name(), reached(kind), of_kind(kind).count()));
             writeln!(f, "{}: {}", printable(name), counts.join(", "))?;
             for part in KINDS.into_iter().flat_map(of_kind).filter(|part| !part.is_reached) {
-                writeln!(f, "  not reached: {} {}", part.kind, printable(&part.description))?;
+                writeln!(f, "  not reached: {} {}", part.kind.name(), printable(&part.description))?;
             }
         }
         Ok(())

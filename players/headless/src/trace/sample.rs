@@ -105,11 +105,11 @@ impl<'a> Sampler<'a> {
 
 /// `masks` lists those seen so far, since a sample numbers them in order of first use.
 fn draw_item<'a>(document: &Document, item: &DrawItem<'a>, masks: &mut Vec<Mask<'a>>) -> Result<Json, Error> {
-    let (attachment, kind) = document.attachment(item.attachment)?;
+    let attachment = document.attachment(item.attachment)?;
     let mut json = json!({
         "slot": document.slot(item.slot)?.written_name(),
-        "attachment": attachment,
-        "type": kind.name(),
+        "attachment": attachment.name,
+        "type": attachment.kind.name(),
         "blend": item.blend.name(),
         "texture": item.texture.and_then(|id| document.texture(id)).map(|texture| &texture.name),
         "vertices": item.vertices.iter().flat_map(|vertex| vertex.position.map(f64::from)).collect::<Json>(),
@@ -146,7 +146,7 @@ fn describe_mask(mask: &Mask<'_>) -> Json {
 fn bounds(player: &Player, queries: &Queries, others: &[BoundingBoxes]) -> Result<Json, Error> {
     let (document, boxes) = (player.document(), player.bounding_boxes());
     let describe = |each: BoundingBox<'_>| {
-        let (slot, attachment) = (document.slot(each.slot)?.written_name(), document.attachment(each.attachment)?.0);
+        let (slot, attachment) = (document.slot(each.slot)?.written_name(), document.attachment(each.attachment)?.name);
         Ok(json!({"slot": slot, "attachment": attachment, "vertices": each.polygon.as_flattened()}))
     };
     let matching = |test: &dyn Fn(BoundingBox<'_>) -> bool| -> Json {

@@ -220,9 +220,12 @@ impl Player {
         self.skeleton.bounding_boxes_into(boxes);
     }
 
-    /// The smallest upright rectangle around all that is drawn, strokes aside, and every bone. It allocates.
-    pub fn extent(&self) -> Option<Rect> {
-        self.skeleton.extent()
+    /// An upright rectangle in skeleton space that holds all that it draws, for culling. `None` if that is nothing.
+    ///
+    /// It makes no vertices, so it costs little, and may be larger than it need be. Masks make it no smaller, and a
+    /// text counts one em for each letter. For the smallest, give [`Rect::around`] the vertices of a [`DrawBuffer`].
+    pub fn bounds(&self) -> Option<Rect> {
+        self.skeleton.bounds()
     }
 
     /// The running machine, with what it acts on.

@@ -2,11 +2,11 @@
 
 use ossein_core::model::ListenerId;
 use ossein_core::model::machine::Listeners;
-use ossein_state_machine::{hover_at, listener_bounds};
+use ossein_state_machine::{hover_at, listener_bounds, listening_slot_at};
 
 use super::recording::Word;
 use crate::error::find;
-use crate::{Error, Hover, Player, PointerEvent, Rect};
+use crate::{Error, Hover, Player, PointerEvent, Rect, Slot};
 
 /// # The pointer
 ///
@@ -77,6 +77,11 @@ impl Player {
     /// What a press at this point would meet, for choosing a cursor. It fires nothing.
     pub fn hover_at(&self, x: f64, y: f64) -> Hover {
         self.listeners().map_or(Hover::Nothing, |listeners| hover_at(listeners, &self.skeleton, [x, y]))
+    }
+
+    /// The foremost slot that has a listener and is hit at this point. Listeners without a slot do not count.
+    pub fn listening_slot_at(&self, x: f64, y: f64) -> Option<Slot<'_>> {
+        self.slot(listening_slot_at(self.listeners().ok()?, &self.skeleton, [x, y])?).ok()
     }
 
     /// Whether a pointer holds a drag, from the call that presses it to the call that ends it.

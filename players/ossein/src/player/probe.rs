@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 
 use ossein_core::model::MachineId;
-use ossein_state_machine::{Machine, Part};
+use ossein_state_machine::{Machine, Part, PartKind};
 
 use crate::{Player, PlayerBuilder};
 
@@ -26,7 +26,7 @@ impl PlayerBuilder {
 impl Player {
     /// Every state, transition and listener of the document: its kind, its description, and whether it was reached.
     #[doc(hidden)]
-    pub fn coverage(&self) -> Vec<(&'static str, String, bool)> {
+    pub fn coverage(&self) -> Vec<(PartKind, String, bool)> {
         let model = &*self.document.model;
         let earlier = self.reached.iter().flat_map(|reached| reached.iter().copied());
         let reached: Reached = earlier.chain(self.machine.as_deref().into_iter().flat_map(reached_by)).collect();

@@ -61,7 +61,7 @@ impl Seat {
             "boundingBoxes" => list(player.bounding_boxes().iter(), |each| {
                 object! {
                     slot: player.document().slot(each.slot).ok().map(|slot| slot.name()),
-                    attachment: player.document().attachment(each.attachment).ok().map(|(name, _)| name),
+                    attachment: player.document().attachment(each.attachment).ok().map(|info| info.name),
                     polygon: each.polygon,
                 }
             }),
