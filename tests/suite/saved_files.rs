@@ -89,7 +89,6 @@ mod rigs {
             let path = with_rig(root.path(), rig);
             assert_eq!(Document::open(&path).unwrap_err().findings()[0].code, "bad-path");
             Document::loader().allow(root.path().join("art")).open(&path).unwrap();
-            Document::loader().allow_any_rig().open(&path).unwrap();
         }
     }
 
@@ -100,7 +99,7 @@ mod rigs {
         write(root.path(), "secret.txt", "page\nsize: hunter2\n");
         for name in ["../secret.txt", "../absent.txt"] {
             let path = with_rig(root.path(), json!({"spine": "robot.json", "atlas": name}));
-            assert_eq!(Document::loader().allow_any_rig().open(path).unwrap_err().findings()[0].code, "bad-path");
+            assert_eq!(Document::open(path).unwrap_err().findings()[0].code, "bad-path");
             let image = Draft::default().image("i").set("images.0.src", name).text();
             let report = Document::check(write(root.path(), "game/image.obone", image));
             assert!(report.findings.iter().any(|finding| finding.code == "missing-asset"));

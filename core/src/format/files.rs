@@ -22,8 +22,6 @@ pub struct Files<'a> {
     pub given: Vec<(String, &'a [u8])>,
     /// Those that paths may lead into, besides the document's own and that of a chosen atlas.
     pub other_folders: Vec<PathBuf>,
-    /// Whether an export and its atlas may lie anywhere.
-    pub allows_any_rig: bool,
 }
 
 impl<'a> Files<'a> {
@@ -57,19 +55,16 @@ impl<'a> Files<'a> {
         let others = Vec::from_iter(self.other_folders.iter().cloned().chain(chosen_folder));
         // The folder counts too, because the pages of an atlas may be anywhere in its folder.
         let is_outside = |name| matches!(locate(self.folder(), &others, name), Ok(None));
-        let is_trusted = self.chosen_atlas().is_some_and(|chosen| chosen == name)
-            || (self.allows_any_rig && is_part_of_a_rig(name) && !is_url(name));
+        let is_trusted = self.chosen_atlas().is_some_and(|chosen| chosen == name);
         !is_trusted && (is_url(name) || is_outside(name) || is_outside(folder_of(name)))
     }
 
     /// Whether a `src` is known to lead to nothing that may be read. Without a disk, or for a URL, it is not known.
-    ///
-    /// Only a host that allows any rig is told which files are there outside the folders.
     pub(super) fn lacks_asset(&self, source: &str) -> bool {
         let is_on_disk =
             self.on_disk().is_some() && !is_url(source) && self.given.iter().all(|(given, _)| given != source);
         let is_missing = || !self.path_of(&super::with_slashes(source)).is_file();
-        is_on_disk && (is_missing() || (!self.allows_any_rig && self.is_out_of_bounds(source)))
+        is_on_disk && (is_missing() || self.is_out_of_bounds(source))
     }
 
     /// The files in the same folder as this one, in order of name.
@@ -108,12 +103,6 @@ impl<'a> Files<'a> {
     fn folder(&self) -> &Path {
         self.on_disk().and_then(Path::parent).unwrap_or(Path::new(""))
     }
-}
-
-/// By its name, so that no other file's lines can end up in a message.
-fn is_part_of_a_rig(name: &str) -> bool {
-    let endings = [".skel", ".skel.bytes", ".json", ".spine-json", ".atlas", ".atlas.txt", ".png"];
-    endings.iter().any(|ending| strip_ending(name, ending).is_some())
 }
 
 /// A name without this ending, in upper or lower case.

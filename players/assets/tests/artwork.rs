@@ -146,7 +146,8 @@ fn a_rigs_pages_load_from_outside_the_folder_but_other_images_there_do_not() {
     let path = root.path().join("game/robot.obone");
     fs::write(&path, r#"{"format": "openbone", "rig": {"spine": "../art/robot.json"}}"#).unwrap();
 
-    let rig = Artwork::load(&Document::loader().allow_any_rig().open(&path).unwrap(), &Files::beside(&path));
+    let rig =
+        Artwork::load(&Document::loader().allow(root.path().join("art")).open(&path).unwrap(), &Files::beside(&path));
     assert_eq!((rig.textures().len(), rig.warnings().len()), (1, 0));
     let other = Artwork::load(&showing(&[("private.png", "../art/private.png")]), &Files::beside(&path));
     assert!(matches!(other.warnings()[0].error, AssetError::Outside(_)));

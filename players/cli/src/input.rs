@@ -21,12 +21,9 @@ pub(crate) struct Loading {
     /// A Spine export's atlas [default: the one beside it]
     #[arg(long, value_name = "FILE")]
     pub atlas: Option<PathBuf>,
-    /// Also let the document read assets from this folder; may be repeated [default: only its own]
+    /// Also let the document read assets or a rig from this folder; may be repeated [default: only its own]
     #[arg(long, value_name = "DIR")]
     pub assets: Vec<PathBuf>,
-    /// Hold a document's Spine rig to those folders too, for documents that you do not trust
-    #[arg(long)]
-    pub confine: bool,
     /// Change a limit, as in file_bytes=1e9; may be repeated
     #[arg(long, value_name = "NAME=N", value_parser = limit)]
     limit: Vec<(String, f64)>,
@@ -61,8 +58,7 @@ impl Loading {
 
     pub(crate) fn loader(&self) -> Loader<'static> {
         let loader = self.assets.iter().fold(Document::loader().limits(self.limits()), Loader::allow);
-        let loader = self.atlas.iter().fold(loader, Loader::atlas);
-        if self.confine { loader } else { loader.allow_any_rig() }
+        self.atlas.iter().fold(loader, Loader::atlas)
     }
 
     /// Loads a document, and tells of its warnings.

@@ -57,6 +57,13 @@ impl Arguments {
             Err(error) if error.kind() == io::ErrorKind::AlreadyExists => {}
             Err(error) => tell("warning", format_args!("{}: cannot be written: {error}", schema.display())),
         }
+        let options = export.map(|export| export.options_to_load(folder)).transpose()?.unwrap_or_default();
+        if !options.is_empty() {
+            let command = format!("ossein play {}{options}", shell_word(&self.output));
+            let advice =
+                "a program allows it with `Loader::allow`. A document beside the export or above it needs neither";
+            tell("warning", format_args!("the rig is outside the document's folder, so run `{command}`; {advice}"));
+        }
         Ok(Status::Success)
     }
 }
@@ -75,16 +82,31 @@ impl<'a> Export<'a> {
         Ok(Self { path, rig })
     }
 
+    fn atlas(&self) -> Option<PathBuf> {
+        self.rig.atlas().map(|atlas| self.path.with_file_name("").join(atlas))
+    }
+
+    /// The options without which a document in this folder may not read the export and its atlas.
+    fn options_to_load(&self, folder: &Path) -> io::Result<String> {
+        let (mut allowed, mut options) = (vec![folder.canonicalize()?], String::new());
+        for file in [Some(self.path.into()), self.atlas()].into_iter().flatten() {
+            // A link needs both its own folder and that of its target.
+            for needed in [folder_of(&file), folder_of(&file.canonicalize()?)] {
+                let real = needed.canonicalize()?;
+                if !allowed.iter().any(|each| real.starts_with(each)) {
+                    options += &format!(" --assets {}", shell_word(needed));
+                    allowed.push(real);
+                }
+            }
+        }
+        Ok(options)
+    }
+
     /// A document for this folder, with a looping state and a trigger for each animation.
     fn document(&self, name: Json, folder: &Path) -> anyhow::Result<Json> {
         let mut rig = json!({"spine": relative_path(self.path, folder)?});
-        if let Some(atlas) = self.rig.atlas() {
-            let atlas = relative_path(&folder_of(self.path).join(atlas), folder)?;
-            if atlas.starts_with("../") {
-                let advice = "a program that loads it must allow that folder, with `Loader::allow`";
-                tell("warning", format_args!("{atlas} is outside the new document's folder: {advice}"));
-            }
-            rig["atlas"] = atlas.into();
+        if let Some(atlas) = self.atlas() {
+            rig["atlas"] = relative_path(&atlas, folder)?.into();
         }
         let each = |write: fn(&str) -> Json| Vec::from_iter(self.rig.animations().map(|each| write(each.name)));
         Ok(json!({
@@ -114,6 +136,12 @@ impl<'a> Export<'a> {
         let moving = || self.rig.animations().min_by_key(|each| each.duration == 0.0);
         Some(idle.min_by_key(|each| each.name.len()).or_else(moving)?.name)
     }
+}
+
+fn shell_word(path: &Path) -> String {
+    let text = path.to_string_lossy();
+    let is_plain = text.chars().all(|character| character.is_alphanumeric() || "-_./\\:".contains(character));
+    if is_plain { text.into() } else { format!("\"{text}\"") }
 }
 
 fn folder_of(file: &Path) -> &Path {

@@ -30,18 +30,27 @@ fn a_refusal_names_the_option_that_lifts_it() {
 
 #[cfg(feature = "spine")]
 #[test]
-fn a_confined_document_needs_the_folder_of_its_rig_allowed() {
+fn a_document_needs_the_folder_of_its_rig_allowed() {
     let root = tempfile::tempdir().unwrap();
     ["art", "game"].iter().for_each(|folder| fs::create_dir(root.path().join(folder)).unwrap());
     for name in ["robot.json", "robot.atlas", "robot.png"] {
         fs::copy(Path::new(EXAMPLES).join("robot").join(name), root.path().join("art").join(name)).unwrap();
     }
-    let document = r#"{"format": "openbone", "rig": {"spine": "../art/robot.json"}}"#;
-    fs::write(root.path().join("game/hero.obone"), document).unwrap();
-    let outcomes = ["", " --confine", " --confine --assets art"]
-        .map(|options| run(&root, &format!("play game/hero.obone --for 0 --size 16 --png hero.png{options}")));
-    assert!(outcomes[1].0 == 2 && outcomes[1].1.contains("outside the document's folder"), "{outcomes:?}");
-    assert_eq!([&outcomes[0], &outcomes[2]], [&(0, String::new()); 2]);
+    assert_eq!(run(&root, "new above.obone --from art/robot.json"), (0, String::new()));
+    let (status, advice) = run(&root, "new game/hero.obone --from art/robot.json");
+    assert!(status == 0 && advice.contains("`ossein play game/hero.obone --assets art`"), "{advice}");
+
+    let play = |options| run(&root, &format!("play game/hero.obone --for 0 --size 16 --png hero.png{options}"));
+    let (status, error) = play("");
+    assert!(status == 2 && error.contains("outside the document's folder") && error.contains("--assets"), "{error}");
+    assert_eq!(play(" --assets art"), (0, String::new()));
+
+    let statuses = ["", "assets ../art"].map(|options| {
+        let scenario = format!("load hero.obone {options}\nexpect state idle\n");
+        fs::write(root.path().join("game/hero.scenario"), scenario).unwrap();
+        run(&root, "test game/hero.scenario").0
+    });
+    assert!(statuses[0] != 0 && statuses[1] == 0, "{statuses:?}");
 }
 
 #[test]

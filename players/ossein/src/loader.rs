@@ -67,12 +67,6 @@ impl<'a> Loader<'a> {
         self
     }
 
-    /// Lets a rig and its atlas lie anywhere, if they have Spine's extensions. That suits a tool for one's own files.
-    pub fn allow_any_rig(mut self) -> Self {
-        self.files.allows_any_rig = true;
-        self
-    }
-
     /// Hands over a file, under its path relative to the document, with `/` between folders.
     pub fn file(mut self, name: impl Into<String>, bytes: &'a [u8]) -> Self {
         self.files.given.push((name.into(), bytes));

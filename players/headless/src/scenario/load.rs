@@ -85,11 +85,11 @@ impl Load {
         let mut limits = self.limits.clone();
         limits.script_clock = None;
         let (path, atlas) = (folder.join(&self.document), self.atlas.as_ref().map(|atlas| folder.join(atlas)));
-        let loader = atlas.iter().fold(Document::loader().limits(limits).allow_any_rig(), Loader::atlas);
-        let document = loader.open(&path).map_err(Failure::unloadable)?;
-
         let atlas_folder = atlas.as_deref().and_then(Path::parent).map(PathBuf::from);
-        let asset_folders = self.asset_folders.iter().map(|each| folder.join(each)).chain(atlas_folder).collect();
+        let asset_folders = Vec::from_iter(self.asset_folders.iter().map(|each| folder.join(each)).chain(atlas_folder));
+
+        let loader = asset_folders.iter().fold(Document::loader().limits(limits), Loader::allow);
+        let document = atlas.iter().fold(loader, Loader::atlas).open(&path).map_err(Failure::unloadable)?;
         Ok((self.builder(&document)?, Origin { document: path, asset_folders }))
     }
 

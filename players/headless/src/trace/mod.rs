@@ -80,7 +80,7 @@ impl Trace {
         let parsed = serde_json::from_str(text).and_then(|json| Ok((json, serde_json::from_str::<Plan>(text)?)));
         let (json, plan) = parsed.map_err(|error| unusable(format!("is not a trace: {error}")))?;
         let beside = |name: &String| path.with_file_name("").join(name);
-        let loader = plan.atlas.iter().map(beside).fold(loader.limits(limits).allow_any_rig(), Loader::atlas);
+        let loader = plan.atlas.iter().map(beside).fold(loader.limits(limits), Loader::atlas);
         let document = load(loader, beside(&plan.document))?;
         Ok(Self { path: path.into(), json, plan, document })
     }
