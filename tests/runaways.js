@@ -123,6 +123,15 @@ const a = Array(250).fill(1.2345678901234567e-300) § for (;;) Object.groupBy(a,
 const s = new Set(Array.from({ length: 250 }, (_, i) => (i + 1) * 1.2345678901234567e-300)) § for (;;) s.forEach(String)
 const x = 1.2345678901234567e-300, o = {}; o.__defineSetter__('a', parseFloat) § for (;;) o.a = o.a = o.a = o.a = o.a = o.a = x
 const a = new Uint8Array(4e4); Object.defineProperty(a, 'length', { value: 4e4 }) § for (;;) [].fill.call(a, '1.2345678901234567e-300')
+const s = '1.2345678901234567e-300', from = Array(1e4).fill(s), to = new Uint8Array(1e4) § for (;;) Object.assign(to, from)
+const to = new Uint8Array(1), s = '1.2345678901234567e-300' § for (;;) to[0] = to[0] = to[0] = to[0] = to[0] = s
+const x = 1.2345678901234567e-300; Object.prototype.f = ''.trim § for (;;) x.f(), x.f(), x.f(), x.f(), x.f(), x.f()
+const x = 1.2345678901234567e-300 § for (;;) parseFloat(x), parseFloat(x), parseFloat(x), parseFloat(x)
+const x = 1.2345678901234567e-300; let s § for (;;) s = '' + x, s = x + '', s = `${x}`, s = '', s += x
+for (;;) String(1.2345678901234567e-300), String(1.2345678901234567e-300), String(1.2345678901234567e-300)
+for (;;) JSON.parse('[1e-300,1e-300,1e-300,1e-300,1e-300,1e-300,1e-300,1e-300,1e-300,1e-300,1e-300,1e-300]')
+const a = Array(500).fill(0) § for (;;) a.map((_, i) => i * 7919 % 500).sort(() => '1.2345678901234567e-300')
+const o = {} § for (let i = 9999; ; i++) o[i * i * i * i * i * i], o[i * i * i * i * i * i], o[0 - i], o[0 - i]
 for (;;) (5e-324).toString(3)
 for (;;) (1e-300).toPrecision(100)
 const x = 1e308, y = 1.1e-308 § for (;;) x%y%y%y, x%y, x%y, x%y, x%y, x%y, x%y, x%y
@@ -158,7 +167,7 @@ Object.setPrototypeOf({}, {}) // cannot be changed
 const o = deep() § for (;;) o.a, o.a, o.a, o.a, o.a, o.a, o.a, o.a
 const a = []; for (let i = 0; i < 15e3; i++) a[i * 2] = 0 § for (;;) a.length = 2e9, a.length = 1e9
 const a = [], k = 'length'; for (let i = 0; i < 15e3; i++) a[i * 2] = 0 § for (;;) [a[k], a[k]] = [2e9, 1e9]
-const o = {}; for (let i = 0; i < 15e3; i++) o[Symbol()] = 0 § for (;;) for (const k in o);
+const o = {}; for (let i = 0; i < 9e3; i++) o[Symbol()] = 0 § for (;;) for (const k in o);
 const o = {}; for (let i = 0; i < 15e3; i++) o[i * 2] = 0 § for (;;) for (const k in o) break
 const o = {}; for (let i = 0; i < 240; i++) o[i * 2] = 0 § for (;;) for (const k in o) break
 const o = {}; for (let i = 0; i < 15e3; i++) o[i * 2] = 0 § for (;;) { const { ...rest } = o }

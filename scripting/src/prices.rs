@@ -1,6 +1,6 @@
 //! What each kind of work costs, in steps.
 //!
-//! A step is one token of source code, run once. The prices are set so that no step takes much over 150 ns on the
+//! A step is one token of source code, run once. The prices are set so that no step takes much over 45 ns on the
 //! machine of `docs/performance.md`; an ordinary one takes about one. `tests/benches/stalls.rs` measures that.
 
 use crate::source::Cost;
@@ -14,11 +14,13 @@ pub(crate) const PROPERTY: u64 = 2;
 pub(crate) const CLOSURE: u64 = 8;
 pub(crate) const CLASS: u64 = 32;
 /// A place where a number may be written out. One with a huge exponent takes microseconds.
-pub(crate) const NUMBER_TO_TEXT: u64 = 28;
+pub(crate) const NUMBER_TO_TEXT: u64 = 80;
+/// The same for a number that is known to be whole.
+pub(crate) const INTEGER_TO_TEXT: u64 = 4;
 /// A place where such a number may be read from a string.
-pub(crate) const TEXT_TO_NUMBER: u64 = 16;
+pub(crate) const TEXT_TO_NUMBER: u64 = 52;
 /// Spreading as much as fits in a block that the meter does not count.
-pub(crate) const SPREAD: u64 = 128;
+pub(crate) const SPREAD: u64 = 256;
 /// The same for listing keys, along all the prototypes.
 pub(crate) const FOR_IN: Cost = Cost { steps: 256, scans: 4 };
 pub(crate) const TOKENS_SET_UP_IN_A_STEP: u64 = 8;
@@ -41,7 +43,7 @@ pub(crate) const ELEMENT: u64 = 4;
 /// A built-in's visit to a property.
 pub(crate) const KEY: u64 = 8;
 /// Writing a number to a hundred places.
-pub(crate) const FORMAT: u64 = 128;
+pub(crate) const FORMAT: u64 = 256;
 
 /// Any step may read a string to its end, so all count once more for each this many characters in the longest.
 pub(crate) const CHARACTERS_IN_A_STEP: u64 = 128;
@@ -62,7 +64,7 @@ pub(crate) fn searching(characters: u64, wanted_characters: u64) -> u64 {
 
 /// An exception, whose trace searches the table of lines for each of ten frames.
 pub(crate) fn exception(tokens: u64) -> Cost {
-    Cost { steps: 64 + tokens / 4, scans: 1 }
+    Cost { steps: 128 + tokens / 4, scans: 1 }
 }
 
 /// A regular expression, or what in it is not allowed. Folding the case of a class goes through much of Unicode.
@@ -80,7 +82,7 @@ pub(crate) fn compiling_pattern(pattern: &str) -> Result<u64, &'static str> {
 /// pattern, and through the whole subject for each backreference.
 pub(crate) fn matching(pattern: &str, subject_characters: u64) -> u64 {
     let references = escapes(pattern).filter(|escape| matches!(escape, [b'1'..=b'9' | b'k', ..])).count() as u64;
-    1536 + 128 * ((pattern.len() as u64).saturating_sub(8) + references.min(1) * subject_characters)
+    3072 + 128 * ((pattern.len() as u64).saturating_sub(8) + references.min(1) * subject_characters)
 }
 
 /// What follows each backslash.

@@ -34,3 +34,5 @@ class E extends Error {} class L extends Array {}; [`${new E('m')}`, new E insta
 [Math.max.apply(null, new Float32Array([1, 3, 2])), String.fromCharCode.apply(null, Uint8Array.of(104, 105))] // [3,"hi"]
 [010.toFixed(1), 09.5, 0.5, 00 + 1] // ["8.0",9.5,0.5,1]
 const k = Symbol(), o = Object.create({ up: 1 }, { a: { value: 2, enumerable: true }, 0: { get: () => 3 }, [k]: { value: 4 } }); Object.defineProperties(o, { ['__proto__']: { value: 5 }, f: { value: Math.abs } }); Object.defineProperty(o, 'me', Object.create({ get: o.valueOf })); o.__defineGetter__('g', () => 6); [o, o.up, o[0], o[k], o.__proto__, o.f === Math.abs, o.me === o, Object.create(null)] // [{"a":2,"g":6},1,3,4,5,true,true,{}]
+function* g() { 'use strict'; yield typeof this }; [...g(), ...g.call(1)] // ["undefined","number"]
+const a = [], t = new Uint8Array(2); for (let i = 0; i < 2; i++) { a[i] = i + i * 2; t[i] += '7'; for (let j = 0; j < 1; j++) a.push(j += 'x') }; [a, ...t] // [[0,3,"0x"],7,7]

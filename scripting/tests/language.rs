@@ -35,24 +35,32 @@ fn lines_keep_their_numbers() {
     for line_break in ["\n", "\r\n"] {
         let code = ["/* 1", "2 */ let a = `", "3 ${1}`; for (;;) {", "a += a.b.c }"].join(line_break);
         assert_eq!(load_fault(&code).line, Some(4));
+        for lines in [["if (1)", "missing()"], ["[0]", ".map(missing)"], ["1", "+ missing"], ["{}", "missing"]] {
+            assert_eq!(load_fault(&lines.join(line_break)).line, Some(2), "{lines:?}");
+        }
     }
 }
 
 #[test]
 fn code_cannot_hide_from_the_rewriting() {
     // To an engine, `<!--` starts a comment, and so the backtick does not start a template.
-    assert!(heard("let a = 1; a <!--a, `\nob.log('hidden') //`").is_empty());
+    for code in ["let a = 1; a <!--a, `\nob.log('hidden') //`", "let a\n--> `\nob.log('hidden') //`", "--> a"] {
+        assert_eq!(load_fault(code).message, "SyntaxError: an HTML comment is not available in a script");
+    }
     assert!(heard("// \u{2029}`\nob.log('hidden') //`").is_empty());
 }
 
 #[test]
 fn let_is_never_a_name() {
+    const MISPLACED_LET: &str = "SyntaxError: `let` can only declare names, in a block or in the head of a loop";
     // To the rewriting, each of these blocks would be a pattern with a method called `with`.
     for start in ["if (0)", "if (1); else", "label:"] {
         let fault = load_fault(&format!("{start} let\n{{ with (Math) {{ ob.log(PI) }} }}"));
-        assert_eq!(fault.message, "SyntaxError: unexpected 'let'", "{start}");
+        assert_eq!(fault.message, MISPLACED_LET, "{start}");
     }
-    assert_eq!(load_fault("var of = [{}]; for (let in of[0]);").message, "SyntaxError: unexpected 'in'");
+    assert_eq!(load_fault("var of = [{}]; for (let in of[0]);").message, MISPLACED_LET);
+    // To the rewriting, this declares `do`. With its line break, it would be a loop whose turns are not paid for.
+    assert!(load_fault("var let; let\ndo\nwhile (ob.log('turn'));").message.starts_with("SyntaxError"));
     assert_eq!(heard("if (1) { let\n{ a } = { a: 1 }; ob.log(a) }"), ["1"]);
 }
 

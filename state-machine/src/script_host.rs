@@ -52,6 +52,8 @@ pub struct FrameBudget {
     pub started: Option<Duration>,
     /// What the size of the document adds to the price of a call to `ob`.
     pub extra_ob_steps: u64,
+    /// Whether the script that is about to run has overrun before.
+    pub has_overrun: bool,
 }
 
 /// How far past a limit a script went.

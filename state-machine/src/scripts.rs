@@ -83,7 +83,7 @@ impl Instance {
 impl World<'_, '_> {
     /// Runs the script if it may run, books what it spent, and reports how it failed.
     fn account<R>(&mut self, hook: Option<&str>, run: impl FnOnce(&mut Self) -> Result<R, ScriptFault>) -> Option<R> {
-        let accounts = &self.context.shared.accounts;
+        let accounts = &mut self.context.shared.accounts;
         if accounts.is_suspended(self.script) {
             return None;
         }
@@ -91,6 +91,7 @@ impl World<'_, '_> {
             self.context.outlet.notices.count_dropped();
             return None;
         }
+        accounts.frame.has_overrun = accounts.overruns[self.script] > 0;
         let before = accounts.frame.spent_steps;
         let result = run(self);
         let accounts = &mut self.context.shared.accounts;

@@ -1,7 +1,7 @@
 //! How long the scripts of `runaways.js` stall a frame, with the backstop clock and with the counted budgets alone.
 //!
-//! `cargo bench -p ossein-tests --bench stalls` prints the longest frame of each in ms, worst last. The times are this
-//! thread's CPU time, as is the clock, so that a busy machine changes nothing.
+//! `cargo bench -p ossein-tests --bench stalls` prints the longest frame of each in ms, worst last, and how many of its
+//! frames took over 100 ms. The times are this thread's CPU time, as is the clock, so that a busy machine changes little.
 
 #![allow(clippy::print_stdout, reason = "it is the result")]
 
@@ -9,23 +9,36 @@ use std::time::Duration;
 
 use cpu_time::ThreadTime;
 use ossein::{Document, Limits, Player};
-use ossein_tests::{Draft, runaways};
+use ossein_tests::{Draft, Runaway, runaways};
 
-/// Enough for any script to be suspended.
+/// Enough for any one script to be suspended.
 const FRAMES: usize = 4;
+
+const STALL_MS: f64 = 100.0;
+
+/// The dearest steps that are known, which the prices do not cover: a typed array converts a key three times.
+const DEVISED: [&str; 3] = [
+    "const x = 1.2345678901234567e-300, a = new Uint8Array(1) § for (;;) a[x], a[x], a[x], a[x], a[x], a[x], a[x]",
+    "const x = 1.2345678901234567e-300, a = new Uint8Array(1) § for (;;) x in a, x in a, x in a, x in a, x in a",
+    "const x = 1.2345678901234567e-300, a = new Uint8Array(1); \
+    onEvent = () => { for (let i = 0; i < 99; i++) a[x], a[x], a[x] } § for (let i = 0; i < 256; i++) ob.emit('e')",
+];
+
+/// The longest frame in ms, and the number of frames that were stalls.
+type Stalls = (f64, usize);
 
 fn cpu_time() -> Duration {
     ThreadTime::now().as_duration()
 }
 
-/// The longest frame in ms, the first included, with the clock and without.
-fn stalls(draft: &Draft) -> [f64; 2] {
+/// With the clock and without. Making the player counts as a frame.
+fn stalls(draft: &Draft, frames: usize) -> [Stalls; 2] {
     [Some(cpu_time as fn() -> Duration), None].map(|clock| {
         let mut limits = Limits::default();
         limits.script_clock = clock;
         let document = Document::loader().limits(limits).load(draft.text().as_bytes()).unwrap();
         let mut player: Option<Player> = None;
-        let frames = (0..=FRAMES).map(|_| {
+        let frames = (0..=frames).map(|_| {
             let started = cpu_time();
             match &mut player {
                 Some(player) => player.advance(0.25),
@@ -33,7 +46,7 @@ fn stalls(draft: &Draft) -> [f64; 2] {
             }
             (cpu_time() - started).as_secs_f64() * 1e3
         });
-        frames.fold(0.0, f64::max)
+        frames.fold((0.0_f64, 0), |(longest, count), ms| (longest.max(ms), count + usize::from(ms > STALL_MS)))
     })
 }
 
@@ -61,17 +74,28 @@ fn crowd(code: &str) -> Draft {
     (0..64).fold(Draft::default(), |draft, index| draft.script(&format!("wild {index}"), code))
 }
 
-fn main() {
-    let worst_last = |rows: &mut Vec<([f64; 2], String)>| rows.sort_by(|a, b| a.0[1].total_cmp(&b.0[1]));
-    let mut rows = Vec::from_iter(runaways().map(|runaway| (stalls(&runaway.draft()), runaway.code.to_owned())));
-    worst_last(&mut rows);
-    let crowds = rows.iter().rev().take(6).map(|(_, code)| (stalls(&crowd(code)), format!("64 of: {code}")));
-    rows.extend(Vec::from_iter(crowds));
-    rows.extend(compilers().into_iter().map(|(name, draft)| (stalls(&draft), name)));
-    worst_last(&mut rows);
+type Row = ([Stalls; 2], String);
 
-    println!("  clock  counts  script");
-    rows.iter().for_each(|([timed, counted], code)| println!("{timed:7.1} {counted:7.1}  {code:.120}"));
-    let [timed, counted] = [0, 1].map(|column| rows.iter().map(|row| row.0[column]).fold(0.0, f64::max));
-    println!("{timed:7.1} {counted:7.1}  the worst of {}", rows.len());
+/// Prints the rows worst last, and returns them so.
+fn print(title: &str, rows: impl Iterator<Item = Row>) -> Vec<Row> {
+    let mut rows = Vec::from_iter(rows);
+    rows.sort_by(|a, b| a.0[1].0.total_cmp(&b.0[1].0));
+    let worst = [0, 1].map(|column| {
+        let all = rows.iter().map(|row| row.0[column]);
+        all.fold((0.0_f64, 0), |worst, each| (worst.0.max(each.0), worst.1.max(each.1)))
+    });
+    println!("\n  clock stalls  counts stalls  {title}");
+    for ([timed, counted], code) in rows.iter().chain([&(worst, format!("the worst of these {}", rows.len()))]) {
+        println!("{:7.1} {:6} {:7.1} {:6}  {code:.120}", timed.0, timed.1, counted.0, counted.1);
+    }
+    rows
+}
+
+fn main() {
+    let alone = |runaway: Runaway| (stalls(&runaway.draft(), FRAMES), runaway.code.to_owned());
+    let table = print("Runaways", runaways().map(alone));
+    print("Slow to compile", compilers().into_iter().map(|(name, draft)| (stalls(&draft, FRAMES), name)));
+    let devised = print("The worst devised", DEVISED.map(|code| Runaway { code, error: None }).into_iter().map(alone));
+    let worst = table.iter().rev().take(2).chain(devised.last());
+    print("64 such scripts at once", worst.map(|(_, code)| (stalls(&crowd(code), 16 * FRAMES), code.clone())));
 }

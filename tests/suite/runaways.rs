@@ -87,6 +87,15 @@ fn a_suspended_script_is_not_loaded_again_by_its_state() {
 }
 
 #[test]
+fn with_no_clock_only_the_first_overrun_gets_the_whole_budget() {
+    let code = "let turns = 0; function onUpdate(dt) { if (dt) { ob.log(turns); for (turns = 0; ; turns++); } }";
+    let mut player = start(&Draft::default().script("wild", code), |limits| limits.script_call_steps = 400_000);
+    steps(&mut player, 4, 0.25);
+    let turns = Vec::from_iter(heard(&mut player, &["log"]).iter().map(|line| line[4..].parse::<u32>().unwrap()));
+    assert!(matches!(turns[..], [0, first, second] if second > 100 && second <= first / 4), "{turns:?}");
+}
+
+#[test]
 fn the_script_that_uses_up_a_frame_in_many_calls_is_the_one_suspended() {
     let hog = "function onUpdate(dt) { for (let i = 0; dt && i < 200; i++) ob.emit('e') }
                function onEvent() { for (let i = 0; i < 100; i++); }";

@@ -214,7 +214,7 @@ fn scripts_are_limited_by_count_and_not_by_the_clock() {
         Rehearsal::open(path).unwrap().run("")
     };
     // Within its steps, but far over the 16 ms that a call gets by the clock.
-    run("for (let i = 0; i < 2e4; i++) String(1.2345678901234567e-300)").unwrap();
+    run("for (let i = 0; i < 15e3; i++) String(1.2345678901234567e-300)").unwrap();
     assert_says(&run("for (;;);").unwrap_err(), "onStart");
 }
 

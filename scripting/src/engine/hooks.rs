@@ -9,6 +9,7 @@ use rquickjs::{Ctx, Error, Result, Value, qjs};
 
 use super::{own, raw, runtime};
 use crate::meter::{Meter, Payment, Stop};
+use crate::prices;
 
 type Hook = unsafe extern "C" fn(
     *mut qjs::JSContext,
@@ -27,9 +28,9 @@ const TRACE_FRAMES: i32 = 10;
 pub(crate) enum Metering {
     /// Pays for some steps, and for some scans if there is a second argument.
     Pay,
-    /// Returns a value, and notes its length if it is a string.
+    /// Returns a value, and if it is a string, notes its length and pays for a number that it may have been made of.
     Text,
-    /// The same for the key of an assignment, which pays for a scan if it may be `length`.
+    /// Notes the length of the key of an assignment, and pays for a scan if it may be `length`.
     Key,
     /// Pays for an exception, and returns the depth of its trace.
     Trace,
@@ -138,7 +139,9 @@ unsafe extern "C" fn text(
     meter: *mut c_void,
 ) -> qjs::JSValue {
     // SAFETY: see `metering`.
-    unsafe { measured(ctx, &*meter.cast(), *arguments, |_| Ok(())) }
+    let meter = unsafe { &*meter.cast::<Meter>() };
+    // SAFETY: likewise.
+    unsafe { measured(ctx, meter, *arguments, |_| meter.pay_flat(prices::NUMBER_TO_TEXT)) }
 }
 
 unsafe extern "C" fn key(

@@ -139,7 +139,9 @@ fn inherited<'js>(value: &Value<'js>, key: PredefinedAtom) -> Result<Own<'js>> {
 }
 
 fn sorting_steps(guard: &Guard<'_, '_>, length: u64) -> u64 {
-    prices::NUMBER_TO_TEXT + (2 + guard.callback_steps()) * u64::from(length.max(1).ilog2())
+    // What a comparison returns is made a number. Its call pays for the rest of that.
+    let comparison = if guard.call.argument(0).is_undefined() { 2 } else { prices::TEXT_TO_NUMBER / 2 };
+    prices::NUMBER_TO_TEXT + (comparison + guard.callback_steps()) * u64::from(length.max(1).ilog2())
 }
 
 pub(super) fn visit<'js>(guard: &Guard<'_, 'js>) -> Result<Value<'js>> {

@@ -85,6 +85,14 @@ const GUARDED: &[(&str, Rule, &str)] = &[
     (SET_ITERATORS, objects::scan, "next"),
     (GENERATORS, objects::resume, "next return throw"),
     ("String.prototype", texts::measure, "concat padEnd padStart repeat"),
+    (
+        "String.prototype",
+        texts::convert_this,
+        "@iterator at charAt charCodeAt codePointAt endsWith isWellFormed slice startsWith substr substring \
+        toWellFormed trim trimEnd trimLeft trimRight trimStart",
+    ),
+    ("globalThis", arrays::convert, "parseFloat"),
+    ("Number", arrays::convert, "parseFloat"),
     ("String.prototype", texts::transform, "toLocaleLowerCase toLocaleUpperCase toLowerCase toUpperCase"),
     ("String.prototype", texts::normalize, "localeCompare normalize"),
     ("String.prototype", texts::search, "includes indexOf lastIndexOf"),
@@ -280,8 +288,14 @@ impl<'js> Guard<'_, 'js> {
         self.realm.measure(&result).map(|()| result)
     }
 
+    /// Pays for making a string of a value.
+    fn pay_for_text(&self, value: &Value<'js>) -> Result<()> {
+        if value.is_string() { Ok(()) } else { self.pay_flat(prices::NUMBER_TO_TEXT) }
+    }
+
     /// The value as a string, and its length. A built-in that converted it again might get another.
     fn text(&self, value: &Value<'js>) -> Result<(Value<'js>, u64)> {
+        self.pay_for_text(value)?;
         let text = self.measured(value.get::<Coerced<String>>()?.0.into_value())?;
         let length = engine::intrinsic_length(&text).unwrap_or_default();
         Ok((text, length))

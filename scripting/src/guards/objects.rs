@@ -11,6 +11,9 @@ use crate::prices;
 /// The most prototypes above one that a script makes. Any property that is missing is looked for in all of them.
 const MAX_PROTOTYPES: usize = 16;
 
+/// A typed array makes a number of the key and writes that out again, and makes a number of the value.
+const STORED_KEY: u64 = prices::KEY + prices::NUMBER_TO_TEXT + 2 * prices::TEXT_TO_NUMBER;
+
 /// Passes on a value that has few enough prototypes. No object's can be changed, so that stays true.
 pub(crate) fn check_lineage(value: Value<'_>) -> Result<Value<'_>> {
     let prototypes = std::iter::successors(value.as_object().and_then(Object::get_prototype), Object::get_prototype);
@@ -69,7 +72,7 @@ impl<'js> Guard<'_, 'js> {
 
     /// The same for an object of descriptors.
     fn descriptors(&self, descriptors: Value<'js>) -> Result<Value<'js>> {
-        self.pay_for_keys(&descriptors)?;
+        self.pay_for_keys(&descriptors, STORED_KEY)?;
         let Some(original) = descriptors.as_object() else { return Ok(descriptors) };
         let copy = Object::new_proto(self.call.ctx.clone(), None)?;
         for key in original.own_keys::<Atom>(Filter::new().string().symbol().enum_only()) {
@@ -79,12 +82,12 @@ impl<'js> Guard<'_, 'js> {
         Ok(copy.into_value())
     }
 
-    fn pay_for_keys(&self, value: &Value<'js>) -> Result<()> {
+    fn pay_for_keys(&self, value: &Value<'js>, steps_each: u64) -> Result<()> {
         self.pay_scan()?;
         // Listing a key for each element is work too.
         let elements = engine::typed_length(value)?.or(engine::intrinsic_length(value).filter(|_| value.is_string()));
-        self.pay(elements.unwrap_or_default() * prices::KEY)?;
-        self.pay(value.as_object().map_or(Ok(0), engine::key_count)? * prices::KEY)
+        self.pay(elements.unwrap_or_default() * steps_each)?;
+        self.pay(value.as_object().map_or(Ok(0), engine::key_count)? * steps_each)
     }
 }
 
@@ -101,7 +104,7 @@ pub(super) fn visit_entries<'js>(guard: &Guard<'_, 'js>) -> Result<Value<'js>> {
 
 pub(super) fn group<'js>(guard: &Guard<'_, 'js>) -> Result<Value<'js>> {
     let groups = guard.forward_with(&guard.call.this(), [&guard.call.argument(0), &guard.callback(1)?])?;
-    guard.pay_for_keys(&groups).map(|()| groups)
+    guard.pay_for_keys(&groups, prices::KEY).map(|()| groups)
 }
 
 pub(super) fn construct_map<'js>(guard: &Guard<'_, 'js>) -> Result<Value<'js>> {
@@ -116,7 +119,7 @@ pub(super) fn construct_set<'js>(guard: &Guard<'_, 'js>) -> Result<Value<'js>> {
 }
 
 pub(super) fn visit_keys<'js>(guard: &Guard<'_, 'js>) -> Result<Value<'js>> {
-    guard.call.arguments().take(2).try_for_each(|argument| guard.pay_for_keys(&argument))?;
+    guard.call.arguments().take(2).try_for_each(|argument| guard.pay_for_keys(&argument, prices::KEY))?;
     guard.call.forward()
 }
 
@@ -124,7 +127,7 @@ pub(super) fn visit_keys<'js>(guard: &Guard<'_, 'js>) -> Result<Value<'js>> {
 pub(super) fn assign<'js>(guard: &Guard<'_, 'js>) -> Result<Value<'js>> {
     let target = engine::to_object(&guard.call.argument(0))?.into_value();
     for source in guard.call.arguments().skip(1) {
-        guard.pay_for_keys(&source)?;
+        guard.pay_for_keys(&source, STORED_KEY)?;
         guard.forward_with(&target, [&target, &source])?;
     }
     Ok(target)

@@ -34,7 +34,7 @@ const BOUNDED: &[(&str, &str)] = &[
         "",
         "Boolean Error EvalError InternalError Number Object Object^ RangeError \
         ReferenceError String SuppressedError SyntaxError TypeError URIError \
-        Uint8ClampedArray^ isFinite isNaN parseFloat parseInt",
+        Uint8ClampedArray^ isFinite isNaN parseInt",
     ),
     ("Boolean.prototype", "toString valueOf"),
     ("Date", "UTC"),
@@ -62,11 +62,7 @@ const BOUNDED: &[(&str, &str)] = &[
     ("RegExp.prototype", "dotAll flags global hasIndices ignoreCase multiline sticky unicode unicodeSets"),
     ("Set", "@species"),
     ("Set.prototype", "add delete entries has size values"),
-    (
-        "String.prototype",
-        "@iterator at charAt charCodeAt codePointAt endsWith isWellFormed slice startsWith \
-        substr substring toString toWellFormed trim trimEnd trimStart valueOf",
-    ),
+    ("String.prototype", "toString valueOf"),
     ("StringIterator^", "next"),
     ("Symbol", "keyFor"),
     ("Symbol.prototype", "@toPrimitive description toString valueOf"),

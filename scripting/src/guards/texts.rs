@@ -7,15 +7,22 @@ use crate::{engine, prices};
 
 /// For what does a step's work, apart from the string that it makes.
 pub(super) fn measure<'js>(guard: &Guard<'_, 'js>) -> Result<Value<'js>> {
+    guard.pay_for_text(&guard.call.this())?;
     guard.pay(guard.call.arguments().len() as u64 * prices::NUMBER_TO_TEXT)?;
     let result = guard.measured(guard.call.forward()?)?;
     guard.pay_flat(engine::intrinsic_length(&result).unwrap_or_default() / 8).map(|()| result)
 }
 
+/// A call pays for converting its arguments, but not its `this`.
+pub(super) fn convert_this<'js>(guard: &Guard<'_, 'js>) -> Result<Value<'js>> {
+    guard.pay_for_text(&guard.call.this())?;
+    guard.call.forward()
+}
+
 pub(super) fn format<'js>(guard: &Guard<'_, 'js>) -> Result<Value<'js>> {
     guard.pay_flat(prices::FORMAT)?;
     let text = guard.measured(guard.call.forward()?)?;
-    guard.pay_flat(2 * engine::intrinsic_length(&text).unwrap_or_default()).map(|()| text)
+    guard.pay_flat(3 * engine::intrinsic_length(&text).unwrap_or_default()).map(|()| text)
 }
 
 pub(super) fn transform<'js>(guard: &Guard<'_, 'js>) -> Result<Value<'js>> {
@@ -43,6 +50,8 @@ pub(super) fn read<'js>(guard: &Guard<'_, 'js>) -> Result<Value<'js>> {
     let argument = guard.call.argument(0);
     let (text, length) = if argument.is_undefined() { (argument, 0) } else { guard.text(&argument)? };
     guard.pay(length)?;
+    // It may be all numbers.
+    guard.pay_flat(4 * length)?;
     guard.forward_with(&guard.call.this(), [&text, &guard.callback(1)?])
 }
 

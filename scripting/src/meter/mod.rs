@@ -21,10 +21,10 @@ use crate::prices;
 use crate::source::{Cost, Survey};
 
 /// The clock is read this often, so a call of an ordinary size is never at the mercy of a busy machine.
-const STEPS_BETWEEN_READINGS: u64 = 1 << 14;
+const STEPS_BETWEEN_READINGS: u64 = 1 << 15;
 
 /// The same goes for a frame of fewer steps than this.
-const UNTIMED_FRAME_STEPS: u64 = 1 << 18;
+const UNTIMED_FRAME_STEPS: u64 = 1 << 19;
 
 /// The branches and calls between two of the engine's polls.
 const POLL_EVENTS: u64 = 10_000;
@@ -59,6 +59,7 @@ pub(crate) struct Meter {
     task: Cell<Option<Task>>,
     allowance: Cell<u64>,
     extra_ob_steps: Cell<u64>,
+    is_on_probation: Cell<bool>,
     /// Each counts as many times as [`Self::weight`] says, even if it was paid while that was less.
     steps: Cell<u64>,
     /// For work whose size is known.
@@ -94,6 +95,8 @@ impl Meter {
     pub(crate) fn start(&self, task: Task, frame: &mut FrameBudget) {
         let left = self.limits.script_frame_steps.saturating_sub(frame.spent_steps);
         self.task.set(Some(task));
+        // With no clock to cut them short, each of a script's overruns could otherwise be a stall.
+        self.is_on_probation.set(frame.has_overrun && self.limits.script_clock.is_none());
         self.allowance.set(self.task_limits().0.min(left / 2));
         self.checkpoint.set(self.allowance.get().min(STEPS_BETWEEN_READINGS));
         self.heap_base.set(self.heap_bytes.get());
@@ -261,11 +264,8 @@ impl Meter {
             self.started.set(Some(started));
             let (taken, limit) = (now.saturating_sub(started), self.task_limits().1);
             if taken > limit {
-                return Err(self.stop(if taken / verdict::FAR_PAST_TIME > limit {
-                    Limit::TimeByFar
-                } else {
-                    Limit::Time
-                }));
+                let is_far = (taken - limit) / verdict::FAR_PAST_TIME > self.limits.script_call_time;
+                return Err(self.stop(if is_far { Limit::TimeByFar } else { Limit::Time }));
             }
         }
         self.checkpoint.set(self.allowance.get().min(self.spent().saturating_add(STEPS_BETWEEN_READINGS)));
@@ -280,9 +280,10 @@ impl Meter {
     }
 
     fn task_limits(&self) -> (u64, Duration) {
-        match self.task.get().unwrap_or_default() {
+        let (steps, time) = match self.task.get().unwrap_or_default() {
             Task::Load => (self.limits.script_load_steps, self.limits.script_load_time),
             Task::Call => (self.limits.script_call_steps, self.limits.script_call_time),
-        }
+        };
+        (if self.is_on_probation.get() { steps / verdict::PROBATION_DIVISOR } else { steps }, time)
     }
 }

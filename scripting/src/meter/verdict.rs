@@ -8,8 +8,11 @@ use super::{Meter, Task};
 /// A task that asks for this many times its budget at once gets no second chance.
 const FAR_PAST: u64 = 4;
 
-/// The same for its time, with more room for a busy machine.
-pub(super) const FAR_PAST_TIME: u32 = 8;
+/// Nor does one that is late by this many times the time of a call, which by default is before it has taken 100 ms.
+pub(super) const FAR_PAST_TIME: u32 = 3;
+
+/// What the steps of a script that has overrun are divided by, if there is no clock.
+pub(super) const PROBATION_DIVISOR: u64 = 4;
 
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) enum Limit {
@@ -47,7 +50,10 @@ impl Meter {
         let Limits { script_frame_steps, script_frame_time, script_string_characters, script_heap_bytes, .. } =
             self.limits;
         let (what, field) = match limit {
-            Limit::Steps | Limit::StepsByFar => (format!("the budget of {steps} steps"), format!("{task}_steps")),
+            Limit::Steps | Limit::StepsByFar => {
+                let cut = if self.is_on_probation.get() { ", a quarter since its first overrun" } else { "" };
+                (format!("the budget of {steps} steps{cut}"), format!("{task}_steps"))
+            }
             Limit::FrameSteps => (format!("its share of the frame's {script_frame_steps} steps"), "frame_steps".into()),
             Limit::Time | Limit::TimeByFar => (format!("the time limit of {time:?}"), format!("{task}_time")),
             Limit::FrameTime => (format!("the frame's time limit of {script_frame_time:?}"), "frame_time".into()),

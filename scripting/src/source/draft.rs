@@ -2,13 +2,14 @@
 
 use std::borrow::Cow;
 
-use super::tokens::{Token, count_lines};
+use super::tokens::{Kind, Token, count_lines};
 
 /// Only tokens are written out, with a space between them, so the engine sees no comment and cuts them as we did.
 #[derive(Default)]
 pub(super) struct Draft<'a> {
     tokens: Vec<Token<'a>>,
     additions: Vec<Addition>,
+    is_at_statement: bool,
 }
 
 /// Of two additions at one place, the later goes on the outside.
@@ -25,8 +26,17 @@ impl<'a> Draft<'a> {
         self.tokens.len()
     }
 
+    /// Notes that the next token starts a statement.
+    pub(super) fn start_statement(&mut self) {
+        self.is_at_statement = true;
+    }
+
+    /// A line break is put off to where it cannot end a statement, so the engine inserts no semicolon of its own.
     pub(super) fn push(&mut self, token: Token<'a>) {
-        self.tokens.push(token);
+        let is_open =
+            |last: &Token<'_>| last.kind == Kind::Punctuator && !matches!(last.text, ")" | "]" | "}" | "++" | "--");
+        let starts_line = std::mem::take(&mut self.is_at_statement) || self.tokens.last().is_some_and(is_open);
+        self.tokens.push(Token { starts_line, ..token });
     }
 
     pub(super) fn token(&self, index: usize) -> Token<'a> {
@@ -51,13 +61,16 @@ impl<'a> Draft<'a> {
         self.after(self.len() - 1, closing);
     }
 
-    /// The code, with each token on the line that it came from.
+    /// The code, with nearly every token on the line that it came from.
     pub(super) fn finish(mut self) -> String {
         self.additions.sort_unstable_by_key(|addition| (addition.token, addition.rank));
         let (mut additions, mut code, mut line) = (self.additions.iter().peekable(), String::new(), 1);
         for (index, token) in self.tokens.iter().enumerate() {
-            code.extend((line..token.line).map(|_| '\n'));
-            line = token.line + count_lines(token.text);
+            if token.starts_line {
+                code.extend((line..token.line).map(|_| '\n'));
+                line = token.line;
+            }
+            line += count_lines(token.text);
             // These spaces are all outside templates, whose pieces take in their `${` and `}`.
             while let Some(addition) = additions.next_if(|addition| addition.token == index && addition.rank < 0) {
                 code.extend([&addition.text, " "]);

@@ -15,12 +15,26 @@ pub(super) struct Expression {
 pub(super) enum Shape {
     /// Sure to give a number or a boolean.
     Number,
+    /// Sure to give a number that is whole and not huge, and so quick to write out.
+    Integer,
+    /// The name of a [loop's counter](super::counters), which is such a number.
+    Counter,
     /// It may join strings, so its value must be [measured](Reader::measure) before anything can keep it.
     Sum,
     Name,
     /// With the index of its `.` or `[`.
     Property(usize),
     Other,
+}
+
+impl Shape {
+    pub(super) fn is_integer(self) -> bool {
+        matches!(self, Self::Integer | Self::Counter)
+    }
+
+    pub(super) fn is_number(self) -> bool {
+        self == Self::Number || self.is_integer()
+    }
 }
 
 /// Of a binary operator. Higher binds tighter.
@@ -66,6 +80,9 @@ impl Reader<'_> {
             return expression;
         }
         self.draft.wrap(expression.first, "__obText(", ")");
+        // The helper pays for the last conversion, if the sum turns out to be a string.
+        self.cost.steps -= prices::NUMBER_TO_TEXT;
+        self.total.steps -= prices::NUMBER_TO_TEXT;
         Expression { shape: Shape::Other, ..expression }
     }
 
@@ -124,7 +141,9 @@ impl Reader<'_> {
                     self.measure(right);
                     Shape::Other
                 }
-                "+" if (left.shape, right.shape) != (Shape::Number, Shape::Number) => Shape::Sum,
+                "+" if !(left.shape.is_number() && right.shape.is_number()) => Shape::Sum,
+                "+" | "-" | "*" | "%" if left.shape.is_integer() && right.shape.is_integer() => Shape::Integer,
+                "|" | "^" | "&" | "<<" | ">>" | ">>>" => Shape::Integer,
                 _ => Shape::Number,
             };
             // `instanceof` hands its left side to a function, which may be a built-in.
@@ -142,7 +161,7 @@ impl Reader<'_> {
 
     /// Notes that an operand is made a number.
     pub(super) fn converts(&mut self, operand: Expression) {
-        self.add_steps(if operand.shape == Shape::Number { 0 } else { prices::TEXT_TO_NUMBER });
+        self.add_steps(if operand.shape.is_number() { 0 } else { prices::TEXT_TO_NUMBER });
     }
 
     pub(super) fn take_operator(&mut self) -> Result<usize> {
@@ -171,14 +190,21 @@ impl Reader<'_> {
                 if self.token().starts_line || !(self.is("++") || self.is("--")) {
                     return Ok(operand);
                 }
-                self.store(operand);
+                self.step(operand);
                 self.converts(operand);
                 self.take()?;
                 None
             }
         };
-        changed.into_iter().for_each(|target| self.store(target));
+        changed.into_iter().for_each(|target| self.step(target));
         Ok(Expression { first, shape: if operator == "typeof" { Shape::Other } else { Shape::Number } })
+    }
+
+    /// For the operand of `++` or `--`.
+    fn step(&mut self, target: Expression) {
+        if target.shape != Shape::Counter {
+            self.store(target);
+        }
     }
 
     /// An operand with its properties, and with its calls if `takes_calls`.
@@ -200,7 +226,7 @@ impl Reader<'_> {
             } else {
                 expression.shape = Shape::Other;
                 self.add_steps(prices::CALL);
-                _ = if is_template { self.template()? } else { self.list("(", ")")? };
+                _ = if is_template { self.template()? } else { self.list("(", ")", prices::NUMBER_TO_TEXT)? };
             }
         }
     }
@@ -213,23 +239,21 @@ impl Reader<'_> {
             self.chain(false).map(|constructor| self.measure(constructor))?;
             self.add_steps(prices::CALL);
             if self.is("(") {
-                self.list("(", ")")?;
+                self.list("(", ")", prices::NUMBER_TO_TEXT)?;
             }
         }
         Ok(Expression { first, shape: Shape::Other })
     }
 
-    /// Arguments, parameters or an array's elements. Returns how the whole reads in parentheses.
-    pub(super) fn list(&mut self, opening: &str, closing: &str) -> Result<Shape> {
+    /// Arguments, parameters or an array's elements. What is called may be a built-in that wants numbers or strings, so
+    /// there is a price for each item that is no integer.
+    pub(super) fn list(&mut self, opening: &str, closing: &str, item_steps: u64) -> Result<Shape> {
         self.expect(opening)?;
         while !self.eat(closing)? {
             if !self.is(",") {
                 self.spread()?;
                 let item = self.assignment(true)?;
-                // What is called may be a built-in that wants numbers.
-                if opening == "(" {
-                    self.converts(item);
-                }
+                self.add_steps(if item.shape.is_integer() { 0 } else { item_steps });
             }
             if !self.is(closing) {
                 self.expect(",")?;
@@ -255,7 +279,7 @@ impl Reader<'_> {
             let item = self.unmeasured_assignment(true)?;
             let is_alone = shape.is_none() && self.is(")");
             shape = Some(match item.shape {
-                Shape::Number | Shape::Sum if is_alone => item.shape,
+                Shape::Number | Shape::Integer | Shape::Sum if is_alone => item.shape,
                 _ => {
                     self.measure(item);
                     Shape::Other

@@ -5,7 +5,7 @@ use super::{Cost, Reader, Result, Scope};
 use crate::prices;
 
 /// Parameters are bound before the body can pay for them, so there is a limit to them, default values aside.
-const MAX_PARAMETER_STEPS: u64 = 1024;
+const MAX_PARAMETER_STEPS: u64 = 2048;
 
 /// `new F` makes an object whose prototype is whatever the script has put in `F.prototype`.
 const LINEAGE_CHECK: &str = "new.target&&__obLineage(this);";
@@ -15,7 +15,7 @@ impl Reader<'_> {
         self.take()?;
         let star = if self.is("*") { Some(self.take()?) } else { None };
         if self.token().kind == Kind::Word {
-            self.take()?;
+            self.take_binding()?;
         }
         self.parameters_and_body(star, star.is_none())
     }
@@ -31,16 +31,18 @@ impl Reader<'_> {
         let is_this_unchecked = is_constructor || scope.is_this_unchecked;
         let parameters = self.apart(|reader| {
             let scope = Scope { is_this_unchecked, is_generator: false, ..scope };
-            reader.within(scope, |reader| reader.list("(", ")").map(drop))
+            reader.within(scope, |reader| reader.list("(", ")", 0).map(drop))
         })?;
         self.check_parameters(first, parameters)?;
-        self.within(scope, |reader| reader.body(parameters, if is_constructor { LINEAGE_CHECK } else { "" }))?;
+        let is_strict =
+            self.within(scope, |reader| reader.body(parameters, if is_constructor { LINEAGE_CHECK } else { "" }))?;
 
         if let Some(star) = star {
             // A generator's `prototype` is a link in a chain too, and no code of it runs when that link is made. So
             // the real generator is made afresh for each call, where the script cannot change it.
             self.draft.replace(star, "");
-            self.draft.wrap(first, "(){return __obGenerate(function*", ",this,arguments)}");
+            let mode = if is_strict { "'use strict';" } else { "" };
+            self.draft.wrap(first, format!("(){{{mode}return __obGenerate(function*"), ",this,arguments)}");
             let (most, own) = (self.survey.resumption, self.total - total_before);
             self.survey.resumption = Cost { steps: most.steps.max(own.steps), scans: most.scans.max(own.scans) };
         }
@@ -55,7 +57,7 @@ impl Reader<'_> {
         let scope = self.inner_scope(false);
         self.within(scope, |reader| {
             if reader.is("{") {
-                return reader.body(parameters, "");
+                return reader.body(parameters, "").map(drop);
             }
             let first = reader.draft.len();
             let mut cost = reader.apart(|reader| reader.assignment(allows_in).map(drop))?;
@@ -67,7 +69,7 @@ impl Reader<'_> {
 
     pub(super) fn static_block(&mut self) -> Result<()> {
         let scope = self.inner_scope(false);
-        self.within(scope, |reader| reader.body(Cost::default(), ""))
+        self.within(scope, |reader| reader.body(Cost::default(), "").map(drop))
     }
 
     fn inner_scope(&mut self, is_generator: bool) -> Scope {
@@ -84,8 +86,9 @@ impl Reader<'_> {
         result
     }
 
-    fn body(&mut self, parameters: Cost, prologue: &str) -> Result<()> {
-        // The payment must follow any "use strict".
+    /// Returns whether it says "use strict", which the payment must follow.
+    fn body(&mut self, parameters: Cost, prologue: &str) -> Result<bool> {
+        let mut is_strict = false;
         let (mut opening, initializers) = (self.expect("{")?, self.initializers.len());
         let mut cost = self.apart(|reader| {
             while reader.token().kind == Kind::String {
@@ -95,6 +98,7 @@ impl Reader<'_> {
                 if !is_directive {
                     break;
                 }
+                is_strict |= matches!(reader.draft.token(first).text, "'use strict'" | "\"use strict\"");
                 opening = reader.draft.len() - 1;
             }
             reader.statements()
@@ -102,7 +106,7 @@ impl Reader<'_> {
         self.initializers.truncate(initializers);
         cost += parameters;
         self.draft.after(opening, format!("{cost};{prologue}"));
-        self.expect("}").map(drop)
+        self.expect("}").map(|_| is_strict)
     }
 
     /// Reads a default value or a computed key, which must pay for itself if it turns out to be among parameters.
@@ -115,6 +119,7 @@ impl Reader<'_> {
     }
 
     fn check_parameters(&mut self, first: usize, mut unpaid: Cost) -> Result<()> {
+        self.counters.spoil_from(first);
         while let Some((first, last, cost)) = self.initializers.pop_if(|initializer| initializer.0 >= first) {
             if last > first {
                 self.draft.before(first, format!("({cost},"));

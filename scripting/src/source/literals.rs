@@ -10,7 +10,7 @@ impl<'a> Reader<'a> {
         let first = self.draft.len();
         let shape = match (self.token().kind, self.token().text) {
             (_, "(") => self.group()?,
-            (_, "[") => self.list("[", "]")?,
+            (_, "[") => self.list("[", "]", 0)?,
             (_, "{") => self.object().map(|()| Shape::Other)?,
             (_, "/" | "/=") => self.pattern().map(|()| Shape::Other)?,
             (_, "function") => self.function().map(|()| Shape::Other)?,
@@ -23,8 +23,10 @@ impl<'a> Reader<'a> {
             }
             (Kind::Word, name) => {
                 self.add_steps(if name == "arguments" { prices::SPREAD } else { 0 });
-                self.take().map(|_| Shape::Name)?
+                self.take()?;
+                if self.counters.has(name) { Shape::Counter } else { Shape::Name }
             }
+            _ if self.token().is_small_integer() => self.take().map(|_| Shape::Integer)?,
             (Kind::Number, _) => self.take().map(|_| Shape::Number)?,
             (Kind::String, _) => self.take().map(|_| Shape::Other)?,
             (Kind::TemplateHead | Kind::TemplateTail, _) => self.template()?,
@@ -131,7 +133,7 @@ impl<'a> Reader<'a> {
         self.take()?;
         self.add_steps(prices::CLASS);
         if self.token().kind == Kind::Word && !self.is("extends") {
-            self.take()?;
+            self.take_binding()?;
         }
         if self.eat("extends")? {
             let base = self.nested(|reader| reader.chain(true))?;

@@ -6,9 +6,10 @@
 //! a script may not use.
 //!
 //! This is a recogniser, not a validator. It reads patterns as the literals that they resemble, and leaves most
-//! mistakes for the engine to report. What it writes has every semicolon and every loop's braces, so the engine either
-//! agrees about the structure or refuses the code.
+//! mistakes for the engine to report. What it writes has every semicolon and every loop's braces, and no line break
+//! that could stand for a semicolon, so the engine either agrees about the structure or refuses the code.
 
+mod counters;
 mod draft;
 mod expressions;
 mod functions;
@@ -20,6 +21,7 @@ mod tokens;
 use std::fmt;
 use std::ops::{AddAssign, Sub};
 
+use self::counters::Counters;
 use self::draft::Draft;
 use self::stores::Store;
 use self::tokens::{Kind, Token, Tokens};
@@ -89,6 +91,17 @@ pub(crate) struct Survey {
 
 /// The code to run in place of `code`. Reading it takes about `stack_bytes` of stack at most.
 pub(crate) fn rewrite(code: &str, stack_bytes: usize) -> Result<(String, Survey)> {
+    let mut reader = read(code, stack_bytes, Counters::default())?;
+    if let Some(counters) = std::mem::take(&mut reader.counters).for_second_reading() {
+        reader = read(code, stack_bytes, counters)?;
+    }
+    let Reader { draft, mut survey, cost, deepest_function, .. } = reader;
+    (survey.tokens, survey.top_level) = (draft.len() as u64, cost);
+    survey.compiling_steps += prices::compiling(survey.tokens, deepest_function);
+    Ok((draft.finish(), survey))
+}
+
+fn read<'a>(code: &'a str, stack_bytes: usize, counters: Counters<'a>) -> Result<Reader<'a>> {
     let mut reader = Reader {
         tokens: Tokens::new(code)?,
         draft: Draft::default(),
@@ -97,6 +110,7 @@ pub(crate) fn rewrite(code: &str, stack_bytes: usize) -> Result<(String, Survey)
         total: Cost::default(),
         stores: Vec::new(),
         initializers: Vec::new(),
+        counters,
         scope: Scope::default(),
         deepest_function: 0,
         nesting: 0,
@@ -105,10 +119,7 @@ pub(crate) fn rewrite(code: &str, stack_bytes: usize) -> Result<(String, Survey)
     while reader.token().kind != Kind::End {
         reader.statement()?;
     }
-    let Reader { draft, mut survey, cost, deepest_function, .. } = reader;
-    (survey.tokens, survey.top_level) = (draft.len() as u64, cost);
-    survey.compiling_steps += prices::compiling(survey.tokens, deepest_function);
-    Ok((draft.finish(), survey))
+    Ok(reader)
 }
 
 fn stack_position() -> usize {
@@ -128,6 +139,7 @@ struct Reader<'a> {
     stores: Vec<Store>,
     /// The first token, the last and the cost of what may yet turn out to be evaluated in a list of parameters.
     initializers: Vec<(usize, usize, Cost)>,
+    counters: Counters<'a>,
     scope: Scope,
     deepest_function: u64,
     nesting: u64,
@@ -168,6 +180,7 @@ impl<'a> Reader<'a> {
         // The engine looks ahead to the end of each bracket, so it reads a token once for each level.
         self.survey.compiling_steps += self.nesting;
         self.add_steps(1);
+        self.counters.note(token, self.draft.len());
         self.draft.push(token);
         self.tokens.advance().map(|()| self.draft.len() - 1)
     }

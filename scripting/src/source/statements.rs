@@ -2,14 +2,15 @@
 
 use super::expressions::{Expression, Shape};
 use super::tokens::Kind;
-use super::{Cost, Reader, Result};
+use super::{Cost, Reader, Refused, Result};
 use crate::prices;
 
 /// A block of more steps than this pays for itself, so that a branch which is not taken costs little.
-const LONG_BLOCK_STEPS: u64 = 128;
+const LONG_BLOCK_STEPS: u64 = 384;
 
 impl Reader<'_> {
     pub(super) fn statement(&mut self) -> Result<()> {
+        self.draft.start_statement();
         self.nested(|reader| match reader.token().text {
             "{" => reader.block(LONG_BLOCK_STEPS),
             ";" => reader.take().map(drop),
@@ -25,10 +26,13 @@ impl Reader<'_> {
         })
     }
 
-    /// A branch, or what a label names. There the engine takes `let` at the end of a line for a name, and so would run
-    /// as a block what is read here as a pattern.
+    /// A branch, or what a label names. There `let` could only be a name.
     fn lone_statement(&mut self) -> Result<()> {
-        if self.is("let") { Err(self.unexpected()) } else { self.statement() }
+        if self.is("let") { Err(self.misplaced_let()) } else { self.statement() }
+    }
+
+    fn misplaced_let(&self) -> Refused {
+        self.tokens.refuse("`let` can only declare names, in a block or in the head of a loop")
     }
 
     fn simple_statement(&mut self) -> Result<()> {
@@ -43,7 +47,7 @@ impl Reader<'_> {
                 }
             }
             _ => {
-                if self.expression(true)?.shape == Shape::Name && self.eat(":")? {
+                if matches!(self.expression(true)?.shape, Shape::Name | Shape::Counter) && self.eat(":")? {
                     return self.lone_statement();
                 }
             }
@@ -70,14 +74,15 @@ impl Reader<'_> {
     }
 
     fn declarations(&mut self, allows_in: bool) -> Result<()> {
+        let is_let = self.is("let");
         self.take()?;
         loop {
             // Anything else would make `let` a name, and what follows an operation on it.
             let is_name = self.token().kind == Kind::Word && !self.is("in") && !self.is("instanceof");
             if !is_name && !self.is("[") && !self.is("{") {
-                return Err(self.unexpected());
+                return Err(if is_let { self.misplaced_let() } else { self.unexpected() });
             }
-            self.primary()?;
+            self.primary().map(|target| self.counters.spoil_from(target.first))?;
             if self.eat("=")? {
                 self.assignment(allows_in)?;
             }
@@ -151,7 +156,9 @@ impl Reader<'_> {
         self.block(u64::MAX)?;
         if self.eat("catch")? {
             if self.is("(") {
+                let first = self.draft.len();
                 self.condition()?;
+                self.counters.spoil_from(first);
             }
             self.block(0)?;
         }
@@ -160,7 +167,7 @@ impl Reader<'_> {
 
     /// Each turn pays for the body and the head. The code around the loop pays for the head once more.
     fn repetition(&mut self) -> Result<()> {
-        let keyword = self.token().text;
+        let (keyword, counters) = (self.token().text, self.counters.depth());
         self.take()?;
         let mut head = match keyword {
             "for" => self.for_head()?,
@@ -175,6 +182,7 @@ impl Reader<'_> {
             head = self.apart(Self::condition)?;
             self.any_semicolon()?;
         }
+        self.counters.close_to(counters);
         self.cost += head;
         turn += head;
         self.draft.before(first, format!("{{{turn};"));
@@ -183,7 +191,7 @@ impl Reader<'_> {
 
     /// Returns the cost of the part that is run on every turn.
     fn for_head(&mut self) -> Result<Cost> {
-        self.expect("(")?;
+        let first = self.expect("(")? + 1;
         let mut target: Option<Expression> = None;
         let start = self.apart(|reader| {
             match reader.token().text {
@@ -201,6 +209,7 @@ impl Reader<'_> {
             return self.expect(")").map(|_| start);
         }
         self.cost += start;
+        self.open_counter(first);
         // Each turn has its own copy of the variables.
         let copying = Cost { steps: start.steps / prices::TOKENS_SET_UP_IN_A_STEP, scans: 0 };
         self.apart(|reader| {

@@ -8,18 +8,19 @@ use super::tokens::Kind;
 use super::{Cost, Reader, Result};
 use crate::prices;
 
-/// A property that may be `length`.
+/// A property that may be `length`, or an element of a typed array.
 pub(super) struct Store {
     /// The index of its `.` or `[`, or of what follows a `?.`.
     opening: usize,
     /// That of its `]`, if it has one.
     closing: Option<usize>,
+    is_key_a_number: bool,
 }
 
 impl Reader<'_> {
     pub(super) fn dotted_property(&mut self) -> Result<()> {
         if self.is("length") {
-            self.stores.push(Store { opening: self.draft.len() - 1, closing: None });
+            self.stores.push(Store { opening: self.draft.len() - 1, closing: None, is_key_a_number: false });
         }
         self.take().map(drop)
     }
@@ -29,22 +30,29 @@ impl Reader<'_> {
         let opening = self.take()?;
         let key = self.unmeasured_expression(true)?;
         let closing = self.expect("]")?;
-        if key.shape != Shape::Number {
-            self.stores.push(Store { opening, closing: Some(closing) });
-        }
-        // The key may be made a string, and what is stored in a typed array is made a number.
-        self.add_steps(prices::NUMBER_TO_TEXT);
+        self.stores.push(Store { opening, closing: Some(closing), is_key_a_number: key.shape.is_number() });
+        self.add_steps(if key.shape.is_integer() { prices::INTEGER_TO_TEXT } else { prices::NUMBER_TO_TEXT });
         Ok(())
     }
 
     /// Has the properties that `target` assigns to pay. In a pattern, that may be any of them.
     pub(super) fn store(&mut self, target: Expression) {
-        let least = if let Shape::Property(opening) = target.shape { opening } else { target.first };
-        while let Some(Store { opening, closing }) = self.stores.pop_if(|store| store.opening >= least) {
+        let least = if let Shape::Property(opening) = target.shape {
+            opening
+        } else {
+            self.counters.spoil_from(target.first);
+            target.first
+        };
+        while let Some(Store { opening, closing, is_key_a_number }) = self.stores.pop_if(|each| each.opening >= least) {
             let Some(closing) = closing else {
                 self.add(Cost { steps: 0, scans: 1 });
                 continue;
             };
+            // What is stored in a typed array is made a number.
+            self.add_steps(prices::TEXT_TO_NUMBER);
+            if is_key_a_number {
+                continue;
+            }
             let shortcut = self.lone_token(opening + 1, closing).map(|key| format!("typeof {key}=='number'?+{key}:"));
             self.draft.after(opening, shortcut.unwrap_or_default() + "__obKey((");
             self.draft.before(closing, "))");
@@ -57,10 +65,12 @@ impl Reader<'_> {
             "+=" => ("__obText", "+"),
             "**=" => ("__obPow", ","),
             operator => {
-                let is_arithmetic = !matches!(operator, "=" | "&&=" | "||=" | "??=");
-                self.add_steps(if is_arithmetic { 2 * prices::TEXT_TO_NUMBER } else { 0 });
                 self.take_operator()?;
-                return self.initializer(|reader| reader.assignment(allows_in).map(drop));
+                if matches!(operator, "=" | "&&=" | "||=" | "??=") {
+                    return self.initializer(|reader| reader.assignment(allows_in).map(drop));
+                }
+                self.converts(target);
+                return self.assignment(allows_in).map(|operand| self.converts(operand));
             }
         };
         // Written out in full, so that not even a setter gets a string before it is measured.
@@ -69,7 +79,9 @@ impl Reader<'_> {
         self.draft.replace(operator, "=");
         self.assignment(allows_in)?;
         self.draft.wrap(operator + 1, format!("{helper}({old_value}{joint}("), "))");
-        self.add_steps(prices::NUMBER_TO_TEXT + (operator - target.first) as u64);
+        // `__obText` pays for its own conversion.
+        let conversions = if joint == "+" { 0 } else { 2 * prices::TEXT_TO_NUMBER };
+        self.add_steps(conversions + prices::CALL + (operator - target.first) as u64);
         Ok(())
     }
 
@@ -77,7 +89,7 @@ impl Reader<'_> {
     fn second_mention(&mut self, Expression { first, shape }: Expression) -> Result<String> {
         let last = self.draft.len() - 1;
         let opening = match shape {
-            Shape::Name => return Ok(self.draft.token(first).text.into()),
+            Shape::Name | Shape::Counter => return Ok(self.draft.token(first).text.into()),
             Shape::Property(opening) => opening,
             _ => return Err(self.tokens.refuse("only a name or a property can be assigned to, with no parentheses")),
         };
@@ -93,7 +105,8 @@ impl Reader<'_> {
                 return Ok("__obTarget[0][__obTarget[1]]".into());
             }
         };
-        self.add_steps(if key.starts_with('[') { prices::NUMBER_TO_TEXT } else { 0 });
+        let may_be_dear = key.starts_with('[') && !self.counters.has(self.draft.token(opening + 1).text);
+        self.add_steps(if may_be_dear { prices::NUMBER_TO_TEXT } else { 0 });
         if let Some(object) = self.lone_token(first, opening) {
             return Ok(format!("{object} {key}"));
         }

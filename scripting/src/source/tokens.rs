@@ -31,6 +31,13 @@ pub(super) struct Token<'a> {
     pub starts_line: bool,
 }
 
+impl Token<'_> {
+    /// So short that a product of them cannot grow faster than its tokens pay for.
+    pub(super) fn is_small_integer(self) -> bool {
+        self.kind == Kind::Number && self.text.len() <= 4 && self.text.bytes().all(|byte| byte.is_ascii_digit())
+    }
+}
+
 /// Has no token in hand but the current one, since only the grammar can tell what a `/` or a `}` begins.
 pub(super) struct Tokens<'a> {
     code: &'a str,
@@ -62,6 +69,9 @@ impl<'a> Tokens<'a> {
             [b'`', ..] => return self.read_as_template(),
             [b'#', ..] => (Kind::Word, 1 + word(&rest[1..])),
             [b'\\', ..] => return Err(self.refuse("a name cannot have an escape in a script")),
+            _ if rest.starts_with("<!--") || rest.starts_with("-->") && (lines > 0 || end == 0) => {
+                return Err(self.refuse("an HTML comment is not available in a script"));
+            }
             [b'?', b'.', b'0'..=b'9', ..] => (Kind::Punctuator, 1),
             _ if word(rest) > 0 => (Kind::Word, word(rest)),
             [first, ..] => {
