@@ -29,10 +29,11 @@ fn new_makes_a_machine_over_the_animations_of_an_export() {
 fn new_writes_paths_that_are_right_from_the_document_s_folder() {
     let folder = with_robot("game/pages");
     let outcome = folder.run("new ./art/../game/heroes/hero.obone --from art/hero.skel --atlas game/pages/sheet.atlas");
-    assert_mentions(&outcome.err, &["warning", "outside"]);
+    assert_mentions(&outcome.err, &["warning", "outside", "hero.obone --assets art --assets ", "pages`"]);
     let expected = json!({"spine": "../../art/hero.skel", "atlas": "../pages/sheet.atlas"});
     assert_eq!(rig_of(&folder, "game/heroes/hero.obone"), expected);
-    assert_mentions(&folder.output("info game/heroes/hero.obone"), &["../pages/robot.png"]);
+    let info = folder.output("info game/heroes/hero.obone --assets art --assets game/pages");
+    assert_mentions(&info, &["../pages/robot.png"]);
 }
 
 #[test]
