@@ -202,6 +202,23 @@ fn a_forged_snapshot_is_refused_or_else_plays_on_and_comes_right() {
     assert!(accepted > 500 && refused > 200, "{accepted} were accepted and {refused} refused");
 }
 
+/// A host asks for whole particles. A fraction of one is rounded up, and the stream then overfills the emitter.
+#[test]
+fn a_player_takes_its_own_snapshot_after_one_that_asks_for_a_fraction_of_a_particle() {
+    let emitter = json!({"type": "particles", "maxParticles": 1, "rate": 600});
+    let mut player = Draft::default().slot("smoke", emitter).stopped();
+    player.emit_particles("smoke", 140).unwrap();
+    let mut forged = player.save().into_bytes();
+    let request = forged.array_windows().position(|bytes| *bytes == 140_f64.to_le_bytes()).unwrap();
+    forged[request..request + 8].copy_from_slice(&0.5_f64.to_le_bytes());
+    Snapshot::reseal(&mut forged);
+    player.restore(forged).unwrap();
+    player.advance(1.0 / 60.0);
+    assert_eq!(drawn(&player).vertices().len(), 2 * 4);
+    let own = player.save();
+    player.restore(own).unwrap();
+}
+
 /// One of these flags says that the machine has started, and a second start would list its scripts twice.
 #[test]
 fn a_player_takes_its_own_snapshot_after_one_with_a_flag_cleared() {
