@@ -157,6 +157,8 @@ const r = /(a+)+$/g; Object.defineProperty(r, 'exec', { value: 0 }); 'aaa'.repla
 let o = {}; for (;;) o = Object.create(o) // prototypes
 let o = {}; for (;;) o = { __proto__: o } // prototypes
 let o = {}; for (;;) o = { '\x5f_proto__': o } // prototypes
+let o = {}; for (;;) [o = { __proto__: o }] = [] // prototypes
+let o = {}; Object.prototype.__defineSetter__('x', function () { o = this }); for (;;) [{ __proto__: o }.x] = [] // prototypes
 let C = Object; for (;;) C = class extends C {} // prototypes
 function F() {} for (;;) F.prototype = new F // prototypes
 function F(a = (F.prototype = this), b = new F) {} new F // prototypes

@@ -36,7 +36,7 @@ impl Counters<'_> {
         self.open.iter_mut().filter(|each| each.name == token.text).for_each(|each| each.last_mention = index);
     }
 
-    /// Must be told of each stretch of tokens, from `first` to the last that was read, that binds or assigns to names.
+    /// Distrusts those that the tokens from `first` on mention.
     pub(super) fn spoil_from(&mut self, first: usize) {
         for counter in self.open.iter().filter(|counter| counter.last_mention >= first) {
             self.is_spoilt[counter.loop_number] = true;
@@ -70,6 +70,6 @@ impl Reader<'_> {
 
     /// Takes a token that is bound as a name.
     pub(super) fn take_binding(&mut self) -> super::Result<()> {
-        self.take().map(|index| self.counters.spoil_from(index))
+        self.take().map(|index| self.binds_from(index))
     }
 }

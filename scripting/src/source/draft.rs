@@ -20,6 +20,9 @@ struct Addition {
     text: Cow<'static, str>,
 }
 
+/// The index of the first of two additions.
+pub(super) struct Wrapping(usize);
+
 impl<'a> Draft<'a> {
     /// The index that the next token will have.
     pub(super) fn len(&self) -> usize {
@@ -59,6 +62,15 @@ impl<'a> Draft<'a> {
     pub(super) fn wrap(&mut self, first: usize, opening: impl Into<Cow<'static, str>>, closing: &'static str) {
         self.before(first, opening);
         self.after(self.len() - 1, closing);
+    }
+
+    pub(super) fn removable_wrap(&mut self, first: usize, opening: &'static str, closing: &'static str) -> Wrapping {
+        self.wrap(first, opening, closing);
+        Wrapping(self.additions.len() - 2)
+    }
+
+    pub(super) fn remove(&mut self, Wrapping(opening): Wrapping) {
+        self.additions[opening..opening + 2].iter_mut().for_each(|addition| addition.text = "".into());
     }
 
     /// The code, with nearly every token on the line that it came from.

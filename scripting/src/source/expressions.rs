@@ -228,6 +228,7 @@ impl Reader<'_> {
                 self.add_steps(prices::CALL);
                 _ = if is_template { self.template()? } else { self.list("(", ")", prices::NUMBER_TO_TEXT)? };
             }
+            self.evaluates_from(expression.first);
         }
     }
 

@@ -113,13 +113,14 @@ impl Reader<'_> {
     pub(super) fn initializer(&mut self, read: impl FnOnce(&mut Self) -> Result<()>) -> Result<()> {
         let (first, before, outer) = (self.draft.len(), self.cost, self.initializers.len());
         read(self)?;
+        self.evaluates_from(first);
         self.initializers.truncate(outer);
         self.initializers.push((first, self.draft.len() - 1, self.cost - before));
         Ok(())
     }
 
     fn check_parameters(&mut self, first: usize, mut unpaid: Cost) -> Result<()> {
-        self.counters.spoil_from(first);
+        self.binds_from(first);
         while let Some((first, last, cost)) = self.initializers.pop_if(|initializer| initializer.0 >= first) {
             if last > first {
                 self.draft.before(first, format!("({cost},"));

@@ -85,7 +85,7 @@ impl<'a> Reader<'a> {
             let value = self.assignment(true)?;
             let may_be_escaped = key.text.contains('\\') && key.text.len() > "'__proto__'".len();
             if key.text.trim_matches(['"', '\'']) == "__proto__" || may_be_escaped {
-                self.draft.wrap(value.first, "__obLineage(", ")");
+                self.check_prototype(value.first);
             }
         }
         Ok(())

@@ -14,6 +14,7 @@ mod draft;
 mod expressions;
 mod functions;
 mod literals;
+mod patterns;
 mod statements;
 mod stores;
 mod tokens;
@@ -23,6 +24,7 @@ use std::ops::{AddAssign, Sub};
 
 use self::counters::Counters;
 use self::draft::Draft;
+use self::patterns::PrototypeCheck;
 use self::stores::Store;
 use self::tokens::{Kind, Token, Tokens};
 use crate::prices;
@@ -110,6 +112,7 @@ fn read<'a>(code: &'a str, stack_bytes: usize, counters: Counters<'a>) -> Result
         total: Cost::default(),
         stores: Vec::new(),
         initializers: Vec::new(),
+        prototype_checks: Vec::new(),
         counters,
         scope: Scope::default(),
         deepest_function: 0,
@@ -139,6 +142,8 @@ struct Reader<'a> {
     stores: Vec<Store>,
     /// The first token, the last and the cost of what may yet turn out to be evaluated in a list of parameters.
     initializers: Vec<(usize, usize, Cost)>,
+    /// Those that may yet turn out to be in a pattern.
+    prototype_checks: Vec<PrototypeCheck>,
     counters: Counters<'a>,
     scope: Scope,
     deepest_function: u64,

@@ -82,7 +82,7 @@ impl Reader<'_> {
             if !is_name && !self.is("[") && !self.is("{") {
                 return Err(if is_let { self.misplaced_let() } else { self.unexpected() });
             }
-            self.primary().map(|target| self.counters.spoil_from(target.first))?;
+            self.primary().map(|target| self.binds_from(target.first))?;
             if self.eat("=")? {
                 self.assignment(allows_in)?;
             }
@@ -158,7 +158,7 @@ impl Reader<'_> {
             if self.is("(") {
                 let first = self.draft.len();
                 self.condition()?;
-                self.counters.spoil_from(first);
+                self.binds_from(first);
             }
             self.block(0)?;
         }

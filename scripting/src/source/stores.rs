@@ -40,7 +40,7 @@ impl Reader<'_> {
         let least = if let Shape::Property(opening) = target.shape {
             opening
         } else {
-            self.counters.spoil_from(target.first);
+            self.binds_from(target.first);
             target.first
         };
         while let Some(Store { opening, closing, is_key_a_number }) = self.stores.pop_if(|each| each.opening >= least) {
