@@ -154,8 +154,8 @@ impl Blender {
         let mut weight_at = |channel: ChannelId| self.tallies[channel].share(sample, self.visit, overlay.weight, pass);
 
         let moment = animation.lines.at(sample.time);
-        for (component, line) in animation.components.iter().zip(moment.lines()) {
-            let Some(keyed) = is_open(component.channel).then(|| component.keyed(&moment, line)).flatten() else {
+        for component in &animation.components {
+            let Some(keyed) = is_open(component.channel).then(|| component.value_at(&moment)).flatten() else {
                 continue;
             };
             match (weight_at(component.channel), pass) {
@@ -216,8 +216,8 @@ impl Animation {
     #[inline(always)]
     fn visit_channels_at(&self, time: f64, mut visit: impl FnMut(ChannelId)) {
         let moment = self.lines.at(time);
-        for (component, line) in self.components.iter().zip(moment.lines()) {
-            if moment.has_started(line) {
+        for component in &self.components {
+            if component.has_started(&moment) {
                 visit(component.channel);
             }
         }

@@ -1,6 +1,9 @@
 //! Writing an animation's values into a pose.
 
+use fearless_simd::Level;
+
 use super::curve::Ease;
+use super::tabled::IfEarly;
 use super::timing::Span;
 use crate::built_with::SPINE;
 use crate::math::{mix, wrap_degrees};
@@ -54,10 +57,11 @@ pub(crate) struct Sampler {
     spans: Vec<Span>,
     /// By channel: whether a successor keys it. All false between layings. Spine's tracks do without it.
     is_covered: Vec<bool>,
+    pub(super) simd_level: Level,
 }
 
 impl Sampler {
-    pub(crate) fn new(model: &Model) -> Self {
+    pub(crate) fn new(model: &Model, simd_level: Level) -> Self {
         let mixes_out = model.rules.solving == Solving::Refreshing || !model.machines.is_empty();
         let timing_counts = model.animations.iter().map(|animation| animation.timings.len());
         let cursor_ends = model.animations.iter().map(|animation| animation.first_cursor + animation.timings.len());
@@ -65,6 +69,7 @@ impl Sampler {
             cursors: vec![0; cursor_ends.max().unwrap_or(0)],
             spans: vec![Span::default(); timing_counts.max().unwrap_or(0)],
             is_covered: vec![false; if mixes_out { model.channel_count } else { 0 }],
+            simd_level,
         }
     }
 
@@ -101,12 +106,12 @@ impl Sampler {
         let animation = writer.animation;
         let (moment, is_whole) = (animation.lines.at(writer.time), weight >= 1.0 && mix_out.is_none());
         if is_whole {
-            writer.replace_plain_numbers(&moment, |_| None);
+            writer.replace_plain_numbers(self.simd_level, &moment, IfEarly::Leave);
         }
         let first = if is_whole { animation.plain_components().len() } else { 0 };
-        for (line, component) in animation.components.iter().enumerate().skip(first) {
+        for component in &animation.components[first..] {
             let weight = mix_out.filter(|_| !self.is_covered[component.channel]).map_or(weight, |out| out.weight);
-            let keyed = component.keyed(&moment, moment.line(line));
+            let keyed = component.value_at(&moment);
             // As for a timeline that has not started.
             if weight > 0.0 && (keyed.is_some() || (mix_out.is_none() && weight < 1.0)) {
                 writer.blend_component(component, keyed, weight);

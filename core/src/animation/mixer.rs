@@ -2,9 +2,12 @@
 
 use std::cmp::Ordering;
 
+use fearless_simd::Level;
+
 use super::Sampler;
 use super::lay::Writer;
 use super::polylines::Moment;
+use super::tabled::IfEarly;
 use super::timing::Span;
 use crate::math::{mix, saturate};
 use crate::model::{Animation, Component, Content, Edition, Family, Group, Keys, Model, NumberTarget, SlotId, Target};
@@ -48,9 +51,11 @@ pub(crate) struct Mixer<'a> {
     moment: Moment<'a>,
     spans: &'a [Span],
     edition: Edition,
+    simd_level: Level,
 }
 
 impl<'a> Mixer<'a> {
+    #[inline(always)]
     pub(crate) fn new(
         (model, wardrobe, bones): (&'a Model, &'a Wardrobe, &'a Bones),
         pose: &'a mut Pose,
@@ -63,6 +68,7 @@ impl<'a> Mixer<'a> {
             writer: Writer { model, wardrobe, pose, animation, time },
             bones,
             moment: animation.lines.at(time),
+            simd_level: sampler.simd_level,
             spans: sampler.locate(animation, time),
             edition,
         }
@@ -73,7 +79,7 @@ impl<'a> Mixer<'a> {
         let animation = self.writer.animation;
         let is_whole = weight == 1.0 && !additive;
         if is_whole {
-            self.writer.replace_plain_numbers(&self.moment, |_| None);
+            self.writer.replace_plain_numbers(self.simd_level, &self.moment, IfEarly::Leave);
         }
         for group in &animation.groups[if is_whole { animation.plain_groups } else { 0 }..] {
             if self.is_active(group) {
@@ -90,15 +96,14 @@ impl<'a> Mixer<'a> {
     /// Lays the animation's `plain_groups` at full weight as bases.
     #[inline]
     pub(super) fn lay_plain_whole(&mut self) {
-        self.writer.replace_plain_numbers(&self.moment, |component| Some(component.setup));
+        self.writer.replace_plain_numbers(self.simd_level, &self.moment, IfEarly::Restore);
     }
 
     #[inline(always)]
     pub(super) fn lay(&mut self, group: &Group, part: Part) {
         let animation = self.writer.animation;
-        for line in group.components() {
-            let component = &animation.components[line];
-            self.lay_number(component, component.keyed(&self.moment, self.moment.line(line)), part);
+        for component in &animation.components[group.components()] {
+            self.lay_number(component, component.value_at(&self.moment), part);
         }
         if !group.timelines.is_empty() {
             for timeline in group.timelines(animation) {
@@ -122,9 +127,8 @@ impl<'a> Mixer<'a> {
     /// Lays a rotation that is being faded.
     #[inline(always)]
     pub(super) fn lay_turning(&mut self, group: &Group, part: Part, turning: &mut Turning) {
-        let line = group.components().start;
-        let component = &self.writer.animation.components[line];
-        let keyed = component.keyed(&self.moment, self.moment.line(line));
+        let component = &self.writer.animation.components[group.components().start];
+        let keyed = component.value_at(&self.moment);
         let Target::Bone(bone, _) = component.target else { return };
         let rotation = &mut self.writer.pose.bones[bone].rotation;
         let under = if part.role == Role::Base { component.setup } else { *rotation };

@@ -1,7 +1,7 @@
 //! Many numbers over time, each as straight segments, and sampled with no search and no memory of the last frame.
 
 use fearless_simd::prelude::*;
-use fearless_simd::{Level, f32x4, i32x4};
+use fearless_simd::{Level, f32x4, f32x8, f64x4, i32x4};
 use glam::{Vec2, Vec4};
 
 use crate::math::mix;
@@ -11,7 +11,7 @@ use crate::simd::with_simd;
 pub(crate) type Point = [f32; 2];
 
 /// How many points are looked at in one go.
-const WINDOW: usize = 4;
+const WINDOW: usize = 8;
 
 #[derive(Debug, Default)]
 pub(crate) struct Polylines {
@@ -52,12 +52,8 @@ pub(crate) struct Moment<'a> {
     row: &'a [u32],
     pub time: f64,
     /// Rounded down, so that it compares with the points' times exactly as the true time does.
-    rounded_time: Vec4,
+    rounded_time: f32,
 }
-
-/// Where to start looking for a line's value at one [`Moment`].
-#[derive(Clone, Copy)]
-pub(crate) struct LineStart(u32);
 
 impl Polylines {
     #[inline]
@@ -66,7 +62,7 @@ impl Polylines {
         let nearest = time as f32;
         let rounded = if f64::from(nearest) > time { nearest.next_down() } else { nearest };
         let row = &self.rows[self.stretches.at(rounded) * self.line_count..][..self.line_count];
-        Moment { points: &self.points, row, time, rounded_time: Vec4::splat(rounded) }
+        Moment { points: &self.points, row, time, rounded_time: rounded }
     }
 
     /// Visits the stretches in which a line changes, a jump being one of no length, until `visit` returns false.
@@ -83,40 +79,60 @@ impl Moment<'_> {
     /// A line's value, unless its first point is still to come.
     #[inline(always)]
     pub(crate) fn value(&self, line: usize) -> Option<f64> {
-        self.value_from(self.line(line))
+        let time = Vec4::splat(self.rounded_time);
+        let [from, to] = self.segment(line, |points: &[Point; 4]| {
+            // The values are compared too, because that is quicker than leaving them out.
+            let has_passed = |first: usize| Vec4::from_slice(points[first..].as_flattened()).cmple(time).bitmask();
+            (has_passed(0) | has_passed(2) << 4 | 0b1010_1010).trailing_ones() as usize / 2
+        });
+        let (from, to) = (Vec2::from(*from).as_dvec2(), Vec2::from(*to).as_dvec2());
+        let value = from.y + (to - from).y * ((self.time - from.x) / (to - from).x);
+        (!value.is_nan()).then_some(value)
     }
 
+    /// The values of four lines that have started, with the same bits.
     #[inline(always)]
-    pub(crate) fn line(&self, line: usize) -> LineStart {
-        LineStart(self.row[line])
-    }
-
-    #[inline(always)]
-    pub(crate) fn lines(&self) -> impl Iterator<Item = LineStart> {
-        self.row.iter().copied().map(LineStart)
+    pub(crate) fn four_values<S: Simd>(&self, simd: S, lines: &[u32; 4]) -> f64x4<S> {
+        let segment = {
+            #[inline(always)]
+            |lane: usize| {
+                let segment = self.segment(
+                    lines[lane] as usize,
+                    #[inline(always)]
+                    |points: &[Point; WINDOW]| {
+                        let (early, late) = points.as_flattened().split_at(WINDOW);
+                        let times = f32x8::from_slice(simd, early).unzip_low(f32x8::from_slice(simd, late));
+                        times.simd_le(self.rounded_time).to_bitmask().trailing_ones() as usize
+                    },
+                );
+                f32x4::from_slice(simd, segment.as_flattened())
+            }
+        };
+        let ((early_from, early_to), (late_from, late_to)) =
+            (segment(0).interleave(segment(2)), segment(1).interleave(segment(3)));
+        let ((from_time, from), (to_time, to)) = (early_from.interleave(late_from), early_to.interleave(late_to));
+        let ((from_time, from), (to_time, to)) = (from_time.combine(from).widen(), to_time.combine(to).widen());
+        from + (to - from) * ((f64x4::splat(simd, self.time) - from_time) / (to_time - from_time))
     }
 
     /// Whether a line has a value, without working it out.
     #[inline(always)]
-    pub(crate) fn has_started(&self, LineStart(start): LineStart) -> bool {
-        !self.points[start as usize][1].is_nan() || self.points[start as usize + 1][0] <= self.rounded_time.x
+    pub(crate) fn has_started(&self, line: usize) -> bool {
+        let start = self.row[line] as usize;
+        !self.points[start][1].is_nan() || self.points[start + 1][0] <= self.rounded_time
     }
 
+    /// A line's points before and after the time. `count_passed` says how many of some points lie at or before it.
     #[inline(always)]
-    pub(crate) fn value_from(&self, LineStart(start): LineStart) -> Option<f64> {
-        let mut start = start as usize;
+    fn segment<const N: usize>(&self, line: usize, count_passed: impl Fn(&[Point; N]) -> usize) -> &[Point; 2] {
+        let mut start = self.row[line] as usize;
         loop {
-            let window = self.points.get(start..)?.first_chunk::<{ WINDOW + 1 }>()?;
-            // The values are compared too, because that is quicker than leaving them out.
-            let has_passed =
-                |first: usize| Vec4::from_slice(window[first..].as_flattened()).cmple(self.rounded_time).bitmask();
-            let passed = (has_passed(1) | has_passed(3) << 4 | 0b1010_1010).trailing_ones() as usize / 2;
-            if passed < WINDOW {
-                let (from, to) = (Vec2::from(window[passed]).as_dvec2(), Vec2::from(window[passed + 1]).as_dvec2());
-                let value = from.y + (to - from).y * ((self.time - from.x) / (to - from).x);
-                return (!value.is_nan()).then_some(value);
+            let window = &self.points[start..start + N + 1];
+            let passed = count_passed(window[1..].try_into().expect("N points follow the first"));
+            if let Some(segment) = window.get(passed..).and_then(<[_]>::first_chunk) {
+                return segment;
             }
-            start += WINDOW;
+            start += N;
         }
     }
 }
@@ -159,8 +175,8 @@ impl PolylineWriter {
         if line_count == 0 {
             return Polylines::default();
         }
-        // About three points in a stretch, so that one window usually does.
-        let row_count = (self.points.len() / line_count / 3).clamp(1, 1 << 20);
+        // About four points in a stretch, so that one window usually does.
+        let row_count = (self.points.len() / line_count / 4).clamp(1, 1 << 20);
         let per_second = if seconds > 1e-6 { (row_count as f64 / seconds) as f32 } else { 0.0 };
         let stretches = Stretches { per_second, last: (row_count - 1) as f32 };
 

@@ -78,17 +78,17 @@ impl Animation {
     /// A bone's value over time, give or take a constant, if the animation keys it.
     fn curve_of(&self, bone: BoneId, property: BoneProperty) -> Option<impl Fn(f64) -> f64> {
         let is_it = |keyed, of| keyed == bone && of == property;
-        let line =
-            self.components.iter().rposition(|each| matches!(each.target, Target::Bone(at, of) if is_it(at, of)));
+        let component =
+            self.components.iter().rfind(|each| matches!(each.target, Target::Bone(at, of) if is_it(at, of)));
         let keys = self.timelines.iter().rev().find_map(|timeline| match timeline.keys {
             Keys::Bone { bone, property, ref values, .. } if is_it(bone, property) => {
                 Some((&self.timings[timeline.timing as usize], values))
             }
             _ => None,
         });
-        (line.is_some() || keys.is_some()).then_some(move |time| match keys {
+        (component.is_some() || keys.is_some()).then_some(move |time| match keys {
             Some((timing, values)) => timing.locate(time, &mut 0).number(values),
-            None => line.and_then(|line| self.lines.at(time).value(line)).unwrap_or(0.0),
+            None => component.and_then(|component| component.value_at(&self.lines.at(time))).unwrap_or(0.0),
         })
     }
 }

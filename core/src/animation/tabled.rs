@@ -1,21 +1,41 @@
 //! Sampling and writing the keys of [`crate::model::Component`] and its kin, whichever rules give the weights.
 
+use fearless_simd::Level;
+
 use super::lay::Writer;
-use super::polylines::{LineStart, Moment};
+use super::polylines::Moment;
 use super::timing::Span;
 use crate::math::{floor, mix, remainder, saturate, wrap_degrees};
 use crate::model::{
-    Attachment, AttachmentId, Component, Content, Family, FlipBook, FlipKey, Folder, Id, Morph, SequenceMode, Shortcut,
-    SlotId, Target,
+    Attachment, AttachmentId, Component, Content, Family, FlipBook, FlipKey, Folder, Id, Keyed, Morph, SequenceMode,
+    SlotId,
 };
+use crate::simd::with_simd;
+
+/// What becomes of a number whose first key is still to come.
+#[derive(Clone, Copy)]
+pub(super) enum IfEarly {
+    Leave,
+    /// It gets its setup value.
+    Restore,
+}
 
 impl Component {
     /// Its keyed value, unless its first key is still to come.
     #[inline(always)]
-    pub(super) fn keyed(&self, moment: &Moment<'_>, line: LineStart) -> Option<f64> {
-        match self.shortcut {
-            Shortcut::Fixed(value) if moment.time >= 0.0 => Some(value.into()),
-            _ => moment.value_from(line),
+    pub(super) fn value_at(&self, moment: &Moment<'_>) -> Option<f64> {
+        match self.keyed {
+            Keyed::Line(line) => moment.value(line as usize),
+            Keyed::Fixed(value) => (moment.time >= 0.0).then_some(value.into()),
+        }
+    }
+
+    /// Whether it has one, without working it out.
+    #[inline(always)]
+    pub(crate) fn has_started(&self, moment: &Moment<'_>) -> bool {
+        match self.keyed {
+            Keyed::Line(line) => moment.has_started(line as usize),
+            Keyed::Fixed(_) => moment.time >= 0.0,
         }
     }
 
@@ -32,8 +52,19 @@ impl Component {
     }
 
     #[inline(always)]
+    pub(super) fn is_limited(&self) -> bool {
+        matches!(self.family, Family::Limited | Family::AlwaysLimited)
+    }
+
+    #[inline(always)]
     fn limited(&self, value: f64) -> f64 {
-        if matches!(self.family, Family::Limited | Family::AlwaysLimited) { saturate(value) } else { value }
+        if self.is_limited() { saturate(value) } else { value }
+    }
+
+    /// What a keyed value makes of its number at full weight.
+    #[inline(always)]
+    pub(super) fn outright(&self, value: f64) -> f64 {
+        self.limited(self.absolute(value))
     }
 
     /// What a keyed value stands for.
@@ -67,38 +98,26 @@ impl FlipKey {
 }
 
 impl<'a> Writer<'a> {
-    /// Gives the plain components their keyed values outright. Most frames do little else.
+    /// Gives the plain components their keyed values outright.
+    #[inline(always)]
+    pub(super) fn replace_plain_numbers(&mut self, level: Level, moment: &Moment<'_>, if_early: IfEarly) {
+        let animation = self.animation;
+        if moment.time < 0.0 {
+            return animation.plain_components().iter().for_each(|each| self.replace_number(each, moment, if_early));
+        }
+        let pose = &mut *self.pose;
+        with_simd!(level, simd => animation.outright.write(simd, *moment, pose));
+        for &other in &animation.outright.others {
+            self.replace_number(&animation.components[other as usize], moment, if_early);
+        }
+    }
+
     #[inline(never)]
-    pub(super) fn replace_plain_numbers(&mut self, moment: &Moment<'_>, if_early: impl Fn(&Component) -> Option<f64>) {
-        let (pose, moment) = (&mut *self.pose, *moment);
-        let (mut components, mut value) = (self.animation.plain_components().iter().zip(moment.lines()), None);
-        // The inner loop keeps the list of bones in registers.
-        'outer: loop {
-            let bones = &mut pose.bones[..];
-            for (component, line) in &mut components {
-                value = match component.shortcut {
-                    Shortcut::Repeat => value,
-                    _ => component.keyed(&moment, line),
-                };
-                match (component.target, value) {
-                    (Target::Bone(bone, property), Some(value)) => {
-                        bones[bone.to_index()][property] = component.of_bone(value)
-                    }
-                    (Target::Color(slot, channel), Some(value)) => {
-                        let value = component.limited(component.replaced_by(value));
-                        pose.slots[slot].tint.channels_mut()[usize::from(channel)] = value as f32
-                    }
-                    (target, _) => {
-                        let value = value.map(|value| component.limited(component.absolute(value)));
-                        value
-                            .or_else(|| if_early(component))
-                            .into_iter()
-                            .for_each(|value| pose.set_number(target, value));
-                        continue 'outer;
-                    }
-                }
-            }
-            return;
+    fn replace_number(&mut self, component: &Component, moment: &Moment<'_>, if_early: IfEarly) {
+        match (component.value_at(moment), if_early) {
+            (Some(value), _) => self.pose.set_number(component.target, component.outright(value)),
+            (None, IfEarly::Restore) => self.pose.set_number(component.target, component.setup),
+            (None, IfEarly::Leave) => {}
         }
     }
 

@@ -69,13 +69,6 @@ pub(super) struct Material {
     pub text: Option<u32>,
 }
 
-impl Material {
-    #[inline(always)]
-    pub(super) fn is_for(&self, texture: Option<TextureId>, blend: BlendMode) -> bool {
-        self.texture == texture && self.blend == blend
-    }
-}
-
 /// Batches lie end to end in the buffer, and so do items in a batch, so their records need only say how long they are.
 #[derive(Debug)]
 pub(super) struct BatchRecord {

@@ -8,193 +8,177 @@ use super::buffer::{ItemRecord, Material};
 use super::size::Size;
 use super::surface::{Ink, Scratch, SurfaceWriter, lanes_of, placed, transformed};
 use super::{DrawBuffer, Vertex};
-use crate::math::Tint;
-use crate::model::{Attachment, AttachmentId, Content, Id, Quad, SlotId, Surface, TextureId};
+use crate::model::{Attachment, BlendMode, Content, Id, Quad, SlotId, TextureId};
 use crate::{Skeleton, Transform};
 
-/// The texture and the size of what a slot shows, if that is textured triangles.
-#[inline(always)]
-pub(super) fn image_of(content: &Content, skeleton: &Skeleton) -> Option<(Option<TextureId>, Size)> {
-    match content {
-        Content::Quad(quad) => Some((quad.texture, Size::of_quads(1))),
-        _ => surface_of(content, skeleton).map(|(surface, _)| (surface.texture, Size::of(surface))),
-    }
-}
-
-#[inline(always)]
-fn surface_of<'a>(content: &'a Content, skeleton: &Skeleton) -> Option<(&'a Surface, &'a Tint)> {
-    match content {
-        Content::Image { surface, tint } => Some((surface, tint)),
-        Content::Sequence(sequence) => Some((skeleton.frame_of(sequence)?, &sequence.tint)),
-        _ => None,
-    }
-}
-
-/// The free part of a buffer, while images of one material are written to it.
-struct Run<'a, S: Simd> {
-    skeleton: &'a Skeleton,
+/// What all the images of one call have in common.
+pub(super) struct Scene<'a, S: Simd> {
+    pub skeleton: &'a Skeleton,
     /// `None` for the identity.
-    placement: Option<&'a Transform>,
-    tint: f32x8<S>,
-    material: Material,
+    pub placement: Option<&'a Transform>,
+    pub tint: f32x8<S>,
+}
+
+/// The free part of a buffer, as far as one batch can reach. The lists of geometry have their overhang too.
+#[derive(Default)]
+struct Room<'a> {
     items: &'a mut [ItemRecord],
     vertices: &'a mut [Vertex],
     indices: &'a mut [u16],
-    /// How many vertices the batch had before.
-    first_vertex: usize,
-    most: Size,
-    used: Size,
-    item_count: usize,
+    /// What the indices of the next item are raised by.
+    base: u16,
+}
+
+/// What an image needs of a batch.
+#[derive(Clone, Copy)]
+struct Needs {
+    texture: Option<TextureId>,
+    blend: BlendMode,
+    size: Size,
 }
 
 impl DrawBuffer {
-    /// Paints one quad, whose own tint is in `tint` already. Where each has its own texture, runs would not pay.
-    #[inline(always)]
-    pub(super) fn paint_quad<S: Simd>(
-        &mut self,
-        (slot, attachment, quad): (SlotId, AttachmentId, &Quad),
-        material: Material,
-        (world, placement): (&Transform, Option<&Transform>),
-        tint: f32x8<S>,
-    ) {
-        if tint[3] > 0.0 {
-            let (simd, size) = (tint.simd, Size::of_quads(1));
-            let base = self.push_item(material, ItemRecord::new(slot, attachment, bytemuck::cast(*tint), size));
-            quad_indices(simd, base).store_slice(&mut self.indices.room(size.indices)[..8]);
-            let block = &mut self.vertices.room(size.vertices).as_chunks_mut().0[0];
-            Ink::new(tint).write(corners(simd, quad, world, placement), &quad.uvs, block);
-            self.keep(size);
-        }
-    }
-
-    /// Paints slots from the front of the list, while they show nothing or images that fit in one batch with the first,
-    /// which has this material and size. Returns how many it has dealt with.
-    #[inline(always)]
-    pub(super) fn paint_images<S: Simd>(
-        &mut self,
-        skeleton: &Skeleton,
-        slots: &[SlotId],
-        (material, first_size): (Material, Size),
-        (placement, tint): (Option<&Transform>, f32x8<S>),
-    ) -> usize {
-        // An oversized image is alone, so that nothing takes its room if it is transparent.
-        let slots = if first_size.fits_in(self.batch_limits) { slots } else { &slots[..1] };
-        let joined = self.size_to_join(material, first_size);
-        let taken = joined.unwrap_or(Size::ZERO);
-        let (vertices, indices) = (self.vertices.room(first_size.vertices), self.indices.room(first_size.indices));
-        let room = Size { vertices: vertices.len(), indices: indices.len() } - Size::OVERHANG;
-        let mut run = Run {
-            skeleton,
-            placement,
-            tint,
-            material,
-            items: self.items.room(slots.len()),
-            vertices,
-            indices,
-            first_vertex: taken.vertices,
-            most: (self.batch_limits - taken).min(room).max(first_size),
-            used: Size::ZERO,
-            item_count: 0,
-        };
-        let rest = run.add_images(slots, &mut self.scratch);
-
-        let Run { used, item_count, .. } = run;
-        if item_count > 0 {
-            self.items.keep(item_count);
-            self.keep(used);
-            self.add_to_batch(material, joined.is_some(), used, item_count);
-        }
-        slots.len() - rest.len()
-    }
-}
-
-impl<S: Simd> Run<'_, S> {
-    /// Returns the slots that are left.
-    #[inline(always)]
-    fn add_images<'s>(&mut self, mut slots: &'s [SlotId], scratch: &mut Scratch) -> &'s [SlotId] {
-        let (simd, skeleton) = (self.tint.simd, self.skeleton);
-        let mut writer = SurfaceWriter { skeleton, placement: self.placement, scratch };
-        while let [slot, ref later @ ..] = *slots {
-            let slot_pose = &skeleton.pose.slots[slot];
-            let Some(id) = skeleton.wardrobe.drawn().of(slot_pose.shown) else {
-                slots = later;
-                continue;
-            };
-            let attachment = &skeleton.model.attachments[id];
-            if let Content::Quad(quad) = &attachment.content {
-                if !self.material.is_for(quad.texture, attachment.blend) {
-                    break;
-                }
-                match self.add_quads(slots) {
-                    rest if rest.len() < slots.len() => slots = rest,
-                    _ => break,
-                }
-                continue;
-            }
-            let Some((surface, own_tint)) = surface_of(&attachment.content, skeleton) else { break };
-            let size = Size::of(surface);
-            if !self.material.is_for(surface.texture, attachment.blend) || !(self.used + size).fits_in(self.most) {
-                break;
-            }
-            slots = later;
-            let tint = lanes_of(simd, &slot_pose.tint) * self.tint * lanes_of(simd, own_tint);
-            if tint[3] > 0.0 {
-                self.items[self.item_count] = ItemRecord::new(slot, id, bytemuck::cast(*tint), size);
-                let room = (&mut self.vertices[self.used.vertices..], &mut self.indices[self.used.indices..]);
-                let base = (self.first_vertex + self.used.vertices) as u16;
-                (self.item_count, self.used) = (self.item_count + 1, self.used + size);
-                writer.write(simd, surface, &skeleton.bones[attachment.bone].world, Ink::new(tint), base, room);
-            }
-        }
-        slots
-    }
-
-    /// Returns the slots that are left. A function of its own has the registers to itself.
+    /// Paints slots from the front of the list, for as long as they show images or nothing. Returns those that are left.
+    ///
+    /// A function of its own has the registers to itself.
     #[inline(never)]
-    fn add_quads<'s>(&mut self, slots: &'s [SlotId]) -> &'s [SlotId] {
-        self.tint.simd.vectorize(
+    pub(super) fn paint_images<'s, S: Simd>(
+        &mut self,
+        scene: &Scene<'_, S>,
+        stencil: Option<u32>,
+        mut slots: &'s [SlotId],
+    ) -> &'s [SlotId] {
+        scene.tint.simd.vectorize(
             #[inline(always)]
             move || {
-                let Self { skeleton, placement, tint, material, used, .. } = *self;
-                let (simd, free) = (tint.simd, self.most - used);
-                let (slot_poses, drawn) = (&*skeleton.pose.slots, skeleton.wardrobe.drawn());
-                let (attachments, bones) = (&skeleton.model.attachments[..], skeleton.bones.states());
-                let blocks = self.vertices[used.vertices..][..free.vertices].as_chunks_mut().0;
-                let items = &mut self.items[self.item_count..];
-                let (most, mut count, mut rest) = (blocks.len().min(items.len()).min(free.indices / 6), 0, slots);
-                while let [slot, ref later @ ..] = *rest {
-                    let slot_pose = &slot_poses[slot.to_index()];
-                    if let Some(id) = drawn.of(slot_pose.shown) {
-                        let Attachment { content: Content::Quad(quad), blend, bone, .. } = &attachments[id.to_index()]
-                        else {
-                            break;
-                        };
-                        if !material.is_for(quad.texture, *blend) || count >= most {
-                            break;
-                        }
-                        let tint = lanes_of(simd, &slot_pose.tint) * tint * lanes_of(simd, &quad.tint);
-                        if tint[3] > 0.0 {
-                            items[count] = ItemRecord::new(slot, id, bytemuck::cast(*tint), Size::of_quads(1));
-                            let positions = corners(simd, quad, &bones[bone.to_index()].world, placement);
-                            Ink::new(tint).write(positions, &quad.uvs, &mut blocks[count]);
-                            count += 1;
-                        }
+                // With no room, the first image that can be seen ends the run, and says what it needs.
+                let (mut needs, mut room) = (Needs::NOTHING, Room::default());
+                let mut joins = false;
+                let mut scratch = &mut self.scratch;
+                loop {
+                    let before = room.left();
+                    let next = scene.fill(&mut room, needs, &mut slots, scratch);
+                    let (item_count, used) = (before.0 - room.left().0, before.1 - room.left().1);
+                    if item_count > 0 {
+                        self.items.keep(item_count);
+                        self.keep(used);
+                        self.add_to_batch(needs.material(stencil), joins, used, item_count);
                     }
-                    rest = later;
-                }
+                    let Some(next) = next else { return slots };
+                    needs = next;
 
-                let size = Size::of_quads(count);
-                let indices = &mut self.indices[used.indices..][..size.indices + 2];
-                let mut next = quad_indices(simd, (self.first_vertex + used.vertices) as u16);
-                for quad in 0..count {
-                    next.store_slice(&mut indices[6 * quad..][..8]);
-                    next += 4;
+                    let joined = self.size_to_join(needs.material(stencil), needs.size);
+                    let taken = joined.unwrap_or(Size::ZERO);
+                    // An image that is over the limits by itself gets the room, and no more.
+                    let most = (self.batch_limits - taken).max(needs.size).with_overhang();
+                    joins = joined.is_some();
+                    room = Room {
+                        items: self.items.room(1),
+                        vertices: at_most(self.vertices.room(needs.size.vertices), most.vertices),
+                        indices: at_most(self.indices.room(needs.size.indices), most.indices),
+                        base: taken.vertices as u16,
+                    };
+                    scratch = &mut self.scratch;
                 }
-                (self.item_count, self.used) = (self.item_count + count, used + size);
-                rest
             },
         )
     }
+}
+
+impl<S: Simd> Scene<'_, S> {
+    /// Paints images from the front of `slots`. If it stops at one that cannot go in this room, it says what that needs.
+    #[inline(always)]
+    fn fill(&self, room: &mut Room<'_>, batch: Needs, slots: &mut &[SlotId], scratch: &mut Scratch) -> Option<Needs> {
+        let (simd, skeleton) = (self.tint.simd, self.skeleton);
+        let (slot_poses, drawn) = (&*skeleton.pose.slots, skeleton.wardrobe.drawn());
+        let (attachments, bones) = (&skeleton.model.attachments[..], skeleton.bones.states());
+        while let [slot, ref later @ ..] = **slots {
+            let slot_pose = &slot_poses[slot.to_index()];
+            'slot: {
+                let Some(id) = drawn.of(slot_pose.shown) else { break 'slot };
+                let Attachment { ref content, blend, bone, .. } = attachments[id.to_index()];
+                let tint = lanes_of(simd, &slot_pose.tint) * self.tint;
+                let (surface, own_tint) = match content {
+                    Content::Quad(quad) => {
+                        let tint = tint * lanes_of(simd, &quad.tint);
+                        if tint[3] > 0.0 {
+                            let needs = Needs { texture: quad.texture, blend, size: Size::of_quads(1) };
+                            if !(needs.matches(batch) && room.has(needs.size)) {
+                                return Some(needs);
+                            }
+                            let positions = corners(simd, quad, &bones[bone.to_index()].world, self.placement);
+                            Ink::new(tint).write(positions, &quad.uvs, &mut room.vertices.as_chunks_mut().0[0]);
+                            quad_indices(simd, room.base).store_slice(&mut room.indices[..8]);
+                            room.items[0] = ItemRecord::new(slot, id, bytemuck::cast(*tint), needs.size);
+                            room.pass(needs.size);
+                        }
+                        break 'slot;
+                    }
+                    Content::Image { surface, tint } => (surface, tint),
+                    Content::Sequence(sequence) => match skeleton.frame_of(sequence) {
+                        Some(surface) => (surface, &sequence.tint),
+                        None => break 'slot,
+                    },
+                    _ => return None,
+                };
+                let tint = tint * lanes_of(simd, own_tint);
+                if tint[3] > 0.0 {
+                    let needs = Needs { texture: surface.texture, blend, size: Size::of(surface) };
+                    if !(needs.matches(batch) && room.has(needs.size)) {
+                        return Some(needs);
+                    }
+                    room.items[0] = ItemRecord::new(slot, id, bytemuck::cast(*tint), needs.size);
+                    let mut writer = SurfaceWriter { skeleton, placement: self.placement, scratch };
+                    writer.write(simd, surface, bone, Ink::new(tint), room.base, (room.vertices, room.indices));
+                    room.pass(needs.size);
+                }
+            }
+            *slots = later;
+        }
+        None
+    }
+}
+
+impl Room<'_> {
+    /// In items, and in geometry.
+    #[inline(always)]
+    fn left(&self) -> (usize, Size) {
+        (self.items.len(), Size { vertices: self.vertices.len(), indices: self.indices.len() })
+    }
+
+    #[inline(always)]
+    fn has(&self, size: Size) -> bool {
+        !self.items.is_empty() && (size + Size::OVERHANG).fits_in(self.left().1)
+    }
+
+    /// Moves on past an item that has been written.
+    #[inline(always)]
+    fn pass(&mut self, size: Size) {
+        self.items = &mut std::mem::take(&mut self.items)[1..];
+        self.vertices = &mut std::mem::take(&mut self.vertices)[size.vertices..];
+        self.indices = &mut std::mem::take(&mut self.indices)[size.indices..];
+        self.base = self.base.wrapping_add(size.vertices as u16);
+    }
+}
+
+impl Needs {
+    const NOTHING: Self = Self { texture: None, blend: BlendMode::Normal, size: Size::ZERO };
+
+    #[inline(always)]
+    fn matches(self, other: Self) -> bool {
+        self.texture == other.texture && self.blend == other.blend
+    }
+
+    #[inline(always)]
+    fn material(self, stencil: Option<u32>) -> Material {
+        Material { texture: self.texture, blend: self.blend, mask: stencil, text: None }
+    }
+}
+
+#[inline(always)]
+fn at_most<T>(items: &mut [T], count: usize) -> &mut [T] {
+    let count = count.min(items.len());
+    &mut items[..count]
 }
 
 #[inline(always)]

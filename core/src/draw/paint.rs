@@ -2,19 +2,18 @@
 
 use std::sync::Arc;
 
-use fearless_simd::f32x8;
 use fearless_simd::prelude::*;
 
 use crate::simd::with_simd;
 
 use super::DrawBuffer;
 use super::buffer::{ItemRecord, Material, TextRecord};
-use super::images::image_of;
+use super::images::Scene;
 use super::size::Size;
 use super::surface::{Ink, SurfaceWriter, lanes_of, placed};
 use crate::math::Tint;
 use crate::model::{
-    Attachment, AttachmentId, BlendMode, Clip, Content, Handover, Id, Particles, Quad, Sequence, SlotId, Stroke,
+    Attachment, AttachmentId, BlendMode, BoneId, Clip, Content, Handover, Particles, Quad, Sequence, SlotId, Stroke,
     Surface, Text, TextureId,
 };
 use crate::{Color, Skeleton, Transform};
@@ -62,11 +61,13 @@ impl Default for Placement {
 impl Skeleton {
     /// Appends what the pose shows to `buffer`.
     pub fn draw_into(&self, buffer: &mut DrawBuffer, placement: Placement) {
-        let transform = Some(&placement.transform).filter(|transform| **transform != Transform::IDENTITY);
         let tint = Tint::new(placement.tint, Some(placement.tint));
+        let placement = Some(&placement.transform).filter(|transform| **transform != Transform::IDENTITY);
         buffer.cutter.work_left = self.model.limits.frame_work;
         with_simd!(self.simd_level, simd => {
-            Painter { skeleton: self, transform, tint: lanes_of(simd, &tint), mask: OpenMask::default() }.paint(buffer)
+            buffer.scratch.pose_matrices(simd, self, placement);
+            let scene = Scene { skeleton: self, placement, tint: lanes_of(simd, &tint) };
+            Painter { scene, mask: OpenMask::default() }.paint(buffer)
         });
         if buffer.unborn_particles > 0 {
             buffer.reserve_for_particles();
@@ -76,14 +77,14 @@ impl Skeleton {
         }
     }
 
-    #[inline(never)]
+    #[inline(always)]
     pub(super) fn frame_of<'a>(&self, sequence: &'a Sequence) -> Option<&'a Surface> {
         let by_time = || sequence.fps * self.pose.animation_time.unwrap_or(self.clock_seconds);
         sequence.frame(self.counter_of(sequence).unwrap_or_else(by_time))
     }
 
     /// A sequence's frame counter, unless it follows time.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn counter_of(&self, sequence: &Sequence) -> Option<f64> {
         let keyed = self.pose.sequence_counters[sequence.keyed_counter];
         keyed.or_else(|| self.input_numbers[sequence.input?]).or(sequence.resting_counter)
@@ -91,10 +92,7 @@ impl Skeleton {
 }
 
 struct Painter<'a, S: Simd> {
-    skeleton: &'a Skeleton,
-    /// `None` for the identity.
-    transform: Option<&'a Transform>,
-    tint: f32x8<S>,
+    scene: Scene<'a, S>,
     mask: OpenMask,
 }
 
@@ -118,7 +116,8 @@ struct Brush<'a> {
     slot: SlotId,
     attachment: AttachmentId,
     blend: BlendMode,
-    /// Of the slot's bone, without the placement.
+    bone: BoneId,
+    /// Of that bone, without the placement.
     world: &'a Transform,
     tint: Tint,
 }
@@ -138,70 +137,46 @@ impl Brush<'_> {
 impl<S: Simd> Painter<'_, S> {
     #[inline(always)]
     fn paint(&mut self, buffer: &mut DrawBuffer) {
-        let (mut slots, drawn) = (self.skeleton.draw_order(), self.skeleton.wardrobe.drawn());
-        let slot_poses = &*self.skeleton.pose.slots;
-        while let [slot, ..] = *slots {
-            let slot_pose = &slot_poses[slot.to_index()];
-            let count = match drawn.of(slot_pose.shown) {
-                Some(attachment) => self.paint_next(buffer, slots, attachment, &slot_pose.tint),
-                None => 1,
-            };
+        let Scene { skeleton, tint, .. } = self.scene;
+        let mut slots = skeleton.draw_order();
+        loop {
+            if self.mask.attachment.is_none() {
+                slots = buffer.paint_images(&self.scene, None, slots);
+            }
+            // What is no image is seen to on its own, and so is each slot under a mask.
+            let Some(&slot) = slots.split_off_first() else { return };
+            let slot_pose = &skeleton.pose.slots[slot];
+            if let Some(attachment) = skeleton.wardrobe.drawn().of(slot_pose.shown) {
+                let Attachment { bone, blend, ref content, .. } = skeleton.model.attachments[attachment];
+                if self.mask.is_pending && may_draw(content, slot_pose.tint.color) {
+                    self.pose_mask(buffer);
+                }
+                match content {
+                    Content::Quad(_) | Content::Image { .. } | Content::Sequence(_) => {
+                        buffer.paint_images(&self.scene, self.mask.stencil, &[slot]);
+                    }
+                    Content::Clipping(clip) => self.meet_mask(slot, attachment, clip),
+                    Content::BoundingBox | Content::Path { .. } | Content::Point(_) => {}
+                    _ if !crate::built_with::OPENBONE => {}
+                    _ => {
+                        let tint = bytemuck::cast(*(lanes_of(tint.simd, &slot_pose.tint) * tint));
+                        let world = &skeleton.bones[bone].world;
+                        self.paint_other(buffer, Brush { slot, attachment, blend, bone, world, tint }, content);
+                    }
+                }
+            }
             if self.mask.attachment.is_some() {
                 self.leave_masked_slot(buffer, slot);
             }
-            slots = &slots[count..];
         }
-    }
-
-    /// Paints the first of the slots, which shows `attachment`, and perhaps more. Returns how many.
-    #[inline(always)]
-    fn paint_next(
-        &mut self,
-        buffer: &mut DrawBuffer,
-        slots: &[SlotId],
-        attachment: AttachmentId,
-        slot_tint: &Tint,
-    ) -> usize {
-        let Attachment { slot, bone, blend, ref content, .. } = self.skeleton.model.attachments[attachment];
-        if self.mask.is_pending && may_draw(content, slot_tint.color) {
-            self.pose_mask(buffer);
-        }
-        if let Content::Quad(quad) = content
-            && let material = self.material(blend, quad.texture)
-            && (self.mask.attachment.is_some() || buffer.size_to_join(material, Size::of_quads(1)).is_none())
-        {
-            let tint = lanes_of(self.tint.simd, slot_tint) * self.tint * lanes_of(self.tint.simd, &quad.tint);
-            let spaces = (&self.skeleton.bones[bone].world, self.transform);
-            buffer.paint_quad((slot, attachment, quad), material, spaces, tint);
-            return 1;
-        }
-        if let Some((texture, size)) = image_of(content, self.skeleton) {
-            // Under a mask, each slot is seen to on its own.
-            let run = if self.mask.attachment.is_some() { &slots[..1] } else { slots };
-            return buffer.paint_images(
-                self.skeleton,
-                run,
-                (self.material(blend, texture), size),
-                (self.transform, self.tint),
-            );
-        }
-        let tint = bytemuck::cast(*(lanes_of(self.tint.simd, slot_tint) * self.tint));
-        self.paint_other(
-            buffer,
-            Brush { slot, attachment, blend, world: &self.skeleton.bones[bone].world, tint },
-            content,
-        );
-        1
     }
 
     #[inline(never)]
     fn paint_other(&mut self, buffer: &mut DrawBuffer, brush: Brush<'_>, content: &Content) {
         // What is not inlined into the loop over the slots has to switch SIMD on for itself.
-        self.tint.simd.vectorize(
+        self.scene.tint.simd.vectorize(
             #[inline(always)]
             || match content {
-                Content::Clipping(clip) => self.meet_mask(brush.slot, brush.attachment, clip),
-                _ if !crate::built_with::OPENBONE => {}
                 Content::Shape { surface, fill, stroke } => self.paint_shape(buffer, &brush, surface, fill, stroke),
                 Content::Text(text) => self.paint_text(buffer, &brush.colored(Color::WHITE), text),
                 Content::Particles(particles) => self.paint_particles(buffer, &brush.colored(Color::WHITE), particles),
@@ -225,12 +200,12 @@ impl<S: Simd> Painter<'_, S> {
         material: Material,
         stroke_size: Size,
     ) -> u16 {
-        let (simd, size) = (self.tint.simd, Size::of(surface) + stroke_size);
+        let (simd, size) = (self.scene.tint.simd, Size::of(surface) + stroke_size);
         let base = buffer.push_item(material, brush.item(size).resized(size, stroke_size));
         let DrawBuffer { vertices, indices, scratch, .. } = buffer;
         let room = (vertices.room(surface.uvs.len()), indices.room(surface.indices.len()));
-        let mut writer = SurfaceWriter { skeleton: self.skeleton, placement: self.transform, scratch };
-        writer.write(simd, surface, brush.world, Ink::new(lanes_of(simd, &brush.tint)), base, room);
+        let mut writer = SurfaceWriter { skeleton: self.scene.skeleton, placement: self.scene.placement, scratch };
+        writer.write(simd, surface, brush.bone, Ink::new(lanes_of(simd, &brush.tint)), base, room);
         buffer.keep(Size::of(surface));
         base
     }
@@ -258,7 +233,7 @@ impl<S: Simd> Painter<'_, S> {
             self.paint_surface(buffer, &brush, surface, self.material(brush.blend, surface.texture), stroke_size);
         if let Some((stroke, &uv)) = stroke {
             let DrawBuffer { stroker, vertices, indices, .. } = buffer;
-            let (transform, ink) = (self.transform.copied().unwrap_or_default(), Ink::plain(stroke.color));
+            let (transform, ink) = (self.scene.placement.copied().unwrap_or_default(), Ink::plain(stroke.color));
             vertices.extend(stroker.points.iter().map(|&point| ink.vertex(transform.point(point), uv)));
             indices.extend(stroker.indices.iter().map(|index| (usize::from(base) + surface.uvs.len() + index) as u16));
         }
@@ -269,10 +244,10 @@ impl<S: Simd> Painter<'_, S> {
         if brush.tint.color.a <= 0.0 {
             return;
         }
-        let transform = placed(brush.world, self.transform) * text.placement;
+        let transform = placed(brush.world, self.scene.placement) * text.placement;
         let DrawBuffer { texts, text_styles, text_contents, .. } = buffer;
         let (start, record) = (text_contents.len(), texts.len() as u32);
-        self.skeleton.write_text(brush.slot, text, text_contents);
+        self.scene.skeleton.write_text(brush.slot, text, text_contents);
         match text_styles.get_mut(texts.len()) {
             Some(kept) if Arc::ptr_eq(kept, &text.style) => {}
             Some(kept) => *kept = text.style.clone(),
@@ -286,7 +261,7 @@ impl<S: Simd> Painter<'_, S> {
 
     #[inline(always)]
     fn paint_particles(&self, buffer: &mut DrawBuffer, brush: &Brush<'_>, particles: &Particles) {
-        let Skeleton { model, emitters, .. } = self.skeleton;
+        let Skeleton { model, emitters, .. } = self.scene.skeleton;
         let emitter = model.slots[brush.slot].emitter.and_then(|id| emitters.get(id, brush.attachment));
         let (Some(emitter), Some((texture, uvs))) = (emitter, particles.look) else { return };
         let settings = &particles.settings;
@@ -298,7 +273,7 @@ impl<S: Simd> Painter<'_, S> {
             brush.tint.color.to_f64(),
         ) {
             let corners =
-                self.transform.map_or(quad.corners, |by| quad.corners.map(|corner| by.transform_point(corner)));
+                self.scene.placement.map_or(quad.corners, |by| quad.corners.map(|corner| by.transform_point(corner)));
             let ink = Ink::plain(Color::from_f64(quad.color));
             buffer.vertices.extend((0..4).map(|corner| ink.vertex(corners[corner].into(), uvs[corner])));
             buffer.particle_colors.push(Color::from_f64(quad.color));
@@ -331,7 +306,8 @@ impl<S: Simd> Painter<'_, S> {
                 Handover::Never => self.mask.end = None,
             }
         }
-        if self.mask.attachment.is_none() && self.skeleton.model.attachments[attachment].outline.points.len() >= 3 {
+        if self.mask.attachment.is_none() && self.scene.skeleton.model.attachments[attachment].outline.points.len() >= 3
+        {
             // Only a late handover closes a mask after a slot that shows one, even if that is the mask's own.
             let end = clip.end.filter(|&end| end != slot || clip.handover == Handover::Late);
             self.mask = OpenMask { attachment: Some(attachment), is_pending: true, end, ..OpenMask::default() };
@@ -341,8 +317,8 @@ impl<S: Simd> Painter<'_, S> {
     #[inline(never)]
     fn pose_mask(&mut self, buffer: &mut DrawBuffer) {
         let Some(attachment) = self.mask.attachment else { return };
-        let Content::Clipping(clip) = &self.skeleton.model.attachments[attachment].content else { return };
-        let (outline, transform) = (self.skeleton.outline(attachment), self.transform);
+        let Content::Clipping(clip) = &self.scene.skeleton.model.attachments[attachment].content else { return };
+        let (outline, transform) = (self.scene.skeleton.outline(attachment), self.scene.placement);
         // Weights and deforms can change which corners are concave. One transform for all of them cannot.
         let is_rigid = outline.vertices.weights.is_none() && outline.offsets.is_none();
         let id = buffer.masks.add(outline, transform, clip.keeps, if is_rigid { &clip.indices } else { &[] });

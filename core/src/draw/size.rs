@@ -27,9 +27,11 @@ impl Size {
         Self { vertices: surface.uvs.len(), indices: surface.indices.len() }
     }
 
+    /// A host may give the largest number there is for a limit.
     #[inline]
-    pub(super) fn min(self, other: Self) -> Self {
-        Self { vertices: self.vertices.min(other.vertices), indices: self.indices.min(other.indices) }
+    pub(super) fn with_overhang(self) -> Self {
+        let Self { vertices, indices } = Self::OVERHANG;
+        Self { vertices: self.vertices.saturating_add(vertices), indices: self.indices.saturating_add(indices) }
     }
 
     #[inline]

@@ -8,7 +8,7 @@ use super::Vertex;
 use super::reused::Reused;
 use crate::geometry::{BoneMatrix, Skinning};
 use crate::math::Tint;
-use crate::model::{Id, Surface};
+use crate::model::{BoneId, Id, Surface};
 use crate::skeleton::Offsets;
 use crate::{Color, Skeleton, Transform};
 
@@ -83,11 +83,30 @@ pub(super) fn placed(world: &Transform, placement: Option<&Transform>) -> Transf
     if let Some(placement) = placement { *placement * *world } else { *world }
 }
 
-/// Memory for one surface at a time.
+/// Memory for one player at a time.
 #[derive(Debug, Default)]
 pub(super) struct Scratch {
-    matrices: Reused<BoneMatrix>,
+    /// By bone. Only those that the player's meshes hang on are up to date.
+    matrices: Vec<BoneMatrix>,
     deform_offsets: Reused<[f32; 2], 3>,
+}
+
+impl Scratch {
+    /// Meshes share most of their bones, so these are worked out once for all of them.
+    #[inline(always)]
+    pub(super) fn pose_matrices<S: Simd>(&mut self, simd: S, skeleton: &Skeleton, placement: Option<&Transform>) {
+        let (bones, wanted) = (skeleton.bones.states(), &skeleton.wardrobe.skinning_bones);
+        if wanted.is_empty() {
+            return;
+        }
+        if self.matrices.len() < bones.len() {
+            self.matrices.resize(bones.len(), BoneMatrix::default());
+        }
+        let matrices = &mut self.matrices[..bones.len()];
+        for bone in wanted {
+            matrices[bone.to_index()] = BoneMatrix::new(simd, &placed(&bones[bone.to_index()].world, placement));
+        }
+    }
 }
 
 pub(super) struct SurfaceWriter<'a> {
@@ -98,88 +117,84 @@ pub(super) struct SurfaceWriter<'a> {
 }
 
 impl SurfaceWriter<'_> {
-    /// Writes to the start of the lists, which must have room for the overhang. `world` is that of the slot's bone.
+    /// Writes to the start of the lists, which must have room for the overhang. `bone` is the slot's.
     #[inline(always)]
     pub(super) fn write<S: Simd>(
         &mut self,
         simd: S,
         surface: &Surface,
-        world: &Transform,
+        bone: BoneId,
         ink: Ink,
         base: u16,
         (vertices, indices): (&mut [Vertex], &mut [u16]),
     ) {
-        for (place, block) in indices.as_chunks_mut().0.iter_mut().zip(surface.indices.blocks()) {
+        let mut places = indices.as_chunks_mut().0.iter_mut();
+        for block in surface.indices.blocks() {
+            let Some(place) = places.next() else { break };
             (u16x16::load_array_ref(simd, block) + base).store_array(place);
         }
         let Skeleton { model, pose, bones, .. } = self.skeleton;
         let (vertices, uvs) = (vertices.as_chunks_mut().0, surface.uvs.blocks());
-        let offsets = pose.deforms.offsets(model, surface.deforms);
-
-        if let Some(skinning) = &surface.skinning {
-            let (matrices, bones) = (self.scratch.matrices.room(skinning.bones.len()), bones.states());
-            for (matrix, bone) in matrices.iter_mut().zip(&skinning.bones) {
-                *matrix = BoneMatrix::new(simd, &placed(&bones[bone.to_index()].world, self.placement));
-            }
-            let offsets = offsets.map(
-                #[inline(always)]
-                |offsets| add_up(offsets, skinning.deform_pair_count, &mut self.scratch.deform_offsets),
-            );
-            return Skinned { skinning, matrices, offsets, ink, uvs, vertices }.write(simd);
+        if let Some(offsets) = pose.deforms.offsets(model, surface.deforms) {
+            let mut writer = SurfaceWriter { scratch: self.scratch, ..*self };
+            return writer.write_deformed(simd, surface, bone, ink, offsets, vertices);
         }
-
-        let (world, points) = (placed(world, self.placement), surface.points.blocks());
-        let Some(offsets) = offsets else {
-            for ((block, uvs), points) in vertices.iter_mut().zip(uvs).zip(points) {
-                ink.write(transformed(&world, xs_and_ys(simd, points)), uvs, block);
-            }
-            return;
-        };
-        let offsets = add_up(offsets, surface.points.len(), &mut self.scratch.deform_offsets).as_chunks::<4>().0;
-        for (((block, uvs), points), offsets) in vertices.iter_mut().zip(uvs).zip(points).zip(offsets) {
-            let (first, second) = f32x8::from_slice(simd, offsets.as_flattened()).widen();
-            let ((xs, ys), (x_moves, y_moves)) = (xs_and_ys(simd, points), first.deinterleave(second));
-            ink.write(transformed(&world, (xs + x_moves, ys + y_moves)), uvs, block);
+        if let Some(skinning) = &surface.skinning {
+            return write_skinned(simd, (skinning, &self.scratch.matrices, None), ink, uvs, vertices);
+        }
+        let world = placed(&bones[bone].world, self.placement);
+        for ((block, uvs), points) in vertices.iter_mut().zip(uvs).zip(surface.points.blocks()) {
+            ink.write(transformed(&world, xs_and_ys(simd, points)), uvs, block);
         }
     }
-}
 
-/// A weighted surface, ready to be written.
-struct Skinned<'a> {
-    skinning: &'a Skinning,
-    matrices: &'a [BoneMatrix],
-    offsets: Option<&'a [[f32; 2]]>,
-    ink: Ink,
-    uvs: &'a [[[f32; 2]; 4]],
-    vertices: &'a mut [[Vertex; 4]],
-}
-
-impl Skinned<'_> {
-    /// A function of its own has the registers to itself. Moving the fields into it would stall on their stores.
     #[inline(never)]
-    fn write<S: Simd>(&mut self, simd: S) {
+    fn write_deformed<S: Simd>(
+        &mut self,
+        simd: S,
+        surface: &Surface,
+        bone: BoneId,
+        ink: Ink,
+        offsets: Offsets<'_>,
+        vertices: &mut [[Vertex; 4]],
+    ) {
         simd.vectorize(
             #[inline(always)]
-            move || match self.offsets {
-                // Two calls, so that the common one has no test for a deform in its loop.
-                None => self.write_moved(simd, None),
-                Some(offsets) => self.write_moved(simd, Some(offsets)),
+            move || {
+                let (Scratch { matrices, deform_offsets }, uvs) = (&mut *self.scratch, surface.uvs.blocks());
+                if let Some(skinning) = &surface.skinning {
+                    let offsets = add_up(offsets, skinning.deform_pair_count, deform_offsets);
+                    return write_skinned(simd, (skinning, matrices, Some(offsets)), ink, uvs, vertices);
+                }
+                let (world, points) =
+                    (placed(&self.skeleton.bones[bone].world, self.placement), surface.points.blocks());
+                let offsets = add_up(offsets, surface.points.len(), deform_offsets).as_chunks::<4>().0;
+                for (((block, uvs), points), offsets) in vertices.iter_mut().zip(uvs).zip(points).zip(offsets) {
+                    let (first, second) = f32x8::from_slice(simd, offsets.as_flattened()).widen();
+                    let ((xs, ys), (x_moves, y_moves)) = (xs_and_ys(simd, points), first.deinterleave(second));
+                    ink.write(transformed(&world, (xs + x_moves, ys + y_moves)), uvs, block);
+                }
             },
         )
     }
+}
 
-    #[inline(always)]
-    fn write_moved<S: Simd>(&mut self, simd: S, offsets: Option<&[[f32; 2]]>) {
-        let ink = self.ink;
-        self.skinning.skin(
-            simd,
-            self.matrices,
-            offsets,
-            self.vertices.iter_mut().zip(self.uvs),
-            #[inline(always)]
-            |positions, (block, uvs)| ink.write(positions, uvs, block),
-        )
-    }
+#[inline(always)]
+fn write_skinned<S: Simd>(
+    simd: S,
+    (skinning, matrices, offsets): (&Skinning, &[BoneMatrix], Option<&[[f32; 2]]>),
+    ink: Ink,
+    uvs: &[[[f32; 2]; 4]],
+    vertices: &mut [[Vertex; 4]],
+) {
+    skinning.skin(
+        simd,
+        matrices,
+        offsets,
+        vertices.iter_mut().zip(uvs),
+        #[inline(always)]
+        |positions, (block, uvs)| ink.write(positions, uvs, block),
+    )
 }
 
 #[inline(always)]

@@ -38,16 +38,13 @@ struct Pull {
     xs: [f32; 4],
     ys: [f32; 4],
     weights: [f32; 4],
-    /// Its bone's place in [`Skinning::bones`].
-    matrix: u32,
+    bone: u32,
     ends_block: bool,
 }
 
 /// The weights of a mesh.
 #[derive(Debug)]
 pub(crate) struct Skinning {
-    /// The bones that it uses, each once.
-    pub bones: Box<[BoneId]>,
     /// Every block has at least one.
     pulls: Box<[Pull]>,
     /// By pull: which pair of a deform's offsets moves each point.
@@ -68,12 +65,12 @@ impl Skinning {
             for (lane, vertex) in (block..vertex_count).take(4).enumerate() {
                 for index in weights.of_vertex(vertex) {
                     let influence = weights.influences[index];
-                    let (matrix, weight) = (influence.bone.to_index() as u32, influence.weight as f32);
-                    let has_room = |&pull: &usize| pulls[pull].matrix == matrix && pulls[pull].weights[lane] == 0.0;
+                    let (bone, weight) = (influence.bone.to_index() as u32, influence.weight as f32);
+                    let has_room = |&pull: &usize| pulls[pull].bone == bone && pulls[pull].weights[lane] == 0.0;
                     let pull =
                         (first_pull..pulls.len()).rev().take(SEARCHED_PULLS).find(has_room).unwrap_or(pulls.len());
                     if pull == pulls.len() {
-                        pulls.push(Pull { matrix, ..Pull::default() });
+                        pulls.push(Pull { bone, ..Pull::default() });
                         deform_pairs.push([0; 4]);
                     }
                     [pulls[pull].xs[lane], pulls[pull].ys[lane]] = (influence.point.as_vec2() * weight).into();
@@ -88,22 +85,16 @@ impl Skinning {
             pulls.last_mut().into_iter().for_each(|pull| pull.ends_block = true);
         }
 
-        let mut bones: Vec<_> = pulls.iter().map(|pull| BoneId::from_index(pull.matrix as usize)).collect();
-        bones.sort_unstable();
-        bones.dedup();
-        for pull in &mut pulls {
-            pull.matrix = bones.partition_point(|bone| bone.to_index() < pull.matrix as usize) as u32;
-        }
         let pair_count = if weights.deforms_each_influence { weights.influences.len() } else { vertex_count };
-        Self {
-            bones: bones.into(),
-            pulls: pulls.into(),
-            deform_pairs: deform_pairs.into(),
-            deform_pair_count: pair_count.max(1),
-        }
+        Self { pulls: pulls.into(), deform_pairs: deform_pairs.into(), deform_pair_count: pair_count.max(1) }
     }
 
-    /// Hands over the world positions of each block: four xs, then four ys. `matrices` has those of [`Self::bones`].
+    /// The bones that it uses, most of them many times over.
+    pub(crate) fn bones(&self) -> impl Iterator<Item = BoneId> {
+        self.pulls.iter().map(|pull| BoneId::from_index(pull.bone as usize))
+    }
+
+    /// Hands over the world positions of each block: four xs, then four ys. `matrices` is by bone.
     ///
     /// Each lane sums its own terms in the order of the pulls, so the bits are the same at every SIMD width.
     #[inline(always)]
@@ -130,7 +121,7 @@ impl Skinning {
                         first.deinterleave(u64x2::simd_from(simd, [pair(2), pair(3)]).bitcast::<f32x4<S>>());
                     (xs, ys) = (xs + x_moves * weights, ys + y_moves * weights);
                 }
-                let BoneMatrix([x_axis, y_axis, origin]) = &matrices[pull.matrix as usize];
+                let BoneMatrix([x_axis, y_axis, origin]) = &matrices[pull.bone as usize];
                 sum += times(xs, x_axis) + times(ys, y_axis) + times(weights, origin);
                 if pull.ends_block {
                     break;
@@ -178,11 +169,7 @@ mod tests {
         for (deforms_each_influence, is_deformed) in [(false, false), (false, true), (true, true)] {
             let weights = Weights::new(&counts, influences.clone(), deforms_each_influence);
             let skinning = Skinning::new(&weights);
-            let matrices: Vec<BoneMatrix> = skinning
-                .bones
-                .iter()
-                .map(|bone| with_simd!(Level::new(), simd => BoneMatrix::new(simd, &worlds[bone.to_index()])))
-                .collect();
+            let matrices = worlds.map(|world| with_simd!(Level::new(), simd => BoneMatrix::new(simd, &world)));
             let [narrow, wide] = [Level::baseline(), Level::new()].map(|level| -> Vec<f32> {
                 let (mut positions, offsets) = (Vec::new(), is_deformed.then_some(&offsets[..]));
                 with_simd!(level, simd => skinning.skin(simd, &matrices, offsets, 0..16, |block, _| positions.extend((0..4).flat_map(|lane| [block[lane], block[4 + lane]]))));

@@ -4,7 +4,7 @@ use ossein_audio::Cue;
 
 use super::{BoneId, ChannelId, ConstraintId, CounterId, DeformId, EmitterId, EventId, Inherit, KeyId, SlotId};
 use super::{Component, FlipBook, Folder, Group, Morph};
-use crate::animation::{Holds, Polylines, Timing};
+use crate::animation::{Holds, Outright, Polylines, Timing};
 use crate::{BoneProperty, Color, Event, EventRecord};
 
 /// Keys over time.
@@ -20,13 +20,15 @@ pub struct Animation {
     pub(crate) audio_keys: Box<[AudioKey]>,
     pub(crate) event_keys: Box<[EventKey]>,
     pub(crate) reset_keys: Box<[ResetKey]>,
-    /// What each of `lines` keys. Those of `plain_groups` come first.
+    /// Those of `plain_groups` come first.
     pub(crate) components: Box<[Component]>,
     pub(crate) lines: Polylines,
     /// How far each [`Morph`] has got from one key to the next.
     pub(crate) morph_progress: Polylines,
     /// How many groups at the start have only components, and are always active.
     pub(crate) plain_groups: usize,
+    /// Those components, ready to be laid at full weight.
+    pub(crate) outright: Outright,
     /// Its components and timelines as chained tracks see them.
     pub(crate) groups: Box<[Group]>,
     pub(crate) group_channels: Box<[ChannelId]>,

@@ -115,6 +115,15 @@ impl Content {
             _ => Self::Image { surface, tint: Tint::of_image(color) },
         }
     }
+
+    /// The weights of what it draws. The frames of a sequence share theirs.
+    pub(crate) fn skinning(&self) -> Option<&Skinning> {
+        match self {
+            Self::Image { surface, .. } => surface.skinning.as_deref(),
+            Self::Sequence(sequence) => sequence.frames.iter().flatten().next()?.skinning.as_deref(),
+            _ => None,
+        }
+    }
 }
 
 /// An image on four corners that only its bone moves. Most are, and they are drawn with no loop and no pointer.
@@ -294,11 +303,20 @@ pub(crate) enum SequenceMode {
 
 impl Sequence {
     /// What is shown when the frame counter has this value.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn frame(&self, counter: f64) -> Option<&Surface> {
-        let count = self.frames.len() as f64;
         // The margin absorbs the drift of a running sum of frame times.
-        let step = floor(counter + 1e-6);
+        let counter = counter + 1e-6;
+        // Within the first pass, every mode shows the same.
+        match self.frames.get(counter as i32 as usize) {
+            Some(frame) if self.offset == 0.0 && counter >= 0.0 => frame.as_ref(),
+            _ => self.frame_by_mode(counter),
+        }
+    }
+
+    #[inline(never)]
+    fn frame_by_mode(&self, counter: f64) -> Option<&Surface> {
+        let (count, step) = (self.frames.len() as f64, floor(counter));
         let step = if self.offset == 0.0 { step } else { floor(step + self.offset) };
         let index = match self.mode {
             _ if !step.is_finite() => 0.0,

@@ -5,7 +5,7 @@ use std::ops::Range;
 use super::{Animation, AttachmentId, BoneId, ChannelId, ConstraintId, Run, SlotId, Timeline};
 use crate::BoneProperty;
 
-/// What one of an animation's lines keys.
+/// One number that an animation keys.
 #[derive(Debug)]
 pub(crate) struct Component {
     pub target: Target,
@@ -13,17 +13,16 @@ pub(crate) struct Component {
     pub channel: ChannelId,
     /// The target's setup value.
     pub setup: f64,
-    pub shortcut: Shortcut,
+    pub keyed: Keyed,
 }
 
-/// A way to know a line's value without sampling it. The editor keys x with y, and red with green, moved or not.
+/// Where a component's value comes from. The editor keys x with y, and red with green, moved or not.
 #[derive(Clone, Copy, Debug)]
-pub(crate) enum Shortcut {
-    None,
+pub(crate) enum Keyed {
+    /// One of the animation's `lines`. Neighbours with the same keys share one.
+    Line(u32),
     /// It has this value from time 0 on.
     Fixed(f32),
-    /// It is the same line as the one before.
-    Repeat,
 }
 
 /// A number of a pose.

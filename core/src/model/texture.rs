@@ -1,31 +1,29 @@
 //! What a renderer has to load: textures and fonts.
 
-use std::num::NonZeroU32;
+use std::num::NonZeroU64;
 use std::sync::atomic::{AtomicU32, Ordering};
 
 use ossein_particles::{DOT_SIZE, dot_alpha};
 
 /// A texture of one document. Those of different documents never compare equal, so one cache can serve them all.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct TextureId {
-    document: NonZeroU32,
-    index: u32,
-}
+// The document's number above the index, so that drawing compares two in one step.
+pub struct TextureId(NonZeroU64);
 
 impl TextureId {
     /// The first texture of a new document.
     pub(crate) fn first_of_new_document() -> Self {
         static DOCUMENTS: AtomicU32 = AtomicU32::new(0);
-        Self { document: NonZeroU32::MIN.saturating_add(DOCUMENTS.fetch_add(1, Ordering::Relaxed)), index: 0 }
+        Self(NonZeroU64::MIN.saturating_add(u64::from(DOCUMENTS.fetch_add(1, Ordering::Relaxed)) << 32))
     }
 
     pub(crate) fn next(self) -> Self {
-        Self { index: self.index + 1, ..self }
+        Self(self.0.saturating_add(1))
     }
 
     /// Its position in its document's list of textures.
     pub fn index(self) -> usize {
-        self.index as usize
+        (self.0.get() - 1) as u32 as usize
     }
 }
 

@@ -76,16 +76,16 @@ pub struct Skeleton {
 impl Skeleton {
     /// A skeleton in its setup pose, with no skin. A `seed` of 0 gives the particles of the reference.
     pub fn new(model: Arc<Model>, seed: u32) -> Self {
-        let mut bones = Bones::new(&model);
+        let (mut bones, simd_level) = (Bones::new(&model), Level::new());
         let mut skeleton = Self {
             overrides: Overrides::default(),
             pose: Pose { deforms: Deforms::new(&model), ..model.setup.clone() },
-            simd_level: Level::new(),
+            simd_level,
             wardrobe: Wardrobe::put_on(&model, &[], &mut bones),
             bones,
             spare_working: HeapRoom::default(),
             emitters: Emitters::new(&model, seed),
-            sampler: Sampler::new(&model),
+            sampler: Sampler::new(&model, simd_level),
             memories: Memories::new(&model),
             forces: Forces::default(),
             clock_seconds: 0.0,
@@ -131,13 +131,13 @@ impl Skeleton {
         }
         let (mut stack, mut spare) = (StackRoom::new(), std::mem::take(&mut self.spare_working));
         with_simd!(self.simd_level, simd => {
-                    let working = Working::copy_of(&self.model, &self.pose, &mut stack, &mut spare);
-                    match self.model.rules.solving {
-                        Solving::Scheduled(edition) if built_with::SPINE => self.solve_scheduled(simd, working, edition),
-                        _ if built_with::OPENBONE => self.solve_refreshing(working, seconds),
-        _ => {}
-                    }
-                });
+            let working = Working::copy_of(&self.model, &self.pose, &mut stack, &mut spare);
+            match self.model.rules.solving {
+                Solving::Scheduled(edition) if built_with::SPINE => self.solve_scheduled(simd, working, edition),
+                _ if built_with::OPENBONE => self.solve_refreshing(working, seconds),
+                _ => {}
+            }
+        });
         self.spare_working = spare;
         if self.root_motion_bone().is_some() {
             self.hand_over_root_motion();

@@ -113,6 +113,12 @@ impl<T: Copy> Watched<T> {
     }
 
     #[inline]
+    pub(crate) fn items_mut(&mut self) -> &mut [T] {
+        self.is_changed = true;
+        &mut self.items
+    }
+
+    #[inline]
     pub(crate) fn reset_to(&mut self, setup: &Self) {
         if std::mem::take(&mut self.is_changed) {
             self.items.copy_from_slice(&setup.items);

@@ -6,7 +6,8 @@ use super::{Bones, Pose, Shown};
 use crate::built_with::SPINE;
 use crate::constraint::{Stage, schedule};
 use crate::model::{
-    Activation, AttachmentId, AttachmentKind, ConstraintId, Content, Id, Model, Particles, SkinId, SlotId, Solving,
+    Activation, AttachmentId, AttachmentKind, BoneId, ConstraintId, Content, Id, Model, Particles, SkinId, SlotId,
+    Solving,
 };
 
 #[derive(Debug, Default)]
@@ -17,6 +18,8 @@ pub(crate) struct Wardrobe {
     attachments: Vec<Option<AttachmentId>>,
     /// The same, but for those of slots whose bones are inactive.
     drawn: Vec<Option<AttachmentId>>,
+    /// The bones that the weighted ones among those hang on.
+    pub skinning_bones: Vec<BoneId>,
     /// By slot: the bounding box that the pointer hits there, even while the slot shows something else.
     pub hit_boxes: Vec<Option<AttachmentId>>,
     /// In the order in which they are solved.
@@ -53,7 +56,8 @@ impl Wardrobe {
         entries().for_each(|&(key, attachment)| attachments[key] = Some(attachment));
 
         let is_on_active_bone = |&id: &AttachmentId| bones[model.attachments[id].bone].is_active;
-        let drawn = attachments.iter().map(|attachment| attachment.filter(is_on_active_bone)).collect();
+        let drawn = Vec::from_iter(attachments.iter().map(|attachment| attachment.filter(is_on_active_bone)));
+        let skinning_bones = skinning_bones(model, &drawn);
 
         let mut hit_boxes = vec![None; model.slots.len()];
         let mut ranks = vec![u64::MAX; model.slots.len()];
@@ -75,7 +79,7 @@ impl Wardrobe {
             Solving::Scheduled(edition) if SPINE => schedule(model, edition, skins, &active_constraints, bones),
             _ => Vec::new(),
         };
-        Self { skins: skins.into(), attachments, drawn, hit_boxes, active_constraints, schedule }
+        Self { skins: skins.into(), attachments, drawn, skinning_bones, hit_boxes, active_constraints, schedule }
     }
 
     /// What a slot shows in this pose.
@@ -99,6 +103,13 @@ impl Wardrobe {
         let id = self.shown(pose, slot)?;
         if let Content::Particles(particles) = &model.attachments[id].content { Some((id, particles)) } else { None }
     }
+}
+
+fn skinning_bones(model: &Model, drawn: &[Option<AttachmentId>]) -> Vec<BoneId> {
+    let skinnings = drawn.iter().flatten().filter_map(|&id| model.attachments[id].content.skinning());
+    let mut is_used = vec![false; model.bones.len()];
+    skinnings.flat_map(|skinning| skinning.bones()).for_each(|bone| is_used[bone] = true);
+    model.bones.ids().filter(|&bone| is_used[bone]).collect()
 }
 
 fn activate(model: &Model, mut is_listed: Vec<bool>, bones: &mut Bones) {

@@ -3,11 +3,11 @@
 use super::channels::Channel;
 use super::curves::narrowed;
 use super::{Builder, label};
-use crate::animation::{Point, PolylineWriter, Timing};
+use crate::animation::{Outright, Point, PolylineWriter, Timing};
 use crate::format::spine::export::{self, ConstraintKind, Curves, Keys as Source};
 use crate::model::{
-    Animation, BoneId, ChannelId, Component, ConstraintId, Edition, EventKey, Family, Group, GroupKind, Id, Keys,
-    Morph, NumberTarget, ResetKey, Target, Timeline,
+    Animation, BoneId, ChannelId, Component, ConstraintId, Edition, EventKey, Family, Group, GroupKind, Id, Keyed,
+    Keys, Morph, NumberTarget, ResetKey, Target, Timeline,
 };
 use crate::{BoneProperty, Finding, SharedStr};
 
@@ -24,6 +24,7 @@ struct Draft {
     channels: Vec<ChannelId>,
     event_keys: Vec<EventKey>,
     reset_keys: Vec<ResetKey>,
+    has_global_keys: bool,
 }
 
 /// The times of a timeline's keys, and their values and curves.
@@ -73,13 +74,22 @@ impl Builder<'_> {
                 false => others.push((timeline, place)),
             }
         }
-        let plain_groups = draft.groups.len();
+        let (plain_groups, plain_components) = (draft.groups.len(), draft.components.len());
         others.iter().try_for_each(|&(timeline, place)| self.add_group(timeline, place, &mut draft))?;
 
         let mut channels = draft.channels.clone();
         channels.sort_unstable();
         let length =
             narrowed(timelines.iter().filter_map(|timeline| timeline.times.last()).copied().fold(0.0, f64::max));
+        let lines = draft.lines.finish(length);
+        // Where two timelines key one number, their order counts. One for all of physics may meet any of its kind.
+        let contested = Vec::from_iter(channels.array_windows().filter(|[one, next]| one == next).map(|pair| pair[0]));
+        let (start, has_global_keys) = (lines.at(0.0), draft.has_global_keys);
+        let outright = Outright::new(&draft.components[..plain_components], |component| {
+            component.has_started(&start)
+                && contested.binary_search(&component.channel).is_err()
+                && !(has_global_keys && matches!(component.target, Target::Live(..)))
+        });
         Ok(Animation {
             length,
             timelines: draft.timelines.into(),
@@ -87,7 +97,8 @@ impl Builder<'_> {
             event_keys: draft.event_keys.into(),
             reset_keys: draft.reset_keys.into(),
             components: draft.components.into(),
-            lines: draft.lines.finish(length),
+            lines,
+            outright,
             morph_progress: draft.morph_progress.finish(length),
             plain_groups,
             groups: draft.groups.into(),
@@ -215,14 +226,15 @@ impl Builder<'_> {
         (times, curves): Curved<'_>,
         draft: &mut Draft,
     ) {
-        draft.components.push(Component {
-            target,
-            family,
-            channel,
-            setup: self.model.setup.number(target),
-            shortcut: curves.shortcut(index, times),
-        });
-        curves.write_channel(self.level, index, times, &mut draft.lines);
+        let keyed = match (curves.fixed_value(index, times), draft.components.last()) {
+            (Some(value), _) => Keyed::Fixed(value),
+            (None, Some(before)) if curves.repeats(index) => before.keyed,
+            _ => {
+                curves.write_channel(self.level, index, times, &mut draft.lines);
+                Keyed::Line(draft.lines.line_count() as u32 - 1)
+            }
+        };
+        draft.components.push(Component { target, family, channel, setup: self.model.setup.number(target), keyed });
     }
 
     fn add_bone_keys(
@@ -256,12 +268,18 @@ impl Builder<'_> {
         let is_limited = self.export.edition == Edition::V43;
         let other = if is_limited { Family::Limited } else { Family::Plain };
         let own = if is_rgba { Family::AlwaysLimited } else { other };
-        let rgb = (0..3).filter(|_| has_rgb).map(|index| (Target::Color(id, index), own, Channel::Rgb(slot)));
-        let alpha = has_alpha.then_some((Target::Color(id, 3), own, Channel::Alpha(slot)));
-        let dark = (0..3).filter(|_| has_dark).map(|index| (Target::Color(id, 4 + index), other, Channel::Dark(slot)));
-        for (index, (target, family, channel)) in rgb.chain(alpha).chain(dark).enumerate() {
+        let parts = [
+            (has_rgb, 0..3, own, Channel::Rgb(slot)),
+            (has_alpha, 3..4, own, Channel::Alpha(slot)),
+            (has_dark, 4..7, other, Channel::Dark(slot)),
+        ];
+        let first = draft.components.len();
+        for (_, numbers, family, channel) in parts.into_iter().filter(|part| part.0) {
             let channel = self.claim(channel, draft);
-            self.add_component((target, family, channel), index, keys, draft);
+            for number in numbers {
+                let index = draft.components.len() - first;
+                self.add_component((Target::Color(id, number), family, channel), index, keys, draft);
+            }
         }
         GroupKind::Numbers { sums: false }
     }
@@ -285,6 +303,7 @@ impl Builder<'_> {
         };
         let family = if adds { Family::Summable } else { Family::Plain };
         self.claim(Channel::Live(named, first), draft);
+        draft.has_global_keys |= named.is_none();
         for constraint in named.map_or(0..constraints.len(), |index| index..index + 1) {
             if named.is_none() {
                 let follows = matches!(constraints[constraint].kind, ConstraintKind::Physics { is_global, .. } if is_global[first]);
@@ -325,6 +344,7 @@ impl Draft {
             channels: Vec::with_capacity(components + others),
             event_keys: Vec::new(),
             reset_keys: Vec::new(),
+            has_global_keys: false,
         }
     }
 

@@ -6,7 +6,6 @@ use glam::DVec2;
 
 use crate::animation::{Point, PolylineWriter};
 use crate::format::spine::export::{Curves, Span};
-use crate::model::Shortcut;
 use crate::simd::with_simd;
 
 /// Where a deform's progress ends, for the inner points of its Béziers.
@@ -41,16 +40,25 @@ impl Curves<'_> {
         (2 * self.spans.len() + 3) * self.channels + BASIS.len() * self.handles.len()
     }
 
-    pub(super) fn shortcut(&self, channel: usize, times: &[f64]) -> Shortcut {
-        let (mut keys, mut handles) = (self.values.chunks(self.channels), self.handles.chunks(self.channels));
+    /// The value that a channel has from time 0 on, if it has only one.
+    pub(super) fn fixed_value(&self, channel: usize, times: &[f64]) -> Option<f32> {
         let first = self.values[channel];
-        let is_flat = |handles: &[[f64; 4]]| handles[channel][1] == first && handles[channel][3] == first;
-        if times[0] <= 0.0 && keys.clone().all(|key| key[channel] == first) && handles.clone().all(is_flat) {
-            return Shortcut::Fixed(first as f32);
-        }
-        let Some(before) = channel.checked_sub(1) else { return Shortcut::None };
-        let repeats = keys.all(|key| key[channel] == key[before]) && handles.all(|each| each[channel] == each[before]);
-        if repeats { Shortcut::Repeat } else { Shortcut::None }
+        let is_fixed = times[0] == 0.0
+            && self.values[channel..].iter().step_by(self.channels).all(|&value| value == first)
+            && self
+                .handles
+                .iter()
+                .skip(channel)
+                .step_by(self.channels)
+                .all(|each| each[1] == first && each[3] == first);
+        is_fixed.then_some(first as f32)
+    }
+
+    /// Whether a channel has the same keys as the one before it.
+    pub(super) fn repeats(&self, channel: usize) -> bool {
+        channel > 0
+            && self.values.chunks(self.channels).all(|key| key[channel] == key[channel - 1])
+            && self.handles.chunks(self.channels).all(|each| each[channel] == each[channel - 1])
     }
 
     pub(super) fn write_channel(&self, level: Level, channel: usize, times: &[f64], lines: &mut PolylineWriter) {
