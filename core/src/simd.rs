@@ -18,3 +18,9 @@ macro_rules! with_simd {
 }
 
 pub(crate) use with_simd;
+
+/// Runs `work` with SIMD on, in a function of its own, where it has the registers to itself.
+#[inline(never)]
+pub(crate) fn apart<S: fearless_simd::Simd, T>(simd: S, work: impl FnOnce() -> T) -> T {
+    simd.vectorize(work)
+}

@@ -5,6 +5,7 @@
 //! each channel, and no second pose is needed. Weight beyond 1, or below 0, adds a difference from the setup pose.
 
 use super::lay::Writer;
+use super::polylines::Sweep;
 use super::{Laying, Sampler, Stride};
 use crate::Skeleton;
 use crate::model::machine::BoneMask;
@@ -153,9 +154,9 @@ impl Blender {
         let is_open = |channel: ChannelId| overlay.mask.is_none_or(|mask| mask.admits(model, channel));
         let mut weight_at = |channel: ChannelId| self.tallies[channel].share(sample, self.visit, overlay.weight, pass);
 
-        let moment = animation.lines.at(sample.time);
+        let mut sweep = Sweep::new(animation.lines.at(sample.time), sampler.simd_level);
         for component in &animation.components {
-            let Some(keyed) = is_open(component.channel).then(|| component.value_at(&moment)).flatten() else {
+            let Some(keyed) = is_open(component.channel).then(|| component.value_in(&mut sweep)).flatten() else {
                 continue;
             };
             match (weight_at(component.channel), pass) {

@@ -3,6 +3,7 @@
 use fearless_simd::Level;
 
 use super::curve::Ease;
+use super::polylines::Sweep;
 use super::tabled::IfEarly;
 use super::timing::Span;
 use crate::built_with::SPINE;
@@ -109,9 +110,10 @@ impl Sampler {
             writer.replace_plain_numbers(self.simd_level, &moment, IfEarly::Leave);
         }
         let first = if is_whole { animation.plain_components().len() } else { 0 };
+        let mut sweep = Sweep::new(moment, self.simd_level);
         for component in &animation.components[first..] {
             let weight = mix_out.filter(|_| !self.is_covered[component.channel]).map_or(weight, |out| out.weight);
-            let keyed = component.value_at(&moment);
+            let keyed = component.value_in(&mut sweep);
             // As for a timeline that has not started.
             if weight > 0.0 && (keyed.is_some() || (mix_out.is_none() && weight < 1.0)) {
                 writer.blend_component(component, keyed, weight);

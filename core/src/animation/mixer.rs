@@ -6,10 +6,10 @@ use fearless_simd::Level;
 
 use super::Sampler;
 use super::lay::Writer;
-use super::polylines::Moment;
+use super::polylines::Sweep;
 use super::tabled::IfEarly;
 use super::timing::Span;
-use crate::math::{mix, saturate};
+use crate::math::{BITS_BEYOND_32, mix, saturate};
 use crate::model::{Animation, Component, Content, Edition, Family, Group, Keys, Model, NumberTarget, SlotId, Target};
 use crate::skeleton::{Bones, Pose, Shown, Wardrobe};
 
@@ -48,7 +48,7 @@ pub(super) struct Turning {
 pub(crate) struct Mixer<'a> {
     writer: Writer<'a>,
     bones: &'a Bones,
-    moment: Moment<'a>,
+    sweep: Sweep<'a>,
     spans: &'a [Span],
     edition: Edition,
     simd_level: Level,
@@ -67,7 +67,7 @@ impl<'a> Mixer<'a> {
         Self {
             writer: Writer { model, wardrobe, pose, animation, time },
             bones,
-            moment: animation.lines.at(time),
+            sweep: Sweep::new(animation.lines.at(time), sampler.simd_level),
             simd_level: sampler.simd_level,
             spans: sampler.locate(animation, time),
             edition,
@@ -79,7 +79,7 @@ impl<'a> Mixer<'a> {
         let animation = self.writer.animation;
         let is_whole = weight == 1.0 && !additive;
         if is_whole {
-            self.writer.replace_plain_numbers(self.simd_level, &self.moment, IfEarly::Leave);
+            self.writer.replace_plain_numbers(self.simd_level, &self.sweep.moment, IfEarly::Leave);
         }
         for group in &animation.groups[if is_whole { animation.plain_groups } else { 0 }..] {
             if self.is_active(group) {
@@ -96,14 +96,15 @@ impl<'a> Mixer<'a> {
     /// Lays the animation's `plain_groups` at full weight as bases.
     #[inline]
     pub(super) fn lay_plain_whole(&mut self) {
-        self.writer.replace_plain_numbers(self.simd_level, &self.moment, IfEarly::Restore);
+        self.writer.replace_plain_numbers(self.simd_level, &self.sweep.moment, IfEarly::Restore);
     }
 
     #[inline(always)]
     pub(super) fn lay(&mut self, group: &Group, part: Part) {
         let animation = self.writer.animation;
         for component in &animation.components[group.components()] {
-            self.lay_number(component, component.value_at(&self.moment), part);
+            let keyed = component.value_in(&mut self.sweep);
+            self.lay_number(component, keyed, part);
         }
         if !group.timelines.is_empty() {
             for timeline in group.timelines(animation) {
@@ -128,7 +129,7 @@ impl<'a> Mixer<'a> {
     #[inline(always)]
     pub(super) fn lay_turning(&mut self, group: &Group, part: Part, turning: &mut Turning) {
         let component = &self.writer.animation.components[group.components().start];
-        let keyed = component.value_at(&self.moment);
+        let keyed = component.value_in(&mut self.sweep);
         let Target::Bone(bone, _) = component.target else { return };
         let rotation = &mut self.writer.pose.bones[bone].rotation;
         let under = if part.role == Role::Base { component.setup } else { *rotation };
@@ -269,7 +270,6 @@ impl Turning {
             };
             arc = gap + whole_turns + 360.0 * sign(arc) * extra_turns;
         }
-        const BITS_BEYOND_32: u64 = (1 << 29) - 1;
         *self = Self {
             arc: f64::from_bits(arc.to_bits() & !BITS_BEYOND_32) as f32,
             near_side: side.filter(|_| gap.abs() <= 90.0),

@@ -6,7 +6,7 @@ use fearless_simd::prelude::*;
 use super::polylines::Moment;
 use crate::BoneProperty;
 use crate::model::{Component, Family, Id, Keyed, Target};
-use crate::skeleton::Pose;
+use crate::skeleton::{Pose, SlotPose};
 
 const NUMBERS_PER_BONE: usize = BoneProperty::ALL.len();
 const CHANNELS_PER_TINT: usize = 8;
@@ -16,7 +16,9 @@ const CHANNELS_PER_TINT: usize = 8;
 pub(crate) struct Outright {
     bones: Vec<Block>,
     colors: Vec<Block>,
-    fixed: Vec<(Target, f64)>,
+    /// Places as in a [`Block`], each with its value.
+    fixed_bones: Vec<(u32, f64)>,
+    fixed_colors: Vec<(u32, f32)>,
     /// The places of the components that are left to be laid one by one.
     pub others: Vec<u32>,
 }
@@ -32,23 +34,28 @@ struct Block {
 }
 
 impl Outright {
-    /// `is_regular` says whether a component is keyed from time 0 on, and is the only one with its target.
-    pub(crate) fn new(components: &[Component], is_regular: impl Fn(&Component) -> bool) -> Self {
+    /// `is_alone` says whether a component is the only one with its target.
+    pub(crate) fn new(components: &[Component], is_alone: impl Fn(&Component) -> bool) -> Self {
         let mut plan = Self { bones: Vec::with_capacity(components.len().div_ceil(4)), ..Self::default() };
         let (mut bone_lane, mut color_lane) = (0, 0);
         for (component @ &Component { target, family, keyed, setup, .. }, index) in components.iter().zip(0..) {
-            match (keyed, target) {
-                _ if !is_regular(component) => plan.others.push(index),
-                (Keyed::Fixed(value), _) => plan.fixed.push((target, component.outright(value.into()))),
-                (Keyed::Line(line), Target::Bone(bone, property)) => {
+            match target {
+                _ if !is_alone(component) => plan.others.push(index),
+                Target::Bone(bone, property) => {
+                    let place = (bone.to_index() * NUMBERS_PER_BONE + property as usize) as u32;
                     // Adding a negative zero changes no bit.
                     let rule = if family == Family::Factor { [-0.0, setup] } else { [setup, 1.0] };
-                    let place = bone.to_index() * NUMBERS_PER_BONE + property as usize;
-                    add_lane(&mut plan.bones, &mut bone_lane, line, place, rule);
+                    match keyed {
+                        Keyed::Line(line) => add_lane(&mut plan.bones, &mut bone_lane, line, place, rule),
+                        Keyed::Fixed(value) => plan.fixed_bones.push((place, component.outright(value.into()))),
+                    }
                 }
-                (Keyed::Line(line), Target::Color(slot, channel)) if component.is_limited() => {
-                    let place = slot.to_index() * CHANNELS_PER_TINT + usize::from(channel);
-                    add_lane(&mut plan.colors, &mut color_lane, line, place, [setup, 1.0]);
+                Target::Color(slot, channel) if component.is_limited() => {
+                    let place = (slot.to_index() * CHANNELS_PER_TINT + usize::from(channel)) as u32;
+                    match keyed {
+                        Keyed::Line(line) => add_lane(&mut plan.colors, &mut color_lane, line, place, [setup, 1.0]),
+                        Keyed::Fixed(value) => plan.fixed_colors.push((place, component.outright(value.into()) as f32)),
+                    }
                 }
                 _ => plan.others.push(index),
             }
@@ -56,39 +63,55 @@ impl Outright {
         plan
     }
 
-    /// Writes all but the [`others`](Self::others).
+    /// Writes all but the [`others`](Self::others). Numbers whose first keys are still to come get their values in
+    /// `setup`, or are left alone without it.
     #[inline(always)]
-    pub(super) fn write<S: Simd>(&self, simd: S, moment: Moment<'_>, pose: &mut Pose) {
+    pub(super) fn write<S: Simd>(&self, simd: S, moment: Moment<'_>, pose: &mut Pose, setup: Option<&Pose>) {
         let numbers: &mut [f64] = bytemuck::cast_slice_mut(&mut pose.bones);
+        self.fixed_bones.iter().for_each(|&(place, value)| numbers[place as usize] = value);
         for Block { lines, places, bases, gains } in &self.bones {
             let keyed = moment.four_values(simd, lines);
-            let values = keyed * f64x4::load_array_ref(simd, gains) + f64x4::load_array_ref(simd, bases);
+            let mut values = keyed * f64x4::load_array_ref(simd, gains) + f64x4::load_array_ref(simd, bases);
+            let has_started = keyed.simd_eq(keyed);
+            if has_started.any_false() {
+                let under: &[f64] = setup.map_or(numbers, |setup| bytemuck::cast_slice(&setup.bones));
+                values = has_started.select(values, f64x4::from_fn(simd, |lane| under[places[lane] as usize]));
+            }
             for lane in 0..4 {
                 numbers[places[lane] as usize] = values[lane];
             }
         }
-        if !self.colors.is_empty() {
-            let slots = pose.slots.items_mut();
-            for Block { lines, places, bases, .. } in &self.colors {
-                let (keyed, setup) = (moment.four_values(simd, lines), f64x4::load_array_ref(simd, bases));
-                let values = limited(setup + (keyed - setup));
-                let values = values.narrow(values);
-                for lane in 0..4 {
-                    let place = places[lane] as usize;
-                    slots[place / CHANNELS_PER_TINT].tint.channels_mut()[place % CHANNELS_PER_TINT] = values[lane];
-                }
-            }
+        if self.colors.is_empty() && self.fixed_colors.is_empty() {
+            return;
         }
-        for &(target, value) in &self.fixed {
-            pose.set_number(target, value);
+        let slots = pose.slots.items_mut();
+        self.fixed_colors.iter().for_each(|&(place, value)| *channel_mut(slots, place) = value);
+        for Block { lines, places, bases, .. } in &self.colors {
+            let (keyed, mut under) = (moment.four_values(simd, lines), f64x4::load_array_ref(simd, bases));
+            let mut values = limited(under + (keyed - under));
+            let has_started = keyed.simd_eq(keyed);
+            if has_started.any_false() {
+                if setup.is_none() {
+                    under = f64x4::from_fn(simd, |lane| (*channel_mut(slots, places[lane])).into());
+                }
+                values = has_started.select(values, under);
+            }
+            let values = values.narrow(values);
+            for lane in 0..4 {
+                *channel_mut(slots, places[lane]) = values[lane];
+            }
         }
     }
 }
 
+#[inline(always)]
+fn channel_mut(slots: &mut [SlotPose], place: u32) -> &mut f32 {
+    &mut slots[place as usize / CHANNELS_PER_TINT].tint.channels_mut()[place as usize % CHANNELS_PER_TINT]
+}
+
 /// The lanes that are still free repeat the first, so that every block is full.
 #[inline]
-fn add_lane(blocks: &mut Vec<Block>, free_lane: &mut usize, line: u32, place: usize, [base, gain]: [f64; 2]) {
-    let place = place as u32;
+fn add_lane(blocks: &mut Vec<Block>, free_lane: &mut usize, line: u32, place: u32, [base, gain]: [f64; 2]) {
     match (blocks.last_mut(), *free_lane) {
         (Some(block), lane @ 1..4) => {
             (block.lines[lane], block.places[lane], block.bases[lane], block.gains[lane]) = (line, place, base, gain)

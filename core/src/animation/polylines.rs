@@ -4,7 +4,7 @@ use fearless_simd::prelude::*;
 use fearless_simd::{Level, f32x4, f32x8, f64x4, i32x4};
 use glam::{Vec2, Vec4};
 
-use crate::math::mix;
+use crate::math::{BITS_BEYOND_32, mix};
 use crate::simd::with_simd;
 
 /// A time and a value.
@@ -58,9 +58,11 @@ pub(crate) struct Moment<'a> {
 impl Polylines {
     #[inline]
     pub(crate) fn at(&self, time: f64) -> Moment<'_> {
-        let time = if time > f32::MIN.into() { time.min(f32::MAX.into()) } else { f32::MIN.into() };
-        let nearest = time as f32;
-        let rounded = if f64::from(nearest) > time { nearest.next_down() } else { nearest };
+        let (time, rounded) = if (f32::MIN_POSITIVE.into()..f32::MAX.into()).contains(&time) {
+            (time, f64::from_bits(time.to_bits() & !BITS_BEYOND_32) as f32)
+        } else {
+            limited_and_rounded(time)
+        };
         let row = &self.rows[self.stretches.at(rounded) * self.line_count..][..self.line_count];
         Moment { points: &self.points, row, time, rounded_time: rounded }
     }
@@ -73,6 +75,13 @@ impl Polylines {
             _ => true,
         })
     }
+}
+
+#[inline(never)]
+fn limited_and_rounded(time: f64) -> (f64, f32) {
+    let time = if time > f32::MIN.into() { time.min(f32::MAX.into()) } else { f32::MIN.into() };
+    let nearest = time as f32;
+    (time, if f64::from(nearest) > time { nearest.next_down() } else { nearest })
 }
 
 impl Moment<'_> {
@@ -90,7 +99,7 @@ impl Moment<'_> {
         (!value.is_nan()).then_some(value)
     }
 
-    /// The values of four lines that have started, with the same bits.
+    /// The values of four lines, with the same bits. One that has not started gives NaN.
     #[inline(always)]
     pub(crate) fn four_values<S: Simd>(&self, simd: S, lines: &[u32; 4]) -> f64x4<S> {
         let segment = {
@@ -134,6 +143,42 @@ impl Moment<'_> {
             }
             start += N;
         }
+    }
+}
+
+/// A moment whose lines are asked for in their order, and so can be worked out a few blocks ahead.
+pub(crate) struct Sweep<'a> {
+    pub moment: Moment<'a>,
+    simd_level: Level,
+    first_line: u32,
+    blocks: [[f64; 4]; 4],
+}
+
+impl<'a> Sweep<'a> {
+    #[inline(always)]
+    pub(crate) fn new(moment: Moment<'a>, simd_level: Level) -> Self {
+        Self { moment, simd_level, first_line: u32::MAX / 2, blocks: [[0.0; 4]; 4] }
+    }
+
+    /// What [`Moment::value`] gives.
+    #[inline(always)]
+    pub(crate) fn value(&mut self, line: u32) -> Option<f64> {
+        let known = self.blocks.as_flattened().get(line.wrapping_sub(self.first_line) as usize).copied();
+        Some(known.unwrap_or_else(|| self.go_to(line))).filter(|value| !value.is_nan())
+    }
+
+    #[inline(never)]
+    fn go_to(&mut self, line: u32) -> f64 {
+        self.first_line = line;
+        let (moment, last) = (self.moment, self.moment.row.len() as u32 - 1);
+        with_simd!(self.simd_level, simd => {
+            let mut first = line;
+            for block in self.blocks.iter_mut().take((last - line) as usize / 4 + 1) {
+                *block = *moment.four_values(simd, &[first, first + 1, first + 2, first + 3].map(|line| line.min(last)));
+                first += 4;
+            }
+        });
+        self.blocks[0][0]
     }
 }
 
@@ -268,6 +313,12 @@ mod tests {
                         .eq(lines.iter().map(|line| plain_value(line, time))),
                     "at {time}"
                 );
+                for level in [Level::baseline(), Level::new()] {
+                    let mut sweep = Sweep::new(sampled.at(time), level);
+                    for line in [3, 4, 5, 0, 1, 2, 5] {
+                        assert_eq!(sweep.value(line), plain_value(&lines[line as usize], time), "at {time}");
+                    }
+                }
             }
         }
     }

@@ -3,7 +3,7 @@
 use fearless_simd::Level;
 
 use super::lay::Writer;
-use super::polylines::Moment;
+use super::polylines::{Moment, Sweep};
 use super::timing::Span;
 use crate::math::{floor, mix, remainder, saturate, wrap_degrees};
 use crate::model::{
@@ -27,6 +27,15 @@ impl Component {
         match self.keyed {
             Keyed::Line(line) => moment.value(line as usize),
             Keyed::Fixed(value) => (moment.time >= 0.0).then_some(value.into()),
+        }
+    }
+
+    /// The same, for a caller that goes through the components in their order.
+    #[inline(always)]
+    pub(super) fn value_in(&self, sweep: &mut Sweep<'_>) -> Option<f64> {
+        match self.keyed {
+            Keyed::Line(line) => sweep.value(line),
+            Keyed::Fixed(value) => (sweep.moment.time >= 0.0).then_some(value.into()),
         }
     }
 
@@ -105,8 +114,8 @@ impl<'a> Writer<'a> {
         if moment.time < 0.0 {
             return animation.plain_components().iter().for_each(|each| self.replace_number(each, moment, if_early));
         }
-        let pose = &mut *self.pose;
-        with_simd!(level, simd => animation.outright.write(simd, *moment, pose));
+        let (pose, setup) = (&mut *self.pose, matches!(if_early, IfEarly::Restore).then_some(&self.model.setup));
+        with_simd!(level, simd => animation.outright.write(simd, *moment, pose, setup));
         for &other in &animation.outright.others {
             self.replace_number(&animation.components[other as usize], moment, if_early);
         }

@@ -43,7 +43,7 @@ impl Cubic {
     }
 
     /// The same but for rounding. A chord is a fixed sum of the three legs between the control points.
-    #[inline]
+    #[inline(always)]
     pub(super) fn quick_chord_sums<const N: usize>(&self, start: f64) -> [f64; N] {
         let shares: [[f64; N]; 3] = const {
             let (mut shares, mut chord) = ([[0.0; N]; 3], 0);

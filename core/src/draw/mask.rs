@@ -2,8 +2,10 @@
 
 use std::ops::Range;
 
+use fearless_simd::prelude::*;
 use glam::Vec2;
 
+use super::surface::{placed, transformed, xs_and_ys};
 use crate::Transform;
 use crate::geometry::{Posed, Triangulator};
 use crate::model::Keeps;
@@ -46,32 +48,56 @@ impl Masks {
         self.indices.clear();
     }
 
-    /// Returns the new mask's id. `known_indices` are the triangles of the polygon itself, or empty if not known.
-    pub(super) fn add(
+    /// Returns the new mask's id. `rigid_indices` are the triangles of the polygon at rest, or empty if not known.
+    #[inline(always)]
+    pub(super) fn add<S: Simd>(
         &mut self,
+        simd: S,
         outline: Posed<'_>,
         placement: Option<&Transform>,
         keeps: Keeps,
-        known_indices: &[u16],
+        rigid_indices: &[u16],
     ) -> u32 {
         let (first_corner, first_index) = (self.corners.len(), self.indices.len());
-        match placement {
-            None => outline.append_points(&mut self.corners, |corner| corner.as_vec2().into()),
-            Some(placement) => {
-                outline.append_points(&mut self.corners, |corner| placement.point(corner).as_vec2().into())
+        if outline.is_rigid() {
+            let (world, points) =
+                (placed(&outline.bones[outline.slot_bone].world, placement), &outline.vertices.points);
+            self.corners.reserve(4 * points.blocks().len());
+            for block in points.blocks() {
+                let (xs, ys) = transformed(&world, xs_and_ys(simd, block)).split();
+                self.corners.extend_from_slice(xs.zip_low(ys).combine(xs.zip_high(ys)).as_chunks().0);
             }
+            self.corners.truncate(first_corner + points.len());
+        } else {
+            self.add_corners(outline, placement);
         }
         // How many triangles there are changes with the pose, so room is made for the most there can be.
         self.indices.reserve((3 * self.corners.len()).saturating_sub(first_index));
-        let corners = self.corners[first_corner..].iter().map(|&corner| Vec2::from(corner).as_dvec2());
-        match keeps {
-            _ if keeps.uses_hull() => self.indices.extend(self.triangulator.fan_over_hull(corners)),
-            _ if !known_indices.is_empty() => self.indices.extend_from_slice(known_indices),
-            _ => self.indices.extend(self.triangulator.clip_ears(corners)),
+        // Weights and deforms can change which corners are concave. One transform for all of them cannot.
+        if outline.is_rigid() && !keeps.uses_hull() && !rigid_indices.is_empty() {
+            self.indices.extend_from_slice(rigid_indices);
+        } else {
+            self.triangulate(first_corner, keeps);
         }
         let (corners, indices) = (first_corner..self.corners.len(), first_index..self.indices.len());
         self.records.push(MaskRecord { keeps, corners, indices });
         self.records.len() as u32 - 1
+    }
+
+    #[inline(never)]
+    fn add_corners(&mut self, outline: Posed<'_>, placement: Option<&Transform>) {
+        outline.append_points(&mut self.corners, |corner| {
+            placement.map_or(corner, |by| by.point(corner)).as_vec2().into()
+        });
+    }
+
+    #[inline(never)]
+    fn triangulate(&mut self, first_corner: usize, keeps: Keeps) {
+        let corners = self.corners[first_corner..].iter().map(|&corner| Vec2::from(corner).as_dvec2());
+        match keeps.uses_hull() {
+            true => self.indices.extend(self.triangulator.fan_over_hull(corners)),
+            false => self.indices.extend(self.triangulator.clip_ears(corners)),
+        }
     }
 
     #[inline]

@@ -314,14 +314,12 @@ impl<S: Simd> Painter<'_, S> {
         }
     }
 
-    #[inline(never)]
+    #[inline(always)]
     fn pose_mask(&mut self, buffer: &mut DrawBuffer) {
         let Some(attachment) = self.mask.attachment else { return };
         let Content::Clipping(clip) = &self.scene.skeleton.model.attachments[attachment].content else { return };
         let (outline, transform) = (self.scene.skeleton.outline(attachment), self.scene.placement);
-        // Weights and deforms can change which corners are concave. One transform for all of them cannot.
-        let is_rigid = outline.vertices.weights.is_none() && outline.offsets.is_none();
-        let id = buffer.masks.add(outline, transform, clip.keeps, if is_rigid { &clip.indices } else { &[] });
+        let id = buffer.masks.add(self.scene.tint.simd, outline, transform, clip.keeps, &clip.indices);
         let stencil = (!buffer.is_cutting()).then_some(id);
         self.mask = OpenMask { is_pending: false, id: Some(id), stencil, item_count: buffer.items.len(), ..self.mask };
         if buffer.is_cutting() {

@@ -73,7 +73,7 @@ pub(super) fn transformed<S: Simd>(by: &Transform, (xs, ys): (f64x4<S>, f64x4<S>
 }
 
 #[inline(always)]
-fn xs_and_ys<S: Simd>(simd: S, [a, b, c, d]: &[DVec2; 4]) -> (f64x4<S>, f64x4<S>) {
+pub(super) fn xs_and_ys<S: Simd>(simd: S, [a, b, c, d]: &[DVec2; 4]) -> (f64x4<S>, f64x4<S>) {
     f64x4::simd_from(simd, [a.x, a.y, b.x, b.y]).deinterleave(f64x4::simd_from(simd, [c.x, c.y, d.x, d.y]))
 }
 

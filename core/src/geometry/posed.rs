@@ -1,5 +1,3 @@
-use std::ops::Add;
-
 use glam::DVec2;
 
 use crate::model::{Attachment, BoneId, Id, Influence, Model, Vertices};
@@ -22,6 +20,12 @@ impl<'a> Posed<'a> {
         Self { vertices, offsets: pose.deforms.offsets(model, vertices.deforms), bones, slot_bone: attachment.bone }
     }
 
+    /// Whether all of it moves with the slot's bone.
+    #[inline]
+    pub(crate) fn is_rigid(&self) -> bool {
+        self.vertices.weights.is_none() && self.offsets.is_none()
+    }
+
     /// Rounded once to 32 bits.
     pub(crate) fn points(self) -> impl ExactSizeIterator<Item = DVec2> + DoubleEndedIterator + Clone {
         self.unrounded_points().map(|point| point.as_vec2().as_dvec2())
@@ -32,21 +36,22 @@ impl<'a> Posed<'a> {
     }
 
     /// Appends [`unrounded_points`](Self::unrounded_points) to a list, in a tighter loop.
-    #[inline]
-    pub(crate) fn append_points<T>(self, list: &mut Vec<T>, convert: impl Fn(DVec2) -> T) {
+    #[inline(always)]
+    pub(crate) fn append_points<T: Copy + Default>(self, list: &mut Vec<T>, convert: impl Fn(DVec2) -> T) {
+        let (start, bones) = (list.len(), self.bones.states());
+        list.resize(start + self.vertices.points.len(), T::default());
+        let places = list[start..].iter_mut();
         match (&self.vertices.weights, self.offsets) {
-            (None, None) => {
-                let world = self.bones[self.slot_bone].world;
-                list.extend(self.vertices.points.iter().map(move |&point| convert(world.point(point))));
-            }
             (Some(weights), None) => {
-                let bones = self.bones.states();
-                let pulled = |&Influence { bone, point, weight }| bones[bone.to_index()].world.point(point) * weight;
-                list.extend(
-                    weights.by_vertex().map(|each| convert(each.iter().map(pulled).fold(DVec2::ZERO, DVec2::add))),
-                );
+                for (place, influences) in places.zip(weights.by_vertex()) {
+                    let mut sum = DVec2::ZERO;
+                    for &Influence { bone, point, weight } in influences {
+                        sum += bones[bone.to_index()].world.point(point) * weight;
+                    }
+                    *place = convert(sum);
+                }
             }
-            _ => list.extend(self.unrounded_points().map(convert)),
+            _ => places.zip(self.unrounded_points()).for_each(|(place, point)| *place = convert(point)),
         }
     }
 

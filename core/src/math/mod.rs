@@ -17,6 +17,9 @@ pub(crate) use trig::{MAX_QUICK_RADIANS, quick_angle, quick_direction, quick_dir
 
 use glam::DVec2;
 
+/// The low bits of a 64-bit number, for which one of 32 bits has no room.
+pub(crate) const BITS_BEYOND_32: u64 = (1 << 29) - 1;
+
 /// `from` at a share of 0 and `to` at 1, with no limit on the share.
 #[inline]
 pub(crate) fn mix(from: f64, to: f64, share: f64) -> f64 {

@@ -54,15 +54,22 @@ where
 /// The unit vector at an angle.
 #[inline]
 pub(crate) fn quick_direction(radians: f64) -> DVec2 {
-    let near_zero = |rest: f64| series(DVec2::splat(rest * rest), |term| SERIES[term].into()) * DVec2::new(1.0, rest);
-    match radians.abs() {
-        ..0.78 => near_zero(radians),
-        ..MAX_QUICK_RADIANS => {
-            let (quarters, rest) = reduce(radians);
-            let unit = near_zero(rest);
-            [unit, unit.perp(), -unit, -unit.perp()][quarters.to_bits() as usize % 4]
-        }
-        _ => super::direction(radians),
+    if radians.abs() < 0.78 { direction_near_zero(radians) } else { direction_by_quarters(radians) }
+}
+
+#[inline]
+fn direction_near_zero(radians: f64) -> DVec2 {
+    series(DVec2::splat(radians * radians), |term| SERIES[term].into()) * DVec2::new(1.0, radians)
+}
+
+#[inline(never)]
+fn direction_by_quarters(radians: f64) -> DVec2 {
+    if radians.abs() < MAX_QUICK_RADIANS {
+        let (quarters, rest) = reduce(radians);
+        let unit = direction_near_zero(rest);
+        [unit, unit.perp(), -unit, -unit.perp()][quarters.to_bits() as usize % 4]
+    } else {
+        super::direction(radians)
     }
 }
 

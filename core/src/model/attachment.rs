@@ -307,11 +307,10 @@ impl Sequence {
     pub(crate) fn frame(&self, counter: f64) -> Option<&Surface> {
         // The margin absorbs the drift of a running sum of frame times.
         let counter = counter + 1e-6;
-        // Within the first pass, every mode shows the same.
-        match self.frames.get(counter as i32 as usize) {
-            Some(frame) if self.offset == 0.0 && counter >= 0.0 => frame.as_ref(),
-            _ => self.frame_by_mode(counter),
+        if self.mode == SequenceMode::HoldLast && self.offset == 0.0 && counter < 1e9 {
+            return self.frames.get(counter.max(0.0) as i32 as usize).or(self.frames.last())?.as_ref();
         }
+        self.frame_by_mode(counter)
     }
 
     #[inline(never)]

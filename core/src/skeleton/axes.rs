@@ -40,17 +40,22 @@ pub(super) fn four_local_axes<S: Simd>(
     solving: Solving,
 ) -> [[DVec2; 2]; 4] {
     let lanes = |value: fn(&LocalTransform) -> f64| f64x4::simd_from(simd, [value(a), value(b), value(c), value(d)]);
-    let shear_x = lanes(|local| local.shear_x);
-    let radians = (lanes(|local| local.rotation) + shear_x) * rescaled::radians(1.0);
-    let is_simple = shear_x.simd_eq(lanes(|local| local.shear_y)) & radians.abs().simd_lt(MAX_QUICK_RADIANS);
-    if is_simple.any_false() {
+    let (rotation, shear_x, shear_y) =
+        (lanes(|local| local.rotation), lanes(|local| local.shear_x), lanes(|local| local.shear_y));
+    let [x_radians, y_radians] =
+        [rotation + shear_x, rotation + 90.0 + shear_y].map(|degrees| degrees * rescaled::radians(1.0));
+    if (x_radians.abs() + y_radians.abs()).simd_lt(MAX_QUICK_RADIANS).any_false() {
         return [a, b, c, d].map(|local| local_axes(local, solving));
     }
-    let [cosine, sine] = quick_directions(radians);
+    let [cosine, sine] = quick_directions(x_radians);
+    let mut y_unit = [cosine * rescaled::RIGHT_COSINE - sine, sine * rescaled::RIGHT_COSINE + cosine];
+    let is_square = shear_x.simd_eq(shear_y);
+    if is_square.any_false() {
+        let sheared = quick_directions(y_radians);
+        y_unit = [is_square.select(y_unit[0], sheared[0]), is_square.select(y_unit[1], sheared[1])];
+    }
     let (scale_x, scale_y) = (lanes(|local| local.scale_x), lanes(|local| local.scale_y));
-    let x_axis = [cosine * scale_x, sine * scale_x];
-    let y_axis =
-        [(cosine * rescaled::RIGHT_COSINE - sine) * scale_y, (sine * rescaled::RIGHT_COSINE + cosine) * scale_y];
+    let (x_axis, y_axis) = ([cosine * scale_x, sine * scale_x], [y_unit[0] * scale_y, y_unit[1] * scale_y]);
     let axes =
         |lane: usize| [DVec2::new(x_axis[0][lane], x_axis[1][lane]), DVec2::new(y_axis[0][lane], y_axis[1][lane])];
     [axes(0), axes(1), axes(2), axes(3)]
@@ -81,7 +86,7 @@ mod tests {
         );
         for (level, chosen) in [Level::baseline(), Level::new()]
             .into_iter()
-            .flat_map(|level| [[0, 1, 1, 0], [0, 1, 2, 3]].map(|chosen| (level, chosen)))
+            .flat_map(|level| [[0, 1, 1, 0], [2, 0, 1, 2], [0, 1, 2, 3]].map(|chosen| (level, chosen)))
         {
             let four = chosen.map(|index| &locals[index]);
             assert_eq!(

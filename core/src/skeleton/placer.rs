@@ -58,13 +58,6 @@ impl<'a> Working<'a> {
         heap.1.clone_from(&model.setup_axes);
         Self { locals: &mut heap.0, axes: &mut heap.1 }
     }
-
-    /// The bones whose axes are not those of the setup pose. Most keep them.
-    #[inline(always)]
-    fn changed(&mut self, model: &Model) -> impl Iterator<Item = (&LocalTransform, &mut Axes)> {
-        let all = self.locals.iter().zip(self.axes.iter_mut()).zip(&model.setup.bones);
-        all.filter(|((local, _), setup)| !have_same_axes(local, setup)).map(|(bone, _)| bone)
-    }
 }
 
 pub(crate) struct Placer<'a> {
@@ -75,8 +68,12 @@ pub(crate) struct Placer<'a> {
 
 impl<'a> Placer<'a> {
     /// Works out the axes of every bone, with the sines of `libm`, and places none.
-    pub(crate) fn exact(model: &Model, pose: &Pose, bones: &'a mut Bones, mut working: Working<'a>) -> Self {
-        working.changed(model).for_each(|(local, axes)| *axes = local_axes(local, Solving::Refreshing));
+    pub(crate) fn exact(model: &Model, pose: &Pose, bones: &'a mut Bones, working: Working<'a>) -> Self {
+        for ((local, axes), setup) in working.locals.iter().zip(working.axes.iter_mut()).zip(&model.setup.bones) {
+            if !have_same_axes(local, setup) {
+                *axes = local_axes(local, Solving::Refreshing);
+            }
+        }
         Self::new(model, pose, bones, working)
     }
 
@@ -87,22 +84,21 @@ impl<'a> Placer<'a> {
         model: &Model,
         pose: &Pose,
         bones: &'a mut Bones,
-        mut working: Working<'a>,
+        working: Working<'a>,
     ) -> Self {
-        let (solving, mut changed) = (model.rules.solving, working.changed(model));
-        while let Some(a) = changed.next() {
-            match [changed.next(), changed.next(), changed.next()] {
-                [Some(b), Some(c), Some(d)] => {
-                    [*a.1, *b.1, *c.1, *d.1] = four_local_axes(simd, [a.0, b.0, c.0, d.0], solving)
-                }
-                [b, c, _] => {
-                    for (local, axes) in [Some(a), b, c].into_iter().flatten() {
-                        *axes = local_axes(local, solving);
-                    }
-                }
-            }
+        // From the pose: the copy has only just been written, and would keep these reads waiting.
+        let (locals, all_axes) = (&pose.bones[..], &mut working.axes[..pose.bones.len()]);
+        let mut bones_left = locals.iter().zip(&model.setup.bones).enumerate();
+        let mut next_changed = {
+            #[inline(always)]
+            || bones_left.find(|(_, (local, setup))| !have_same_axes(local, setup)).map(|(bone, _)| bone)
+        };
+        while let Some(a) = next_changed() {
+            // Spare lanes repeat the first.
+            let [b, c, d] = [next_changed().unwrap_or(a), next_changed().unwrap_or(a), next_changed().unwrap_or(a)];
+            let four = [&locals[a], &locals[b], &locals[c], &locals[d]];
+            [all_axes[a], all_axes[b], all_axes[c], all_axes[d]] = four_local_axes(simd, four, model.rules.solving);
         }
-        drop(changed);
         Self::new(model, pose, bones, working)
     }
 
@@ -222,11 +218,12 @@ impl<'a> Placer<'a> {
     }
 }
 
+/// Most bones keep those of the setup pose.
 #[inline(always)]
 fn have_same_axes(one: &LocalTransform, other: &LocalTransform) -> bool {
-    let change = |value: fn(&LocalTransform) -> f64| value(one).to_bits() ^ value(other).to_bits();
-    let scales = change(|local| local.scale_x) | change(|local| local.scale_y);
-    change(|local| local.rotation) | scales | change(|local| local.shear_x) | change(|local| local.shear_y) == 0
+    let [one, other] = [one, other].map(bytemuck::cast_ref::<_, [u64; 7]>);
+    // All but x and y.
+    one[2..6] == other[2..6] && one[6] == other[6]
 }
 
 #[inline(always)]

@@ -24,9 +24,13 @@ impl Link {
         let Some(animation) = self.entry.animation(model) else { return };
         let (before, length) = (self.mark.animation_time, animation.length);
         // The reference mirrors only one end of this window when it plays in reverse.
-        for key in window(&animation.reset_keys, |key| key.time, before, self.laid_time(model, now)) {
-            skeleton.reset_physics_of(key.constraint);
-        }
+        let to = self.laid_time(model, now);
+        each_in_window(
+            &animation.reset_keys,
+            |key| key.time,
+            [before, to],
+            |key| skeleton.reset_physics_of(key.constraint),
+        );
 
         let mut completes = match self.entry.looping {
             _ if successor.is_some_and(|successor| successor.entry.fade_seconds == 0.0) => false,
@@ -42,12 +46,12 @@ impl Link {
             outlet.notices.push(Notice::Event(key.event.clone()));
         };
         if !self.entry.reverse {
-            let fired = window(keys, |key| key.event.time(), before, now.animation_time);
-            fired.for_each(|key| fire(key, key.event.time() < before));
+            let window = [before, now.animation_time];
+            each_in_window(keys, |key| key.event.time(), window, |key| fire(key, key.event.time() < before));
         } else if edition == Edition::V43 {
             // Negated, the mirrored window is an ordinary one.
-            let fired = window(keys, |key| -key.event.time(), before - length, now.animation_time - length);
-            fired.for_each(|key| fire(key, key.event.time() >= length - before));
+            let window = [before - length, now.animation_time - length];
+            each_in_window(keys, |key| -key.event.time(), window, |key| fire(key, key.event.time() >= length - before));
         }
         if completes {
             self.entry.report_completion(model, outlet);
@@ -55,9 +59,12 @@ impl Link {
     }
 }
 
-/// The keys after `from` and up to `to`. If the animation has wrapped, those after `from` and then those up to `to`.
-fn window<K>(keys: &[K], time_of: impl Fn(&K) -> f64 + Copy, from: f64, to: f64) -> impl Iterator<Item = &K> {
+/// Visits the keys after `from` and up to `to`. If the animation has wrapped, those after `from` and then those up to `to`.
+#[inline]
+fn each_in_window<K>(keys: &[K], time_of: impl Fn(&K) -> f64, [from, to]: [f64; 2], mut visit: impl FnMut(&K)) {
     let has_wrapped = from > to;
-    let first = keys.iter().filter(move |key| from < time_of(key) && (has_wrapped || time_of(key) <= to));
-    first.chain(keys.iter().filter(move |key| has_wrapped && time_of(key) <= to))
+    keys.iter().filter(|key| from < time_of(key) && (has_wrapped || time_of(key) <= to)).for_each(&mut visit);
+    if has_wrapped {
+        keys.iter().filter(|key| time_of(key) <= to).for_each(visit);
+    }
 }

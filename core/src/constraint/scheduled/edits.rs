@@ -41,7 +41,7 @@ impl Solve<'_> {
         if is_finite {
             self.bones[bone].world = edited;
         }
-        if self.edition == Edition::V42 {
+        if self.edition == Edition::V42 && self.follows_up {
             self.recover_roughly(bone);
         }
         is_finite
@@ -66,13 +66,10 @@ impl Solve<'_> {
         self.bones[bone].standing = Standing::Placed;
     }
 
-    /// Mostly the bone has no children, or one that is not placed yet.
     #[inline(always)]
     fn invalidate_below(&mut self, bone: BoneId) {
-        match *self.model.descendants(bone) {
-            [] => {}
-            [child] if self.bones[child].standing == Standing::Unplaced => {}
-            _ => self.invalidate_descendants(bone),
+        if self.follows_up {
+            self.invalidate_descendants(bone);
         }
     }
 

@@ -23,7 +23,7 @@ struct Goal {
 }
 
 impl Solve<'_> {
-    #[inline(never)]
+    #[inline(always)]
     pub(super) fn ik(&mut self, ik: &Ik, bones: &[BoneId], &[mix, softness, bend, stretch, compress, ..]: &LiveValues) {
         let goal = Goal {
             target_world: self.bones[ik.target].world.origin,
@@ -108,7 +108,7 @@ impl Solve<'_> {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn bend(&mut self, upper_bone: BoneId, lower_bone: BoneId, goal: &Goal) {
         let (upper, mut lower) = (*self.bones.working(upper_bone), *self.bones.working(lower_bone));
         let upper_scale = DVec2::new(upper.scale_x, upper.scale_y).abs();

@@ -23,6 +23,7 @@ use crate::Skeleton;
 use crate::animation::Sampler;
 use crate::math::{quick_angle, quick_direction};
 use crate::model::{BoneId, ConstraintId, Edition, Model, Solver};
+use crate::simd::apart;
 use crate::skeleton::rescaled::HALF_TURN;
 use crate::skeleton::{Placer, Pose, Standing, Wardrobe, Working};
 
@@ -35,6 +36,8 @@ struct Solve<'a> {
     edition: Edition,
     forces: &'a Forces,
     clock_seconds: f64,
+    /// That of the present [`Stage`].
+    follows_up: bool,
 }
 
 impl Skeleton {
@@ -42,7 +45,7 @@ impl Skeleton {
     pub(crate) fn solve_scheduled<S: Simd>(&mut self, simd: S, working: Working<'_>, edition: Edition) {
         let Self { model, wardrobe, pose, bones, memories, sampler, forces, .. } = self;
         let (bones, clock_seconds) = (Placer::quick(simd, model, pose, bones, working), self.clock_seconds);
-        let mut solve = Solve { model, wardrobe, pose, bones, edition, forces, clock_seconds };
+        let mut solve = Solve { model, wardrobe, pose, bones, edition, forces, clock_seconds, follows_up: true };
         for stage in &wardrobe.schedule {
             // 4.3 places only what is out of date. 4.2 places again even a bone that nothing has moved.
             solve.bones.place_each(simd, &stage.places, |state| {
@@ -51,7 +54,8 @@ impl Skeleton {
                 is_due
             });
             if let Some(id) = stage.solves {
-                solve.run(id, &mut memories.0[id], sampler);
+                solve.follows_up = stage.follows_up;
+                solve.run(simd, id, &mut memories.0[id], sampler);
             }
         }
     }
@@ -60,17 +64,27 @@ impl Skeleton {
 impl Solve<'_> {
     /// Many constraints are switched off most of the time, and those are passed over without a call.
     #[inline(always)]
-    fn run(&mut self, id: ConstraintId, memory: &mut Memory, sampler: &mut Sampler) {
+    fn run<S: Simd>(&mut self, simd: S, id: ConstraintId, memory: &mut Memory, sampler: &mut Sampler) {
         let (constraint, live) = (&self.model.constraints[id], &{ self.pose.live[id] });
         let bones = &*constraint.bones;
         match (&constraint.solver, memory) {
-            (Some(Solver::ParentSpaceIk(ik)), _) if live[0] != 0.0 => self.ik(ik, bones, live),
+            (Some(Solver::ParentSpaceIk(ik)), _) if live[0] != 0.0 => apart(
+                simd,
+                #[inline(always)]
+                || self.ik(ik, bones, live),
+            ),
             (Some(Solver::ChannelCopy(_) | Solver::ChannelMap(_)), _) if live[..6] == [0.0; 6] => {}
             (Some(Solver::ChannelCopy(transfer)), _) => self.copy_channels(transfer, bones, live),
-            (Some(Solver::ChannelMap(transfer)), _) => self.map_channels(transfer, bones, live),
-            (Some(Solver::PathStations(follow)), Memory::Stations(memory)) => {
-                self.follow_path(follow, bones, live, memory)
-            }
+            (Some(Solver::ChannelMap(transfer)), _) => apart(
+                simd,
+                #[inline(always)]
+                || self.map_channels(transfer, bones, live),
+            ),
+            (Some(Solver::PathStations(follow)), Memory::Stations(memory)) => apart(
+                simd,
+                #[inline(always)]
+                || self.follow_path(follow, bones, live, memory),
+            ),
             (Some(Solver::Springs(springs)), Memory::Springs(memory)) if live[0] != 0.0 => {
                 self.swing(springs, bones[0], live, memory)
             }
@@ -79,8 +93,8 @@ impl Solve<'_> {
         }
     }
 
-    #[inline]
     /// What counts as no length or no area.
+    #[inline]
     fn epsilon(&self) -> f64 {
         if self.edition == Edition::V42 { 1e-4 } else { 1e-5 }
     }
@@ -126,9 +140,14 @@ fn unit_along(vector: DVec2, length: f64) -> DVec2 {
 }
 
 /// The angle of `to` less that of `from`, give or take a whole turn.
-#[inline]
+#[inline(always)]
 fn angle_from(from: DVec2, to: DVec2) -> f64 {
     let turn = DVec2::new(from.dot(to), from.perp_dot(to));
     // When a skeleton is mirrored, only the two angles say which way round its half turn goes.
-    if turn.x > 0.0 { quick_angle(turn) } else { quick_angle(to) - quick_angle(from) }
+    if turn.x > 0.0 { quick_angle(turn) } else { difference_of_angles(from, to) }
+}
+
+#[cold]
+fn difference_of_angles(from: DVec2, to: DVec2) -> f64 {
+    quick_angle(to) - quick_angle(from)
 }

@@ -21,16 +21,19 @@ pub(in crate::constraint) struct Memory {
     ends: Vec<f64>,
     /// For each bone: its world length, and the gap from its station to the next.
     spans: Vec<(f64, f64)>,
+    /// One for each bone, and one for the last one's tip.
+    stations: Vec<Station>,
 }
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Debug, Default)]
 struct Station {
     point: DVec2,
+    /// Only worked out where a bone points along it.
     tangent: DVec2,
 }
 
 impl Solve<'_> {
-    #[inline(never)]
+    #[inline(always)]
     pub(super) fn follow_path(
         &mut self,
         follow: &PathFollow,
@@ -50,15 +53,22 @@ impl Solve<'_> {
         let Some(length) = memory.measure(points, *closed, fixed_lengths.as_deref()) else { return };
         self.measure_spans(follow, bones, spacing, length, &mut memory.spans);
 
-        let mut walker = Walker::new(memory, *closed, fixed_lengths.is_none(), self.edition);
+        // In a loop of their own, several stations are under way in the CPU at once.
+        let Memory { curves, ends, spans, stations, .. } = memory;
+        let mut walker = Walker::new(curves, ends, *closed, fixed_lengths.is_none(), self.edition);
         let mut distance = if follow.position_is_fraction { position * length } else { position };
+        let mut gap = None;
+        stations.resize(bones.len() + 1, Station::default());
+        for (index, station) in stations.iter_mut().enumerate() {
+            *station = walker.station(distance, follow.rotate == PathRotation::Tangent || gap == Some(0.0));
+            gap = spans.get(index).map(|span| span.1);
+            distance += gap.unwrap_or(0.0);
+        }
+
         let offset = radians(follow.offset_degrees) * side(&self.bones[self.model.slots[follow.slot].bone].world);
         let offset_turn = quick_direction(offset);
-        let mut station = walker.first_station(distance);
-        let mut anchor = station.point;
-        for (&bone, &(bone_length, gap)) in bones.iter().zip(&memory.spans) {
-            distance += gap;
-            let next = walker.station(distance);
+        let mut anchor = stations[0].point;
+        for ((&bone, &(bone_length, gap)), [station, next]) in bones.iter().zip(&*spans).zip(stations.array_windows()) {
             let mut world = self.bones[bone].world;
             world.origin += (anchor - world.origin) * DVec2::new(mix_x, mix_y);
             let chord = next.point - std::mem::replace(&mut anchor, next.point);
@@ -85,10 +95,10 @@ impl Solve<'_> {
                 });
             }
             self.edit_world(bone, world);
-            station = next;
         }
     }
 
+    #[inline(always)]
     fn measure_spans(
         &self,
         follow: &PathFollow,
@@ -99,18 +109,19 @@ impl Solve<'_> {
     ) {
         let is_short = |bone| self.length_of(bone) < 1e-5 && follow.spacing != Spacing::Percent;
         let scale_of = |bone: BoneId| self.bones[bone].world.x_axis.length();
-        spans.clear();
-        spans.extend(
-            bones
-                .iter()
-                .map(|&bone| (if is_short(bone) { 0.0 } else { self.length_of(bone).abs() * scale_of(bone) }, 0.0)),
-        );
+        spans.resize(bones.len(), (0.0, 0.0));
+        for (&bone, span) in bones.iter().zip(spans.iter_mut()) {
+            span.0 = if is_short(bone) { 0.0 } else { self.length_of(bone).abs() * scale_of(bone) };
+        }
+        if follow.spacing == Spacing::Percent {
+            return spans.iter_mut().for_each(|span| span.1 = spacing * length);
+        }
 
         let gap_count = bones.len().saturating_sub(usize::from(follow.rotate == PathRotation::Tangent));
         let total: f64 = spans[..gap_count].iter().map(|span| span.0).sum();
         for (&bone, (bone_length, gap)) in bones.iter().zip(spans) {
             *gap = match (follow.spacing, is_short(bone)) {
-                (Spacing::Percent, _) => spacing * length,
+                (Spacing::Percent, _) => *gap,
                 (Spacing::Length | Spacing::Fixed, true) => spacing,
                 (Spacing::Fixed, false) => spacing * scale_of(bone),
                 (Spacing::Length, false) if self.edition == Edition::V42 => {
@@ -136,6 +147,7 @@ fn turn_between(from: DVec2, to: DVec2) -> DVec2 {
 
 impl Memory {
     /// The path's length, unless it has no curve.
+    #[inline(always)]
     fn measure(&mut self, points: Posed<'_>, closed: bool, fixed_lengths: Option<&[f64]>) -> Option<f64> {
         self.points.clear();
         points.append_points(&mut self.points, |point| point);
@@ -146,10 +158,10 @@ impl Memory {
             Some(lengths) => self.ends.extend(lengths.get(..self.curves.len())?),
             None => {
                 let mut end = 0.0;
-                self.ends.extend(self.curves.iter().map(|curve| {
+                for curve in &self.curves {
                     [.., end] = curve.quick_chord_sums::<CHORDS_TO_MEASURE>(end);
-                    end
-                }))
+                    self.ends.push(end);
+                }
             }
         }
         self.ends.last().copied()
@@ -169,19 +181,13 @@ struct Walker<'a> {
 }
 
 impl<'a> Walker<'a> {
-    fn new(memory: &'a Memory, closed: bool, constant_speed: bool, edition: Edition) -> Self {
+    fn new(curves: &'a [Cubic], ends: &'a [f64], closed: bool, constant_speed: bool, edition: Edition) -> Self {
         let keeps_chord = !closed || edition == Edition::V42;
-        Self { curves: &memory.curves, ends: &memory.ends, closed, constant_speed, keeps_chord, curve: 0, walked: None }
-    }
-
-    /// Only so that the loop over the bones has the one inlined copy.
-    #[inline(never)]
-    fn first_station(&mut self, distance: f64) -> Station {
-        self.station(distance)
+        Self { curves, ends, closed, constant_speed, keeps_chord, curve: 0, walked: None }
     }
 
     #[inline(always)]
-    fn station(&mut self, mut distance: f64) -> Station {
+    fn station(&mut self, mut distance: f64, with_tangent: bool) -> Station {
         let (length, [start, first, ..]) = (self.ends[self.ends.len() - 1], self.curves[0].0);
         let beyond =
             |point, tangent, by: f64| Station { point: point + quick_direction(quick_angle(tangent)) * by, tangent };
@@ -213,7 +219,11 @@ impl<'a> Walker<'a> {
         let t = if t.is_nan() { 0.0 } else { t };
         Station {
             point: curve.point(t),
-            tangent: if t < 0.001 { curve.0[1] - curve.0[0] } else { curve.derivative(t) },
+            tangent: match with_tangent {
+                false => DVec2::ZERO,
+                true if t < 0.001 => curve.0[1] - curve.0[0],
+                true => curve.derivative(t),
+            },
         }
     }
 }

@@ -9,6 +9,9 @@ pub(crate) struct Stage {
     pub places: Box<[BoneId]>,
     /// The last stage has none.
     pub solves: Option<ConstraintId>,
+    /// Whether anything depends on following up the constraint's edits: in 4.3 by putting the bones below out of date,
+    /// and in 4.2 by recovering working values.
+    pub follows_up: bool,
 }
 
 /// Each constraint comes after the bones that it reads, and those that it moves come again after it.
@@ -33,7 +36,37 @@ pub(crate) fn schedule(
     }
     model.bones.ids().for_each(|bone| planner.require(bone));
     planner.end_stage(None);
+    match edition {
+        Edition::V42 => follow_up_what_is_used_later(model, &mut planner.stages),
+        Edition::V43 => follow_up_what_has_used_children(model, &mut planner.stages),
+    }
     planner.stages
+}
+
+impl Stage {
+    fn moves<'m>(&self, model: &'m Model) -> &'m [BoneId] {
+        self.solves.map_or(&[], |id| &model.constraints[id].bones)
+    }
+}
+
+fn follow_up_what_is_used_later(model: &Model, stages: &mut [Stage]) {
+    let mut is_used = vec![false; model.bones.len()];
+    for stage in stages.iter_mut().rev() {
+        if let Some(Solver::ChannelCopy(transfer)) = stage.solves.and_then(|id| model.constraints[id].solver.as_ref()) {
+            is_used[transfer.source] = true;
+        }
+        stage.follows_up = stage.moves(model).iter().any(|&bone| is_used[bone]);
+        stage.moves(model).iter().chain(&stage.places).for_each(|&bone| is_used[bone] = true);
+    }
+}
+
+fn follow_up_what_has_used_children(model: &Model, stages: &mut [Stage]) {
+    let mut has_used_child = vec![false; model.bones.len()];
+    for stage in stages {
+        let used = stage.moves(model).iter().chain(&stage.places);
+        used.filter_map(|&bone| model.bones[bone].parent).for_each(|parent| has_used_child[parent] = true);
+        stage.follows_up = stage.moves(model).iter().any(|&bone| has_used_child[bone]);
+    }
 }
 
 struct Planner<'a> {
@@ -98,7 +131,7 @@ impl Planner<'_> {
     }
 
     fn end_stage(&mut self, solves: Option<ConstraintId>) {
-        self.stages.push(Stage { places: self.places.drain(..).collect(), solves });
+        self.stages.push(Stage { places: self.places.drain(..).collect(), solves, follows_up: true });
     }
 
     /// Appends a bone, after those of its ancestors that are not ready.

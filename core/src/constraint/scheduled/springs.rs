@@ -118,7 +118,7 @@ impl Memory {
 }
 
 impl Solve<'_> {
-    #[inline(never)]
+    #[inline(always)]
     pub(super) fn swing(&mut self, springs: &Springs, bone: BoneId, live: &LiveValues, memory: &mut Memory) {
         let [mix, inertia, .., gravity, wind] = *live;
         let (mut world, length) = (self.bones[bone].world, self.length_of(bone));
@@ -144,7 +144,7 @@ impl Solve<'_> {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn count_steps(
         &self,
         springs: &Springs,
@@ -176,7 +176,7 @@ impl Solve<'_> {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn move_tip(
         &self,
         springs: &Springs,
@@ -232,7 +232,7 @@ fn within_half_turn(radians: f64) -> f64 {
     if radians.abs() < 3.0 { radians } else { radians - 2.0 * HALF_TURN * (radians / (2.0 * HALF_TURN) - 0.5).ceil() }
 }
 
-#[inline]
+#[inline(always)]
 fn show_tip(springs: &Springs, mix: f64, memory: &Memory, world: &mut Transform) {
     let swing = mix * memory.swing.shown(memory.lag);
     if springs.shear > 0.0 {

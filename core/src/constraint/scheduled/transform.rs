@@ -9,7 +9,7 @@ use crate::skeleton::rescaled::{HALF_TURN, degrees, heading, radians};
 use crate::{LocalTransform, Transform};
 
 impl Solve<'_> {
-    #[inline(never)]
+    #[inline(always)]
     pub(super) fn map_channels(&mut self, transfer: &ChannelTransfer, bones: &[BoneId], mixes: &LiveValues) {
         if transfer.reads_local {
             self.settle(transfer.source);
@@ -41,7 +41,7 @@ impl Solve<'_> {
     }
 
     /// Calls `write` with each channel that is driven, its value and its mix.
-    #[inline]
+    #[inline(always)]
     fn route(&self, transfer: &ChannelTransfer, mixes: &LiveValues, mut write: impl FnMut(Channel, f64, f64)) {
         for route in &transfer.routes {
             let mut outputs = route.outputs.iter().filter(|output| mixes[output.to as usize] != 0.0).peekable();

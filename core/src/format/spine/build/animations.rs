@@ -84,10 +84,9 @@ impl Builder<'_> {
         let lines = draft.lines.finish(length);
         // Where two timelines key one number, their order counts. One for all of physics may meet any of its kind.
         let contested = Vec::from_iter(channels.array_windows().filter(|[one, next]| one == next).map(|pair| pair[0]));
-        let (start, has_global_keys) = (lines.at(0.0), draft.has_global_keys);
+        let has_global_keys = draft.has_global_keys;
         let outright = Outright::new(&draft.components[..plain_components], |component| {
-            component.has_started(&start)
-                && contested.binary_search(&component.channel).is_err()
+            contested.binary_search(&component.channel).is_err()
                 && !(has_global_keys && matches!(component.target, Target::Live(..)))
         });
         Ok(Animation {
