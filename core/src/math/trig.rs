@@ -2,7 +2,7 @@
 //!
 //! They are within a few units in the last place of the true values, and the same bits on every CPU.
 
-use std::f64::consts::{FRAC_2_PI, FRAC_PI_2, FRAC_PI_4, PI};
+use std::f64::consts::{FRAC_2_PI, FRAC_PI_4};
 use std::ops::{Add, Mul, Sub};
 
 use fearless_simd::prelude::*;
@@ -97,55 +97,66 @@ pub(crate) fn quick_directions<S: Simd>(radians: f64x4<S>) -> [f64x4<S>; 2] {
     ]
 }
 
-/// The arctangents of 0, 1/16, … 1, by Euler's series.
-const ARCTANGENTS: [f64; 17] = {
-    let mut table = [0.0; 17];
-    let mut entry = 0;
-    while entry < table.len() {
-        let (tangent, mut sum, mut term) = (entry as f64 / 16.0, 1.0, 60.0);
-        let square = tangent * tangent;
-        while term > 0.0 {
-            sum = 1.0 + sum * (2.0 * term * square) / ((2.0 * term + 1.0) * (1.0 + square));
-            term -= 1.0;
-        }
-        table[entry] = sum * tangent / (1.0 + square);
-        entry += 1;
-    }
-    table[16] = FRAC_PI_4;
-    table
-};
+/// A little more than the tangent of an eighth of a half turn.
+const MAX_SMALL_TANGENT: f64 = 0.4143;
+
+/// (atan t / t − 1) / t² by powers of t², as a Chebyshev fit up to that tangent. It puts atan t out by 6e-18 of itself.
+const ARCTANGENT_SERIES: [f64; 11] = [
+    -0.333_333_333_333_333_3,
+    0.199_999_999_999_955_05,
+    -0.142_857_142_846_629_4,
+    0.111_111_110_149_666_4,
+    -0.090_909_045_663_543_99,
+    0.076_921_829_174_611_61,
+    -0.066_645_075_975_616_75,
+    0.058_581_154_762_998_84,
+    -0.050_852_748_016_420_944,
+    0.039_226_605_510_871_36,
+    -0.019_170_700_393_742_99,
+];
 
 /// The angle of a vector, in radians.
 #[inline]
 pub(crate) fn quick_angle(vector: DVec2) -> f64 {
-    if vector.y.abs() * 32.0 < vector.x {
-        return small_arctangent(vector.y / vector.x);
+    if vector.y.abs() < vector.x * MAX_SMALL_TANGENT {
+        small_arctangent(vector.y / vector.x)
+    } else {
+        angle_by_eighths(vector)
     }
-    let size = vector.abs();
-    let (is_steep, sum) = (size.y > size.x, size.x + size.y);
-    if !(1e-300..1e300).contains(&sum) {
-        return super::angle_of(vector);
-    }
-    let tangent = if is_steep { size.x / size.y } else { size.y / size.x };
-    // What is left after the nearest angle of the table is small enough for a short Taylor series.
-    let rounded = tangent * 16.0 + ROUNDER;
-    let nearest = (rounded - ROUNDER) / 16.0;
-    let rest = small_arctangent((tangent - nearest) / (1.0 + tangent * nearest));
-    let in_octant = ARCTANGENTS[(rounded.to_bits() as usize % 32).min(16)] + rest;
-    let in_quadrant = if is_steep { FRAC_PI_2 - in_octant } else { in_octant };
-    (if vector.x < 0.0 { PI - in_quadrant } else { in_quadrant }).copysign(vector.y)
 }
 
-/// Of a tangent of at most 1/32.
-#[inline(always)]
+/// The nearest number of eighth turns, and the small angle that is left.
+#[inline(never)]
+fn angle_by_eighths(vector: DVec2) -> f64 {
+    let DVec2 { x, y } = vector.abs();
+    if !(1e-300..1e300).contains(&(x + y)) {
+        return super::angle_of(vector);
+    }
+    let (eighths, tangent) = match () {
+        _ if y < x * MAX_SMALL_TANGENT => (0.0, y / x),
+        _ if x < y * MAX_SMALL_TANGENT => (2.0, -x / y),
+        _ => (1.0, (y - x) / (y + x)),
+    };
+    let (eighths, tangent) = if vector.x < 0.0 { (4.0 - eighths, -tangent) } else { (eighths, tangent) };
+    (eighths * FRAC_PI_4 + small_arctangent(tangent)).copysign(vector.y)
+}
+
+/// In pairs of terms, so that few steps wait for each other.
+#[inline]
 fn small_arctangent(tangent: f64) -> f64 {
     let square = tangent * tangent;
-    let tail = (square * (1.0 / 5.0) - 1.0 / 3.0) + (square * (1.0 / 9.0) - 1.0 / 7.0) * (square * square);
-    tangent * (1.0 + square * tail)
+    let (fourth, terms) = (square * square, &ARCTANGENT_SERIES);
+    let (eighth, pair) = (fourth * fourth, |first: usize| terms[first] + terms[first + 1] * square);
+    let low = (pair(0) + pair(2) * fourth) + (pair(4) + pair(6) * fourth) * eighth;
+    let high = pair(8) + terms[10] * fourth;
+    // Not a plain sum, which would lose the sign of a zero.
+    tangent - (0.0 - tangent * square * (low + high * (eighth * eighth)))
 }
 
 #[cfg(test)]
 mod tests {
+    use std::f64::consts::FRAC_PI_2;
+
     use fearless_simd::Level;
 
     use crate::simd::with_simd;

@@ -19,6 +19,7 @@ pub struct Animation {
     pub(crate) first_cursor: usize,
     pub(crate) audio_keys: Box<[AudioKey]>,
     pub(crate) event_keys: Box<[EventKey]>,
+    /// In order of time.
     pub(crate) reset_keys: Box<[ResetKey]>,
     /// Those of `plain_groups` come first.
     pub(crate) components: Box<[Component]>,

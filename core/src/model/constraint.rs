@@ -200,7 +200,7 @@ pub(crate) struct Route {
 }
 
 /// Physics as damped offsets from the pose. Its live values are those of [`Physics`].
-#[derive(Debug)]
+#[derive(Clone, Copy, Debug)]
 pub(crate) struct Springs {
     /// How much of the simulation reaches the bone's world x and y.
     pub translate: glam::DVec2,

@@ -153,6 +153,13 @@ impl Model {
         &self.bones_depth_first[self.bones[bone].descendants.clone()]
     }
 
+    /// Whether two bones are the same, or one is below the other.
+    pub(crate) fn are_in_line(&self, one: BoneId, other: BoneId) -> bool {
+        // A bone comes just before its descendants.
+        let (one, other) = (&self.bones[one].descendants, &self.bones[other].descendants);
+        one.start <= other.end && other.start <= one.end
+    }
+
     /// Visits the bones below one, parents first, and goes on below only those for which `visit` says so.
     #[inline]
     pub(crate) fn walk_below(&self, root: BoneId, mut visit: impl FnMut(BoneId) -> bool) {

@@ -87,17 +87,21 @@ impl<'a> Placer<'a> {
         working: Working<'a>,
     ) -> Self {
         // From the pose: the copy has only just been written, and would keep these reads waiting.
-        let (locals, all_axes) = (&pose.bones[..], &mut working.axes[..pose.bones.len()]);
-        let mut bones_left = locals.iter().zip(&model.setup.bones).enumerate();
-        let mut next_changed = {
-            #[inline(always)]
-            || bones_left.find(|(_, (local, setup))| !have_same_axes(local, setup)).map(|(bone, _)| bone)
-        };
-        while let Some(a) = next_changed() {
-            // Spare lanes repeat the first.
-            let [b, c, d] = [next_changed().unwrap_or(a), next_changed().unwrap_or(a), next_changed().unwrap_or(a)];
-            let four = [&locals[a], &locals[b], &locals[c], &locals[d]];
-            [all_axes[a], all_axes[b], all_axes[c], all_axes[d]] = four_local_axes(simd, four, model.rules.solving);
+        let pieces = pose.bones.chunks(256).zip(model.setup.bones.chunks(256)).zip(working.axes.chunks_mut(256));
+        for ((locals, setups), axes) in pieces {
+            let (mut changed, mut count) = ([0u8; 256], 0);
+            for (bone, (local, setup)) in locals.iter().zip(setups).enumerate() {
+                if !have_same_axes(local, setup) {
+                    changed[count % 256] = bone as u8;
+                    count += 1;
+                }
+            }
+            // Spare lanes work out the first bone's axes, which does no harm.
+            for four in &changed.as_chunks::<4>().0[..count.div_ceil(4)] {
+                let [a, b, c, d] = four.map(usize::from);
+                let four = [&locals[a], &locals[b], &locals[c], &locals[d]];
+                [axes[a], axes[b], axes[c], axes[d]] = four_local_axes(simd, four, model.rules.solving);
+            }
         }
         Self::new(model, pose, bones, working)
     }
@@ -171,7 +175,7 @@ impl<'a> Placer<'a> {
             (Inherit::Normal, _) => frame * own,
             (Inherit::Rescaled(Rescaled::OnlyTranslation), _) => own.map(|axis| axis * scale),
             (Inherit::Rescaled(mode), Solving::Scheduled(edition)) if SPINE => {
-                rescaled::axes(mode, edition, &frame, scale, local.rotation, |rotation| {
+                rescaled::axes(mode, edition, &frame, scale, (local.rotation, own), |rotation| {
                     let [x_axis, y_axis] = local_axes(&LocalTransform { rotation, ..*local }, solving);
                     Transform::from_axes(x_axis, y_axis)
                 })

@@ -29,22 +29,23 @@ pub(crate) fn heading(vector: DVec2) -> f64 {
     degrees(quick_angle(vector))
 }
 
-/// A bone's world axes. `own_axes` gives its local ones for a rotation.
+/// A bone's world axes. `own` are its local ones, and `own_axes` gives them for another rotation.
 pub(super) fn axes(
     mode: Rescaled,
     edition: Edition,
     frame: &Transform,
     scale: DVec2,
-    rotation: f64,
+    (rotation, mut own): (f64, Transform),
     mut own_axes: impl FnMut(f64) -> Transform,
 ) -> Transform {
     let unscaled = match mode {
-        Rescaled::OnlyTranslation => own_axes(rotation),
+        Rescaled::OnlyTranslation => own,
         Rescaled::NoRotationOrReflection => {
             let least_length_squared = if edition == Edition::V42 { 1e-4 } else { 1e-10 };
             let squared = squared_frame(frame, scale);
             if squared.x_axis.length_squared() > least_length_squared {
-                squared * own_axes(rotation - heading(squared.x_axis))
+                own.turn_by(DVec2::new(squared.x_axis.x, -squared.x_axis.y) / squared.x_axis.length());
+                squared * own
             } else {
                 let flat = Transform::from_axes(DVec2::ZERO, DVec2::new(-frame.y_axis.x, frame.y_axis.y));
                 flat * own_axes(rotation - (90.0 - heading(frame.y_axis)))

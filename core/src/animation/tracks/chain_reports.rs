@@ -1,7 +1,7 @@
 //! The events, completions and physics resets of a chained track, which come as it is posed.
 
 use super::chain::{Link, Moment};
-use crate::model::{Edition, EventKey, Model};
+use crate::model::{Edition, EventKey, Model, ResetKey};
 use crate::{Notice, Outlet, Skeleton};
 
 impl Link {
@@ -24,13 +24,12 @@ impl Link {
         let Some(animation) = self.entry.animation(model) else { return };
         let (before, length) = (self.mark.animation_time, animation.length);
         // The reference mirrors only one end of this window when it plays in reverse.
-        let to = self.laid_time(model, now);
-        each_in_window(
-            &animation.reset_keys,
-            |key| key.time,
-            [before, to],
-            |key| skeleton.reset_physics_of(key.constraint),
-        );
+        let (to, resets) = (self.laid_time(model, now), &*animation.reset_keys);
+        let passed = if before > to { 0 } else { resets.partition_point(|key| key.time <= before) };
+        if resets.get(passed).is_some_and(|next| next.time <= to || before > to) {
+            let reset = |key: &ResetKey| skeleton.reset_physics_of(key.constraint);
+            each_in_window(&resets[passed..], |key| key.time, [before, to], reset);
+        }
 
         let mut completes = match self.entry.looping {
             _ if successor.is_some_and(|successor| successor.entry.fade_seconds == 0.0) => false,

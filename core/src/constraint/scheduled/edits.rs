@@ -37,7 +37,7 @@ impl Solve<'_> {
             self.bones[bone].standing = Standing::Edited;
             self.invalidate_below(bone);
         }
-        let is_finite = edited.is_finite();
+        let is_finite = (edited.x_axis + edited.y_axis + edited.origin).element_sum().is_finite();
         if is_finite {
             self.bones[bone].world = edited;
         }

@@ -9,6 +9,7 @@ mod recover;
 mod schedule;
 mod scrubber;
 mod springs;
+mod stations;
 mod transform;
 
 pub(super) use path::Memory as PathMemory;
@@ -56,6 +57,12 @@ impl Skeleton {
             if let Some(id) = stage.solves {
                 solve.follows_up = stage.follows_up;
                 solve.run(simd, id, &mut memories.0[id], sampler);
+            } else if !stage.wave.is_empty() {
+                apart(
+                    simd,
+                    #[inline(always)]
+                    || solve.swing(&stage.wave, &mut memories.0),
+                );
             }
         }
     }
@@ -85,9 +92,6 @@ impl Solve<'_> {
                 #[inline(always)]
                 || self.follow_path(follow, bones, live, memory),
             ),
-            (Some(Solver::Springs(springs)), Memory::Springs(memory)) if live[0] != 0.0 => {
-                self.swing(springs, bones[0], live, memory)
-            }
             (Some(Solver::Scrubber(scrubber)), _) => self.scrub(scrubber, bones, live, sampler),
             _ => {}
         }

@@ -1,35 +1,35 @@
 //! Bones at stations along a path, whose gaps scale with the bones.
+//!
+//! Each step is a short loop over all the bones, so that the CPU has several roots and divisions under way at once.
 
 use glam::DVec2;
 
+use super::stations::{Route, Station, Walker};
 use super::{Solve, fold_radians, side};
-use crate::constraint::cubic::Cubic;
+use crate::Transform;
 use crate::geometry::Posed;
-use crate::math::{mix, quick_angle, quick_direction, remainder};
-use crate::model::{BoneId, Content, Edition, LiveValues, PathFollow, PathRotation, Spacing};
+use crate::math::{mix, quick_angle, quick_direction};
+use crate::model::{BoneId, Content, Edition, Id, LiveValues, PathFollow, PathRotation, Spacing};
 use crate::skeleton::rescaled::radians;
-
-/// Both counts are part of the format: more accurate lengths would put bones elsewhere than the editor does.
-const CHORDS_TO_MEASURE: usize = 4;
-const CHORDS_TO_WALK: usize = 10;
 
 #[derive(Debug, Default)]
 pub(in crate::constraint) struct Memory {
-    points: Vec<DVec2>,
-    curves: Vec<Cubic>,
-    /// The length up to the end of each curve.
-    ends: Vec<f64>,
-    /// For each bone: its world length, and the gap from its station to the next.
-    spans: Vec<(f64, f64)>,
-    /// One for each bone, and one for the last one's tip.
-    stations: Vec<Station>,
+    route: Route,
+    /// One for each bone, and one more for where the last one ends.
+    riders: Vec<Rider>,
 }
 
-#[derive(Clone, Copy, Debug, Default)]
-struct Station {
+/// A bone on its way to the path.
+#[derive(Clone, Copy, Debug)]
+struct Rider {
+    world: Transform,
+    setup_length: f64,
+    /// The length of its x axis, as it came.
+    scale: f64,
+    /// From its station to the next.
+    gap: f64,
+    station: Station,
     point: DVec2,
-    /// Only worked out where a bone points along it.
-    tangent: DVec2,
 }
 
 impl Solve<'_> {
@@ -38,10 +38,9 @@ impl Solve<'_> {
         &mut self,
         follow: &PathFollow,
         bones: &[BoneId],
-        live: &LiveValues,
-        memory: &mut Memory,
+        &[position, spacing, mix_rotate, mix_x, mix_y, ..]: &LiveValues,
+        Memory { route, riders }: &mut Memory,
     ) {
-        let [position, spacing, mix_rotate, mix_x, mix_y, ..] = *live;
         let Some(attachment) = self.wardrobe.shown(self.pose, follow.slot).map(|id| &self.model.attachments[id]) else {
             return;
         };
@@ -50,90 +49,121 @@ impl Solve<'_> {
             return;
         }
         let points = Posed::outline(self.model, self.pose, &self.bones, attachment);
-        let Some(length) = memory.measure(points, *closed, fixed_lengths.as_deref()) else { return };
-        self.measure_spans(follow, bones, spacing, length, &mut memory.spans);
+        let Some(length) = route.measure(points, *closed, fixed_lengths.as_deref()) else { return };
 
-        // In a loop of their own, several stations are under way in the CPU at once.
-        let Memory { curves, ends, spans, stations, .. } = memory;
-        let mut walker = Walker::new(curves, ends, *closed, fixed_lengths.is_none(), self.edition);
+        if riders.is_empty() {
+            let lengths = bones.iter().map(|&bone| self.length_of(bone));
+            riders.extend(lengths.chain([0.0]).map(Rider::new));
+        }
+        let states = self.bones.states();
+        for (rider, bone) in riders.iter_mut().zip(bones) {
+            rider.world = states[bone.to_index()].world;
+            rider.scale = states[bone.to_index()].world.x_axis.length();
+        }
+        set_gaps(&mut riders[..bones.len()], follow, spacing, length, self.edition);
+
+        let mut walker = Walker::new(route, *closed, fixed_lengths.is_none(), self.edition);
         let mut distance = if follow.position_is_fraction { position * length } else { position };
-        let mut gap = None;
-        stations.resize(bones.len() + 1, Station::default());
-        for (index, station) in stations.iter_mut().enumerate() {
-            *station = walker.station(distance, follow.rotate == PathRotation::Tangent || gap == Some(0.0));
-            gap = spans.get(index).map(|span| span.1);
-            distance += gap.unwrap_or(0.0);
+        for rider in riders.iter_mut() {
+            rider.station = walker.station(distance);
+            distance += rider.gap;
         }
+        for rider in riders.iter_mut() {
+            rider.point = route.point(rider.station);
+        }
+        if follow.rotate == PathRotation::ChainScale {
+            stretch(riders, follow, mix_rotate);
+        }
+        if mix_rotate > 0.0 {
+            let side = side(&self.bones[self.model.slots[follow.slot].bone].world);
+            turn(riders, route, follow, radians(follow.offset_degrees) * side, mix_rotate);
+        }
+        for (&bone, Rider { world, point, .. }) in bones.iter().zip(riders) {
+            let origin = world.origin + (*point - world.origin) * DVec2::new(mix_x, mix_y);
+            self.edit_world(bone, Transform { origin, ..*world });
+        }
+    }
+}
 
-        let offset = radians(follow.offset_degrees) * side(&self.bones[self.model.slots[follow.slot].bone].world);
-        let offset_turn = quick_direction(offset);
-        let mut anchor = stations[0].point;
-        for ((&bone, &(bone_length, gap)), [station, next]) in bones.iter().zip(&*spans).zip(stations.array_windows()) {
-            let mut world = self.bones[bone].world;
-            world.origin += (anchor - world.origin) * DVec2::new(mix_x, mix_y);
-            let chord = next.point - std::mem::replace(&mut anchor, next.point);
-            if follow.rotate == PathRotation::ChainScale && bone_length != 0.0 {
-                world.x_axis *= mix(1.0, chord.length() / bone_length, mix_rotate);
-            }
-            if mix_rotate > 0.0 {
-                let pointing = match follow.rotate {
-                    PathRotation::Tangent => station.tangent,
-                    _ if gap == 0.0 => next.tangent,
-                    _ => chord,
-                };
-                let turn = turn_between(world.x_axis, pointing);
-                if follow.rotate == PathRotation::Chain && follow.offset_degrees == 0.0 {
-                    // The next bone starts at this one's tip, not on the path.
-                    anchor += (turn.rotate(world.x_axis) * self.length_of(bone) - chord) * mix_rotate;
-                }
-                // A whole turn needs no angles.
-                world.turn_by(match mix_rotate {
-                    1.0 => turn.rotate(offset_turn),
-                    _ => quick_direction(
-                        fold_radians(quick_angle(pointing) - quick_angle(world.x_axis) + offset) * mix_rotate,
-                    ),
-                });
-            }
-            self.edit_world(bone, world);
-        }
+impl Rider {
+    fn new(setup_length: f64) -> Self {
+        let station = Station::On(0, 0.0);
+        Self { world: Transform::ZERO, setup_length, scale: 0.0, gap: 0.0, station, point: DVec2::ZERO }
     }
 
     #[inline(always)]
-    fn measure_spans(
-        &self,
-        follow: &PathFollow,
-        bones: &[BoneId],
-        spacing: f64,
-        length: f64,
-        spans: &mut Vec<(f64, f64)>,
-    ) {
-        let is_short = |bone| self.length_of(bone) < 1e-5 && follow.spacing != Spacing::Percent;
-        let scale_of = |bone: BoneId| self.bones[bone].world.x_axis.length();
-        spans.resize(bones.len(), (0.0, 0.0));
-        for (&bone, span) in bones.iter().zip(spans.iter_mut()) {
-            span.0 = if is_short(bone) { 0.0 } else { self.length_of(bone).abs() * scale_of(bone) };
-        }
-        if follow.spacing == Spacing::Percent {
-            return spans.iter_mut().for_each(|span| span.1 = spacing * length);
-        }
+    fn is_short(&self, follow: &PathFollow) -> bool {
+        self.setup_length < 1e-5 && follow.spacing != Spacing::Percent
+    }
 
-        let gap_count = bones.len().saturating_sub(usize::from(follow.rotate == PathRotation::Tangent));
-        let total: f64 = spans[..gap_count].iter().map(|span| span.0).sum();
-        for (&bone, (bone_length, gap)) in bones.iter().zip(spans) {
-            *gap = match (follow.spacing, is_short(bone)) {
-                (Spacing::Percent, _) => *gap,
-                (Spacing::Length | Spacing::Fixed, true) => spacing,
-                (Spacing::Fixed, false) => spacing * scale_of(bone),
-                (Spacing::Length, false) if self.edition == Edition::V42 => {
-                    (self.length_of(bone) + spacing) * scale_of(bone)
-                }
-                (Spacing::Length, false) => (self.length_of(bone) + spacing).max(0.0) * scale_of(bone),
-                (Spacing::Proportional, true) if total > 0.0 => spacing * spacing * length / total,
-                (Spacing::Proportional, false) if total > 0.0 => *bone_length * spacing * length / total,
-                (Spacing::Proportional, true) => spacing * length / (gap_count + 1) as f64,
-                (Spacing::Proportional, false) => 0.0,
-            };
+    #[inline(always)]
+    fn world_length(&self, follow: &PathFollow) -> f64 {
+        if self.is_short(follow) { 0.0 } else { self.setup_length.abs() * self.scale }
+    }
+}
+
+#[inline(always)]
+fn set_gaps(riders: &mut [Rider], follow: &PathFollow, spacing: f64, path_length: f64, edition: Edition) {
+    match follow.spacing {
+        Spacing::Percent => riders.iter_mut().for_each(|rider| rider.gap = spacing * path_length),
+        Spacing::Length | Spacing::Fixed => {
+            let own_share = f64::from(follow.spacing == Spacing::Length);
+            let least = if follow.spacing == Spacing::Length && edition == Edition::V43 { 0.0 } else { f64::MIN };
+            for rider in riders {
+                let gap = (rider.setup_length * own_share + spacing).max(least) * rider.scale;
+                rider.gap = if rider.is_short(follow) { spacing } else { gap };
+            }
         }
+        Spacing::Proportional => {
+            let gap_count = riders.len().saturating_sub(usize::from(follow.rotate == PathRotation::Tangent));
+            let total: f64 = riders[..gap_count].iter().map(|rider| rider.world_length(follow)).sum();
+            for rider in riders {
+                rider.gap = match (rider.is_short(follow), total > 0.0) {
+                    (true, true) => spacing * spacing * path_length / total,
+                    (false, true) => rider.world_length(follow) * spacing * path_length / total,
+                    (true, false) => spacing * path_length / (gap_count + 1) as f64,
+                    (false, false) => 0.0,
+                };
+            }
+        }
+    }
+}
+
+/// Makes each bone reach the next one's station.
+#[inline(always)]
+fn stretch(riders: &mut [Rider], follow: &PathFollow, share: f64) {
+    for next in 1..riders.len() {
+        let (chord, length) = (riders[next].point - riders[next - 1].point, riders[next - 1].world_length(follow));
+        if length != 0.0 {
+            riders[next - 1].world.x_axis *= mix(1.0, chord.length() / length, share);
+        }
+    }
+}
+
+/// Points each bone along the path, and then on by `offset` radians.
+#[inline(always)]
+fn turn(riders: &mut [Rider], route: &Route, follow: &PathFollow, offset: f64, share: f64) {
+    let offset_turn = quick_direction(offset);
+    // Each bone then starts at the tip of the one before, not on the path.
+    let is_linked = follow.rotate == PathRotation::Chain && follow.offset_degrees == 0.0;
+    let Some((mut rider, later)) = riders.split_first_mut() else { return };
+    for next in later {
+        let (chord, x_axis) = (next.point - rider.point, rider.world.x_axis);
+        let pointing = match follow.rotate {
+            PathRotation::Tangent => route.tangent(rider.station),
+            _ if rider.gap == 0.0 => route.tangent(next.station),
+            _ => chord,
+        };
+        let turn = turn_between(x_axis, pointing);
+        if is_linked {
+            next.point += (turn.rotate(x_axis) * rider.setup_length - chord) * share;
+        }
+        rider.world.turn_by(match share {
+            1.0 if offset == 0.0 => turn,
+            1.0 => turn.rotate(offset_turn),
+            _ => share_of_turn(x_axis, pointing, offset, share),
+        });
+        rider = next;
     }
 }
 
@@ -142,97 +172,10 @@ impl Solve<'_> {
 fn turn_between(from: DVec2, to: DVec2) -> DVec2 {
     let turn = DVec2::new(from.dot(to), from.perp_dot(to));
     let length = turn.length();
-    if length > 1e-100 { turn / length } else { quick_direction(quick_angle(to) - quick_angle(from)) }
+    if length > 1e-100 { turn / length } else { share_of_turn(from, to, 0.0, 1.0) }
 }
 
-impl Memory {
-    /// The path's length, unless it has no curve.
-    #[inline(always)]
-    fn measure(&mut self, points: Posed<'_>, closed: bool, fixed_lengths: Option<&[f64]>) -> Option<f64> {
-        self.points.clear();
-        points.append_points(&mut self.points, |point| point);
-        self.curves.clear();
-        self.curves.extend(Cubic::chain(&self.points, closed));
-        self.ends.clear();
-        match fixed_lengths {
-            Some(lengths) => self.ends.extend(lengths.get(..self.curves.len())?),
-            None => {
-                let mut end = 0.0;
-                for curve in &self.curves {
-                    [.., end] = curve.quick_chord_sums::<CHORDS_TO_MEASURE>(end);
-                    self.ends.push(end);
-                }
-            }
-        }
-        self.ends.last().copied()
-    }
-}
-
-/// Finds stations. Like the reference it searches onwards from the last one, even for one that lies behind it.
-struct Walker<'a> {
-    curves: &'a [Cubic],
-    ends: &'a [f64],
-    closed: bool,
-    constant_speed: bool,
-    keeps_chord: bool,
-    curve: usize,
-    /// The curve that was last walked, the sums of its chords, and the chord that was found there.
-    walked: Option<(usize, [f64; CHORDS_TO_WALK], usize)>,
-}
-
-impl<'a> Walker<'a> {
-    fn new(curves: &'a [Cubic], ends: &'a [f64], closed: bool, constant_speed: bool, edition: Edition) -> Self {
-        let keeps_chord = !closed || edition == Edition::V42;
-        Self { curves, ends, closed, constant_speed, keeps_chord, curve: 0, walked: None }
-    }
-
-    #[inline(always)]
-    fn station(&mut self, mut distance: f64, with_tangent: bool) -> Station {
-        let (length, [start, first, ..]) = (self.ends[self.ends.len() - 1], self.curves[0].0);
-        let beyond =
-            |point, tangent, by: f64| Station { point: point + quick_direction(quick_angle(tangent)) * by, tangent };
-        if self.closed {
-            distance = if length > 0.0 { remainder(distance, length) } else { distance % length };
-            distance += if distance < 0.0 { length } else { 0.0 };
-            // A search from the first curve would pass all that end before the distance.
-            if !(self.constant_speed && self.curve > 0 && self.ends[self.curve - 1] < distance) {
-                self.curve = 0;
-            }
-        } else if distance < 0.0 {
-            return beyond(start, first - start, distance);
-        } else if distance > length {
-            let [.., second, end] = self.curves[self.curves.len() - 1].0;
-            return beyond(end, end - second, distance - length);
-        }
-
-        let mut t;
-        (self.curve, t) = search(self.ends, self.curve, distance);
-        let curve = &self.curves[self.curve];
-        if self.constant_speed {
-            let (_, sums, chord) = match &mut self.walked {
-                Some(walked) if walked.0 == self.curve => walked,
-                other => other.insert((self.curve, curve.quick_chord_sums(0.0), 0)),
-            };
-            (*chord, t) = search(sums, if self.keeps_chord { *chord } else { 0 }, t * sums[CHORDS_TO_WALK - 1]);
-            t = (*chord as f64 + t) / CHORDS_TO_WALK as f64;
-        }
-        let t = if t.is_nan() { 0.0 } else { t };
-        Station {
-            point: curve.point(t),
-            tangent: match with_tangent {
-                false => DVec2::ZERO,
-                true if t < 0.001 => curve.0[1] - curve.0[0],
-                true => curve.derivative(t),
-            },
-        }
-    }
-}
-
-/// The first piece from `start` on that ends at or beyond a distance, and how far through that piece the distance is.
-#[inline]
-fn search(ends: &[f64], start: usize, distance: f64) -> (usize, f64) {
-    let piece =
-        (start..ends.len()).find(|&piece| distance <= ends[piece] || distance.is_nan()).unwrap_or(ends.len() - 1);
-    let before = piece.checked_sub(1).map_or(0.0, |previous| ends[previous]);
-    (piece, (distance - before) / (ends[piece] - before))
+#[inline(never)]
+fn share_of_turn(from: DVec2, to: DVec2, offset: f64, share: f64) -> DVec2 {
+    quick_direction(fold_radians(quick_angle(to) - quick_angle(from) + offset) * share)
 }

@@ -1,18 +1,32 @@
 //! The order of a solve. It depends on the skin, but on nothing that is animated.
 
-use crate::model::{BoneId, Constraint, ConstraintId, Content, Edition, Model, SkinId, SlotId, Solver};
+use crate::model::{BoneId, Constraint, ConstraintId, Content, Edition, Model, SkinId, SlotId, Solver, Springs};
 use crate::skeleton::Bones;
 
-/// Some bones to place, and then a constraint to solve.
+/// Some bones to place, and then a constraint to solve or a wave of springs to swing.
 #[derive(Debug)]
 pub(crate) struct Stage {
-    pub places: Box<[BoneId]>,
-    /// The last stage has none.
+    pub places: Vec<BoneId>,
     pub solves: Option<ConstraintId>,
     /// Whether anything depends on following up the constraint's edits: in 4.3 by putting the bones below out of date,
     /// and in 4.2 by recovering working values.
     pub follows_up: bool,
+    /// Their bones do not move each other, so the CPU can have several under way at once.
+    pub wave: Vec<Swing>,
 }
+
+/// A physics constraint, with what solving it would otherwise look up.
+#[derive(Debug)]
+pub(crate) struct Swing {
+    pub id: ConstraintId,
+    pub springs: Springs,
+    pub bone: BoneId,
+    pub bone_length: f64,
+    pub follows_up: bool,
+}
+
+/// Bounds the work of finding waves.
+pub(super) const MAX_WAVE: usize = 16;
 
 /// Each constraint comes after the bones that it reads, and those that it moves come again after it.
 pub(crate) fn schedule(
@@ -40,7 +54,31 @@ pub(crate) fn schedule(
         Edition::V42 => follow_up_what_is_used_later(model, &mut planner.stages),
         Edition::V43 => follow_up_what_has_used_children(model, &mut planner.stages),
     }
-    planner.stages
+    in_waves(model, planner.stages)
+}
+
+fn in_waves(model: &Model, stages: Vec<Stage>) -> Vec<Stage> {
+    let mut merged = Vec::<Stage>::with_capacity(stages.len());
+    for mut stage in stages {
+        if let Some(id) = stage.solves
+            && let (Some(Solver::Springs(springs)), &[bone]) = (&model.constraints[id].solver, stage.moves(model))
+        {
+            let (bone_length, follows_up) = (model.bones[bone].length, stage.follows_up);
+            let swing = Swing { id, springs: **springs, bone, bone_length, follows_up };
+            let is_apart =
+                |other: &Swing| stage.places.iter().chain([&bone]).all(|&each| !model.are_in_line(each, other.bone));
+            match merged.last_mut() {
+                Some(last) if (1..MAX_WAVE).contains(&last.wave.len()) && last.wave.iter().all(is_apart) => {
+                    last.places.append(&mut stage.places);
+                    last.wave.push(swing);
+                }
+                _ => merged.push(Stage { solves: None, wave: vec![swing], ..stage }),
+            }
+        } else {
+            merged.push(stage);
+        }
+    }
+    merged
 }
 
 impl Stage {
@@ -131,7 +169,7 @@ impl Planner<'_> {
     }
 
     fn end_stage(&mut self, solves: Option<ConstraintId>) {
-        self.stages.push(Stage { places: self.places.drain(..).collect(), solves, follows_up: true });
+        self.stages.push(Stage { places: self.places.drain(..).collect(), solves, follows_up: true, wave: Vec::new() });
     }
 
     /// Appends a bone, after those of its ancestors that are not ready.

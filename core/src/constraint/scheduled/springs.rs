@@ -6,11 +6,12 @@ use std::ops::{Add, Mul, Sub};
 
 use glam::DVec2;
 
+use super::schedule::{MAX_WAVE, Swing};
 use super::{Solve, angle_from, unit_along};
 use crate::Transform;
-use crate::constraint::is_tame;
+use crate::constraint::{self, is_tame};
 use crate::math::quick_direction;
-use crate::model::{BoneId, Edition, LiveValues, Springs, Thickness};
+use crate::model::{Edition, Id, LiveValues, Springs, Thickness};
 use crate::skeleton::rescaled::HALF_TURN;
 
 /// A longer gap than this many steps is cut short. By then a damped spring is at rest anyway.
@@ -119,9 +120,41 @@ impl Memory {
 
 impl Solve<'_> {
     #[inline(always)]
-    pub(super) fn swing(&mut self, springs: &Springs, bone: BoneId, live: &LiveValues, memory: &mut Memory) {
-        let [mix, inertia, .., gravity, wind] = *live;
-        let (mut world, length) = (self.bones[bone].world, self.length_of(bone));
+    pub(super) fn swing(&mut self, wave: &[Swing], memories: &mut [constraint::Memory]) {
+        let mut had_run = [false; MAX_WAVE];
+        for (swing, had_run) in wave.iter().zip(&mut had_run) {
+            let live = &self.pose.live[swing.id];
+            if let constraint::Memory::Springs(memory) = &mut memories[swing.id.to_index()]
+                && live[0] != 0.0
+            {
+                *had_run = memory.has_run;
+                self.simulate(swing, live, memory);
+            }
+        }
+        for (swing, had_run) in wave.iter().zip(had_run) {
+            let mix = self.pose.live[swing.id][0];
+            if let constraint::Memory::Springs(memory) = &mut memories[swing.id.to_index()]
+                && mix != 0.0
+            {
+                let mut world = Transform { origin: memory.shown_origin, ..self.bones[swing.bone].world };
+                if had_run {
+                    show_tip(&swing.springs, mix, memory, &mut world);
+                }
+                memory.shown_span = world.x_axis * swing.bone_length;
+                // One wild frame must not spoil all that follow.
+                let offsets =
+                    memory.position.offset.abs() + DVec2::new(memory.swing.offset, memory.stretch.offset).abs();
+                self.follows_up = swing.follows_up;
+                if !(self.edit_world(swing.bone, world) && is_tame(offsets)) {
+                    memory.reset(self.clock_seconds);
+                }
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn simulate(&self, Swing { springs, bone, bone_length, .. }: &Swing, live: &LiveValues, memory: &mut Memory) {
+        let ([mix, inertia, .., gravity, wind], mut world) = (*live, self.bones[*bone].world);
         let steps = self.count_steps(springs, live, memory);
         let received = std::mem::replace(&mut memory.received_origin, world.origin);
         if std::mem::replace(&mut memory.has_run, true) {
@@ -132,16 +165,10 @@ impl Solve<'_> {
                 world.origin += memory.position.shown(memory.lag) * mix * springs.translate;
             }
             if springs.swings() || springs.stretch > 0.0 {
-                self.move_tip(springs, (&world, length), (mix, inertia, acceleration), &steps, memory);
-                show_tip(springs, mix, memory, &mut world);
+                self.move_tip(springs, (&world, *bone_length), (mix, inertia, acceleration), &steps, memory);
             }
         }
-        (memory.shown_origin, memory.shown_span) = (world.origin, world.x_axis * length);
-        // One wild frame must not spoil all that follow.
-        let offsets = memory.position.offset.abs() + DVec2::new(memory.swing.offset, memory.stretch.offset).abs();
-        if !(self.edit_world(bone, world) && is_tame(offsets)) {
-            memory.reset(self.clock_seconds);
-        }
+        memory.shown_origin = world.origin;
     }
 
     #[inline(always)]

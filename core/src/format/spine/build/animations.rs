@@ -77,6 +77,7 @@ impl Builder<'_> {
         let (plain_groups, plain_components) = (draft.groups.len(), draft.components.len());
         others.iter().try_for_each(|&(timeline, place)| self.add_group(timeline, place, &mut draft))?;
 
+        draft.reset_keys.sort_by(|one, other| one.time.total_cmp(&other.time));
         let mut channels = draft.channels.clone();
         channels.sort_unstable();
         let length =
