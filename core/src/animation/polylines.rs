@@ -134,16 +134,20 @@ impl Moment<'_> {
     /// A line's points before and after the time. `count_passed` says how many of some points lie at or before it.
     #[inline(always)]
     fn segment<const N: usize>(&self, line: usize, count_passed: impl Fn(&[Point; N]) -> usize) -> &[Point; 2] {
-        let mut start = self.row[line] as usize;
-        loop {
-            let window = &self.points[start..start + N + 1];
-            let passed = count_passed(window[1..].try_into().expect("N points follow the first"));
-            if let Some(segment) = window.get(passed..).and_then(<[_]>::first_chunk) {
-                return segment;
-            }
-            start += N;
+        let start = self.row[line] as usize;
+        let window = &self.points[start..start + N + 1];
+        let passed = count_passed(window[1..].try_into().expect("N points follow the first"));
+        match window.get(passed..).and_then(<[_]>::first_chunk) {
+            Some(segment) => segment,
+            None => later_segment(&self.points[start + N..], self.rounded_time),
         }
     }
+}
+
+/// For where a line's points are crowded.
+#[inline(never)]
+fn later_segment(points: &[Point], time: f32) -> &[Point; 2] {
+    points.array_windows().find(|[_, to]| to[0] > time).expect("a line ends at infinity")
 }
 
 /// A moment whose lines are asked for in their order, and so can be worked out a few blocks ahead.

@@ -1,6 +1,6 @@
 //! The memory that players draw into.
 
-use std::ops::Range;
+use std::ops::{Deref, Range};
 use std::sync::Arc;
 
 use bytemuck::{Pod, Zeroable};
@@ -43,7 +43,7 @@ pub struct DrawBuffer {
     pub(super) vertices: Reused<Vertex, { Size::OVERHANG.vertices }>,
     pub(super) indices: Reused<u16, { Size::OVERHANG.indices }>,
     pub(super) items: Reused<ItemRecord>,
-    pub(super) batches: Vec<BatchRecord>,
+    pub(super) batches: Batches,
     pub(super) masks: Masks,
     pub(super) texts: Vec<TextRecord>,
     /// By text. They outlast a clearing, since threads that renewed them on every frame would contend for their counts.
@@ -75,6 +75,32 @@ pub(super) struct BatchRecord {
     pub material: Material,
     pub size: Size,
     pub item_count: usize,
+}
+
+#[derive(Debug, Default)]
+pub(super) struct Batches(pub Vec<BatchRecord>);
+
+impl Batches {
+    /// Adds items to the open batch or to a new one. Returns how many vertices come before them there.
+    #[inline(always)]
+    pub(super) fn add(&mut self, material: Material, joins: bool, size: Size, item_count: usize) -> u16 {
+        if joins && let Some(open) = self.0.last_mut() {
+            open.item_count += item_count;
+            let joined = open.size + size;
+            return std::mem::replace(&mut open.size, joined).vertices as u16;
+        }
+        self.0.push(BatchRecord { material, size, item_count });
+        0
+    }
+}
+
+impl Deref for Batches {
+    type Target = [BatchRecord];
+
+    #[inline(always)]
+    fn deref(&self) -> &[BatchRecord] {
+        &self.0
+    }
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -138,7 +164,7 @@ impl DrawBuffer {
             vertices: Reused::default(),
             indices: Reused::default(),
             items: Reused::default(),
-            batches: Vec::new(),
+            batches: Batches::default(),
             masks: Masks::default(),
             texts: Vec::new(),
             text_styles: Vec::new(),
@@ -175,7 +201,7 @@ impl DrawBuffer {
         self.vertices.truncate(0);
         self.indices.truncate(0);
         self.items.truncate(0);
-        self.batches.clear();
+        self.batches.0.clear();
         self.masks.clear();
         self.texts.clear();
         self.text_contents.clear();
@@ -210,7 +236,7 @@ impl DrawBuffer {
     #[inline(always)]
     pub(super) fn push_item(&mut self, material: Material, item: ItemRecord) -> u16 {
         self.items.push(item);
-        self.add_to_batch(material, self.size_to_join(material, item.size()).is_some(), item.size(), 1)
+        self.batches.add(material, self.size_to_join(material, item.size()).is_some(), item.size(), 1)
     }
 
     /// Makes room for a player's emitters to be full, so that a new peak in their count does not allocate.
@@ -229,17 +255,6 @@ impl DrawBuffer {
         (open.material == material && (open.size + more).fits_in(self.batch_limits)).then_some(open.size)
     }
 
-    #[inline(always)]
-    pub(super) fn add_to_batch(&mut self, material: Material, joins: bool, size: Size, item_count: usize) -> u16 {
-        if joins && let Some(open) = self.batches.last_mut() {
-            open.item_count += item_count;
-            let joined = open.size + size;
-            return std::mem::replace(&mut open.size, joined).vertices as u16;
-        }
-        self.batches.push(BatchRecord { material, size, item_count });
-        0
-    }
-
     /// Takes the last item back, with its vertices and indices.
     pub(super) fn pop_item(&mut self) -> Option<ItemRecord> {
         let item = *self.items.last()?;
@@ -247,7 +262,7 @@ impl DrawBuffer {
         let rest = self.size() - item.size();
         self.vertices.truncate(rest.vertices);
         self.indices.truncate(rest.indices);
-        self.batches.pop_if(|open| {
+        self.batches.0.pop_if(|open| {
             open.size = open.size - item.size();
             open.item_count -= 1;
             open.item_count == 0

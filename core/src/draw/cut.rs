@@ -235,7 +235,7 @@ impl DrawBuffer {
         let room = (self.vertices.len() + *spare_vertices).min(MAX_RESERVED_VERTICES);
         self.vertices.reserve(room.saturating_sub(self.vertices.len()));
         self.items.reserve(*spare_items);
-        self.batches.reserve(self.items.capacity().saturating_sub(self.batches.len()));
+        self.batches.0.reserve(self.items.capacity().saturating_sub(self.batches.len()));
         // Triangles that do not overlap are fewer than twice their vertices.
         self.indices.reserve((6 * room).saturating_sub(self.indices.len()));
         let item_room = room.min(1 << 16);

@@ -4,7 +4,7 @@
 use fearless_simd::prelude::*;
 use fearless_simd::{f32x8, f64x4, u16x8};
 
-use super::buffer::{ItemRecord, Material};
+use super::buffer::{Batches, ItemRecord, Material};
 use super::size::Size;
 use super::surface::{Ink, Scratch, SurfaceWriter, lanes_of, placed, transformed};
 use super::{DrawBuffer, Vertex};
@@ -20,13 +20,17 @@ pub(super) struct Scene<'a, S: Simd> {
 }
 
 /// The free part of a buffer, as far as one batch can reach. The lists of geometry have their overhang too.
-#[derive(Default)]
 struct Room<'a> {
     items: &'a mut [ItemRecord],
     vertices: &'a mut [Vertex],
     indices: &'a mut [u16],
     /// What the indices of the next item are raised by.
     base: u16,
+    batches: &'a mut Batches,
+    /// Of the items that are written but not yet in a batch.
+    material: Material,
+    joins: bool,
+    left_before: (usize, Size),
 }
 
 /// What an image needs of a batch.
@@ -51,34 +55,34 @@ impl DrawBuffer {
         scene.tint.simd.vectorize(
             #[inline(always)]
             move || {
-                // With no room, the first image that can be seen ends the run, and says what it needs.
-                let (mut needs, mut room) = (Needs::NOTHING, Room::default());
-                let mut joins = false;
-                let mut scratch = &mut self.scratch;
+                // The first image most likely goes in the open batch.
+                let open = self.batches.last().map(|open| (open.material.texture, open.material.blend));
+                let (texture, blend) = open.unwrap_or((None, BlendMode::Normal));
+                let (mut needs, mut item_count) = (Needs { texture, blend, size: Size::ZERO }, 0);
                 loop {
-                    let before = room.left();
-                    let next = scene.fill(&mut room, needs, &mut slots, scratch);
-                    let (item_count, used) = (before.0 - room.left().0, before.1 - room.left().1);
-                    if item_count > 0 {
-                        self.items.keep(item_count);
-                        self.keep(used);
-                        self.add_to_batch(needs.material(stencil), joins, used, item_count);
-                    }
-                    let Some(next) = next else { return slots };
-                    needs = next;
-
-                    let joined = self.size_to_join(needs.material(stencil), needs.size);
+                    let material = Material { texture: needs.texture, blend: needs.blend, mask: stencil, text: None };
+                    let joined = self.size_to_join(material, needs.size);
                     let taken = joined.unwrap_or(Size::ZERO);
                     // An image that is over the limits by itself gets the room, and no more.
                     let most = (self.batch_limits - taken).max(needs.size).with_overhang();
-                    joins = joined.is_some();
-                    room = Room {
-                        items: self.items.room(1),
+                    let mut room = Room {
+                        items: self.items.room(item_count),
                         vertices: at_most(self.vertices.room(needs.size.vertices), most.vertices),
                         indices: at_most(self.indices.room(needs.size.indices), most.indices),
                         base: taken.vertices as u16,
+                        batches: &mut self.batches,
+                        material,
+                        joins: joined.is_some(),
+                        left_before: (0, Size::ZERO),
                     };
-                    scratch = &mut self.scratch;
+                    let before = room.left();
+                    room.left_before = before;
+                    let next = scene.fill(&mut room, &mut slots, &mut self.scratch);
+                    let after = room.end_batch();
+                    self.items.keep(before.0 - after.0);
+                    self.keep(before.1 - after.1);
+                    let Some(next) = next else { return slots };
+                    (needs, item_count) = (next, 1);
                 }
             },
         )
@@ -88,7 +92,7 @@ impl DrawBuffer {
 impl<S: Simd> Scene<'_, S> {
     /// Paints images from the front of `slots`. If it stops at one that cannot go in this room, it says what that needs.
     #[inline(always)]
-    fn fill(&self, room: &mut Room<'_>, batch: Needs, slots: &mut &[SlotId], scratch: &mut Scratch) -> Option<Needs> {
+    fn fill(&self, room: &mut Room<'_>, slots: &mut &[SlotId], scratch: &mut Scratch) -> Option<Needs> {
         let (simd, skeleton) = (self.tint.simd, self.skeleton);
         let (slot_poses, drawn) = (&*skeleton.pose.slots, skeleton.wardrobe.drawn());
         let (attachments, bones) = (&skeleton.model.attachments[..], skeleton.bones.states());
@@ -103,7 +107,7 @@ impl<S: Simd> Scene<'_, S> {
                         let tint = tint * lanes_of(simd, &quad.tint);
                         if tint[3] > 0.0 {
                             let needs = Needs { texture: quad.texture, blend, size: Size::of_quads(1) };
-                            if !(needs.matches(batch) && room.has(needs.size)) {
+                            if !room.admits(needs) {
                                 return Some(needs);
                             }
                             let positions = corners(simd, quad, &bones[bone.to_index()].world, self.placement);
@@ -124,7 +128,7 @@ impl<S: Simd> Scene<'_, S> {
                 let tint = tint * lanes_of(simd, own_tint);
                 if tint[3] > 0.0 {
                     let needs = Needs { texture: surface.texture, blend, size: Size::of(surface) };
-                    if !(needs.matches(batch) && room.has(needs.size)) {
+                    if !room.admits(needs) {
                         return Some(needs);
                     }
                     room.items[0] = ItemRecord::new(slot, id, bytemuck::cast(*tint), needs.size);
@@ -146,9 +150,25 @@ impl Room<'_> {
         (self.items.len(), Size { vertices: self.vertices.len(), indices: self.indices.len() })
     }
 
+    /// Whether an image fits. If it does but has another material, that starts a batch.
     #[inline(always)]
-    fn has(&self, size: Size) -> bool {
-        !self.items.is_empty() && (size + Size::OVERHANG).fits_in(self.left().1)
+    fn admits(&mut self, Needs { texture, blend, size }: Needs) -> bool {
+        let fits = !self.items.is_empty() && (size + Size::OVERHANG).fits_in(self.left().1);
+        if fits && !(TextureId::are_same(texture, self.material.texture) && blend == self.material.blend) {
+            self.left_before = self.end_batch();
+            (self.material.texture, self.material.blend, self.joins, self.base) = (texture, blend, false, 0);
+        }
+        fits
+    }
+
+    /// Enters what has been written in the batches, and returns what is left.
+    #[inline(always)]
+    fn end_batch(&mut self) -> (usize, Size) {
+        let (before, left) = (self.left_before, self.left());
+        if before.0 > left.0 {
+            self.batches.add(self.material, self.joins, before.1 - left.1, before.0 - left.0);
+        }
+        left
     }
 
     /// Moves on past an item that has been written.
@@ -158,20 +178,6 @@ impl Room<'_> {
         self.vertices = &mut std::mem::take(&mut self.vertices)[size.vertices..];
         self.indices = &mut std::mem::take(&mut self.indices)[size.indices..];
         self.base = self.base.wrapping_add(size.vertices as u16);
-    }
-}
-
-impl Needs {
-    const NOTHING: Self = Self { texture: None, blend: BlendMode::Normal, size: Size::ZERO };
-
-    #[inline(always)]
-    fn matches(self, other: Self) -> bool {
-        self.texture == other.texture && self.blend == other.blend
-    }
-
-    #[inline(always)]
-    fn material(self, stencil: Option<u32>) -> Material {
-        Material { texture: self.texture, blend: self.blend, mask: stencil, text: None }
     }
 }
 

@@ -5,6 +5,7 @@ use std::ops::Range;
 use fearless_simd::prelude::*;
 use glam::Vec2;
 
+use super::reused::Reused;
 use super::surface::{placed, transformed, xs_and_ys};
 use crate::Transform;
 use crate::geometry::{Posed, Triangulator};
@@ -29,7 +30,7 @@ pub struct Mask<'a> {
 #[derive(Debug, Default)]
 pub(super) struct Masks {
     records: Vec<MaskRecord>,
-    corners: Vec<[f32; 2]>,
+    corners: Reused<[f32; 2], 3>,
     indices: Vec<u16>,
     triangulator: Triangulator,
 }
@@ -44,7 +45,7 @@ struct MaskRecord {
 impl Masks {
     pub(super) fn clear(&mut self) {
         self.records.clear();
-        self.corners.clear();
+        self.corners.truncate(0);
         self.indices.clear();
     }
 
@@ -62,15 +63,18 @@ impl Masks {
         if outline.is_rigid() {
             let (world, points) =
                 (placed(&outline.bones[outline.slot_bone].world, placement), &outline.vertices.points);
-            self.corners.reserve(4 * points.blocks().len());
-            for block in points.blocks() {
+            for (corners, block) in
+                self.corners.room(points.len()).as_chunks_mut::<4>().0.iter_mut().zip(points.blocks())
+            {
                 let (xs, ys) = transformed(&world, xs_and_ys(simd, block)).split();
-                self.corners.extend_from_slice(xs.zip_low(ys).combine(xs.zip_high(ys)).as_chunks().0);
+                let (early, late) = corners.as_flattened_mut().split_at_mut(4);
+                xs.zip_low(ys).store_slice(early);
+                xs.zip_high(ys).store_slice(late);
             }
-            self.corners.truncate(first_corner + points.len());
         } else {
             self.add_corners(outline, placement);
         }
+        self.corners.keep(outline.vertices.points.len());
         // How many triangles there are changes with the pose, so room is made for the most there can be.
         self.indices.reserve((3 * self.corners.len()).saturating_sub(first_index));
         // Weights and deforms can change which corners are concave. One transform for all of them cannot.
@@ -86,9 +90,8 @@ impl Masks {
 
     #[inline(never)]
     fn add_corners(&mut self, outline: Posed<'_>, placement: Option<&Transform>) {
-        outline.append_points(&mut self.corners, |corner| {
-            placement.map_or(corner, |by| by.point(corner)).as_vec2().into()
-        });
+        let room = self.corners.room(outline.vertices.points.len());
+        outline.write_points(room, |corner| placement.map_or(corner, |by| by.point(corner)).as_vec2().into());
     }
 
     #[inline(never)]

@@ -29,6 +29,7 @@ use crate::{Color, Skeleton, Transform};
 #[must_use]
 pub struct Placement {
     transform: Transform,
+    is_identity: bool,
     tint: Color,
 }
 
@@ -38,7 +39,11 @@ impl Placement {
 
     /// Through a transform from skeleton space, with no tint.
     pub const fn new(transform: Transform) -> Self {
-        Self { transform, tint: Color::WHITE }
+        Self {
+            transform,
+            is_identity: matches!(transform.to_array(), [1.0, 0.0, 0.0, 1.0, 0.0, 0.0]),
+            tint: Color::WHITE,
+        }
     }
 
     /// Moved, with no tint.
@@ -62,7 +67,7 @@ impl Skeleton {
     /// Appends what the pose shows to `buffer`.
     pub fn draw_into(&self, buffer: &mut DrawBuffer, placement: Placement) {
         let tint = Tint::new(placement.tint, Some(placement.tint));
-        let placement = Some(&placement.transform).filter(|transform| **transform != Transform::IDENTITY);
+        let placement = (!placement.is_identity).then_some(&placement.transform);
         buffer.cutter.work_left = self.model.limits.frame_work;
         with_simd!(self.simd_level, simd => {
             buffer.scratch.pose_matrices(simd, self, placement);

@@ -163,12 +163,12 @@ impl SurfaceWriter<'_> {
             move || {
                 let (Scratch { matrices, deform_offsets }, uvs) = (&mut *self.scratch, surface.uvs.blocks());
                 if let Some(skinning) = &surface.skinning {
-                    let offsets = add_up(offsets, skinning.deform_pair_count, deform_offsets);
+                    let offsets = add_up(simd, offsets, skinning.deform_pair_count, deform_offsets);
                     return write_skinned(simd, (skinning, matrices, Some(offsets)), ink, uvs, vertices);
                 }
                 let (world, points) =
                     (placed(&self.skeleton.bones[bone].world, self.placement), surface.points.blocks());
-                let offsets = add_up(offsets, surface.points.len(), deform_offsets).as_chunks::<4>().0;
+                let offsets = add_up(simd, offsets, surface.points.len(), deform_offsets).as_chunks::<4>().0;
                 for (((block, uvs), points), offsets) in vertices.iter_mut().zip(uvs).zip(points).zip(offsets) {
                     let (first, second) = f32x8::from_slice(simd, offsets.as_flattened()).widen();
                     let ((xs, ys), (x_moves, y_moves)) = (xs_and_ys(simd, points), first.deinterleave(second));
@@ -198,9 +198,14 @@ fn write_skinned<S: Simd>(
 }
 
 #[inline(always)]
-fn add_up<'a>(offsets: Offsets<'_>, pair_count: usize, scratch: &'a mut Reused<[f32; 2], 3>) -> &'a [[f32; 2]] {
+fn add_up<'a, S: Simd>(
+    simd: S,
+    offsets: Offsets<'_>,
+    pair_count: usize,
+    scratch: &'a mut Reused<[f32; 2], 3>,
+) -> &'a [[f32; 2]] {
     let pairs = &mut scratch.room(pair_count)[..pair_count.next_multiple_of(4)];
-    offsets.write_to(pairs.as_flattened_mut());
+    offsets.write_to(simd, pairs.as_flattened_mut());
     pairs
 }
 

@@ -35,12 +35,10 @@ impl<'a> Posed<'a> {
         (0..self.vertices.points.len()).map(move |vertex| self.point(vertex))
     }
 
-    /// Appends [`unrounded_points`](Self::unrounded_points) to a list, in a tighter loop.
+    /// Writes [`unrounded_points`](Self::unrounded_points) to the start of a list, in a tighter loop.
     #[inline(always)]
-    pub(crate) fn append_points<T: Copy + Default>(self, list: &mut Vec<T>, convert: impl Fn(DVec2) -> T) {
-        let (start, bones) = (list.len(), self.bones.states());
-        list.resize(start + self.vertices.points.len(), T::default());
-        let places = list[start..].iter_mut();
+    pub(crate) fn write_points<T>(self, list: &mut [T], convert: impl Fn(DVec2) -> T) {
+        let (places, bones) = (list.iter_mut(), self.bones.states());
         match (&self.vertices.weights, self.offsets) {
             (Some(weights), None) => {
                 for (place, influences) in places.zip(weights.by_vertex()) {

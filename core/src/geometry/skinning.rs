@@ -52,30 +52,33 @@ pub(crate) struct Skinning {
     pub deform_pair_count: usize,
 }
 
-/// A pull is looked for only this far back, so that a vertex with very many bones is not quadratic to load.
-const SEARCHED_PULLS: usize = 16;
+/// How many bones' latest pulls are remembered while loading. A bone that is forgotten only costs one more pull.
+const REMEMBERED_BONES: usize = 256;
 
 impl Skinning {
     pub(crate) fn new(weights: &Weights) -> Self {
         let vertex_count = weights.vertex_count();
         let (mut pulls, mut deform_pairs) =
             (Vec::<Pull>::with_capacity(vertex_count), Vec::with_capacity(vertex_count));
+        let mut latest_pulls = [0; REMEMBERED_BONES];
         for block in (0..vertex_count).step_by(4) {
             let first_pull = pulls.len();
-            for (lane, vertex) in (block..vertex_count).take(4).enumerate() {
-                for index in weights.of_vertex(vertex) {
-                    let influence = weights.influences[index];
+            for vertex in block..vertex_count.min(block + 4) {
+                let (lane, indices) = (vertex % 4, weights.of_vertex(vertex));
+                for (influence, index) in weights.influences[indices.clone()].iter().zip(indices) {
                     let (bone, weight) = (influence.bone.to_index() as u32, influence.weight as f32);
-                    let has_room = |&pull: &usize| pulls[pull].bone == bone && pulls[pull].weights[lane] == 0.0;
-                    let pull =
-                        (first_pull..pulls.len()).rev().take(SEARCHED_PULLS).find(has_room).unwrap_or(pulls.len());
-                    if pull == pulls.len() {
+                    let latest: &mut u32 = &mut latest_pulls[bone as usize % REMEMBERED_BONES];
+                    let has_room = |pull: &Pull| pull.bone == bone && pull.weights[lane] == 0.0;
+                    if (*latest as usize) < first_pull || !pulls.get(*latest as usize).is_some_and(has_room) {
+                        *latest = pulls.len() as u32;
                         pulls.push(Pull { bone, ..Pull::default() });
                         deform_pairs.push([0; 4]);
                     }
-                    [pulls[pull].xs[lane], pulls[pull].ys[lane]] = (influence.point.as_vec2() * weight).into();
-                    pulls[pull].weights[lane] = weight;
-                    deform_pairs[pull][lane] = if weights.deforms_each_influence { index } else { vertex } as u32;
+                    let pull = &mut pulls[*latest as usize];
+                    [pull.xs[lane], pull.ys[lane]] = (influence.point.as_vec2() * weight).into();
+                    pull.weights[lane] = weight;
+                    deform_pairs[*latest as usize][lane] =
+                        if weights.deforms_each_influence { index } else { vertex } as u32;
                 }
             }
             if pulls.len() == first_pull {

@@ -74,6 +74,11 @@ pub(crate) struct Run {
     pub count: u32,
 }
 
+impl Run {
+    /// How many offsets are added up in one go.
+    pub(crate) const BLOCK: usize = 8;
+}
+
 #[derive(Debug)]
 pub(crate) struct Timeline {
     /// Its place among the animation's timings. It has a key for each time there.

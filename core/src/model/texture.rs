@@ -21,6 +21,12 @@ impl TextureId {
         Self(self.0.saturating_add(1))
     }
 
+    /// Comparing the options themselves takes several steps.
+    #[inline(always)]
+    pub(crate) fn are_same(one: Option<Self>, other: Option<Self>) -> bool {
+        one.map_or(0, |id| id.0.get()) == other.map_or(0, |id| id.0.get())
+    }
+
     /// Its position in its document's list of textures.
     pub fn index(self) -> usize {
         (self.0.get() - 1) as u32 as usize

@@ -5,6 +5,9 @@
 
 mod snapshot;
 
+use fearless_simd::f32x8;
+use fearless_simd::prelude::*;
+
 use crate::model::{DeformId, Id, Model, Run};
 
 #[derive(Clone, Debug, Default)]
@@ -108,12 +111,17 @@ impl<'a> Offsets<'a> {
 
     /// Writes as many of them as there is room for.
     #[inline(always)]
-    pub(crate) fn write_to(self, offsets: &mut [f32]) {
+    pub(crate) fn write_to<S: Simd>(self, simd: S, offsets: &mut [f32]) {
         offsets.fill(0.0);
         for (first, numbers, weight) in self.terms() {
-            for (offset, number) in offsets.get_mut(first..).unwrap_or_default().iter_mut().zip(numbers) {
-                *offset += number * weight;
+            let offsets = offsets.get_mut(first..).unwrap_or_default();
+            let count = offsets.len().min(numbers.len());
+            let (blocks, rest) = offsets[..count].as_chunks_mut::<{ Run::BLOCK }>();
+            let (number_blocks, last_numbers) = numbers[..count].as_chunks();
+            for (block, numbers) in blocks.iter_mut().zip(number_blocks) {
+                *block = *(f32x8::load_array_ref(simd, block) + f32x8::load_array_ref(simd, numbers) * weight);
             }
+            rest.iter_mut().zip(last_numbers).for_each(|(offset, number)| *offset += number * weight);
         }
     }
 }
@@ -134,7 +142,7 @@ mod tests {
         deforms.keep(deform, 0.25, 2);
         deforms.add(deform, early, 0.5);
         let (offsets, mut written) = (deforms.offsets(&model, [None, Some(deform)]).unwrap(), [9.0; 3]);
-        offsets.write_to(&mut written);
+        crate::simd::with_simd!(fearless_simd::Level::new(), simd => offsets.write_to(simd, &mut written));
         assert_eq!((written, [0, 1, 2].map(|index| offsets.get(index))), ([1.0, 4.0, 0.0], [1.0, 4.0, 0.0]));
     }
 }

@@ -87,21 +87,25 @@ impl<'a> Placer<'a> {
         working: Working<'a>,
     ) -> Self {
         // From the pose: the copy has only just been written, and would keep these reads waiting.
-        let pieces = pose.bones.chunks(256).zip(model.setup.bones.chunks(256)).zip(working.axes.chunks_mut(256));
-        for ((locals, setups), axes) in pieces {
-            let (mut changed, mut count) = ([0u8; 256], 0);
-            for (bone, (local, setup)) in locals.iter().zip(setups).enumerate() {
-                if !have_same_axes(local, setup) {
-                    changed[count % 256] = bone as u8;
-                    count += 1;
-                }
+        let (count, mut first) = (pose.bones.len(), 0);
+        let (locals, setups, axes) = (&pose.bones[..], &model.setup.bones[..count], &mut working.axes[..count]);
+        while first < count {
+            let (end, mut changed) = (count.min(first + 64), 0u64);
+            for bone in (first..end).rev() {
+                changed = 2 * changed + u64::from(!have_same_axes(&locals[bone], &setups[bone]));
             }
-            // Spare lanes work out the first bone's axes, which does no harm.
-            for four in &changed.as_chunks::<4>().0[..count.div_ceil(4)] {
-                let [a, b, c, d] = four.map(usize::from);
+            while changed != 0 {
+                // Spare lanes work out the first bone's axes, which does no harm.
+                let mut take = || {
+                    let bone = first + changed.trailing_zeros() as usize % 64;
+                    changed &= changed.wrapping_sub(1);
+                    bone
+                };
+                let [a, b, c, d] = [take(), take(), take(), take()];
                 let four = [&locals[a], &locals[b], &locals[c], &locals[d]];
                 [axes[a], axes[b], axes[c], axes[d]] = four_local_axes(simd, four, model.rules.solving);
             }
+            first = end;
         }
         Self::new(model, pose, bones, working)
     }

@@ -33,8 +33,8 @@ impl Route {
     /// Poses the path. Returns its length, unless it has no curve.
     #[inline(always)]
     pub(super) fn measure(&mut self, points: Posed<'_>, closed: bool, fixed_lengths: Option<&[f64]>) -> Option<f64> {
-        self.points.clear();
-        points.append_points(&mut self.points, |point| point);
+        self.points.resize(points.vertices.points.len(), DVec2::ZERO);
+        points.write_points(&mut self.points, |point| point);
         self.curves.clear();
         self.curves.extend(Cubic::chain(&self.points, closed));
         self.ends.clear();

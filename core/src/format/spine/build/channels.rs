@@ -34,8 +34,12 @@ pub(super) struct Channels {
 }
 
 impl Channels {
-    pub(super) fn new(bone_count: usize) -> Self {
-        Self { of_bones: vec![Default::default(); bone_count], others: HashMap::new(), count: 0 }
+    pub(super) fn new(bone_count: usize, slot_count: usize) -> Self {
+        Self {
+            of_bones: vec![Default::default(); bone_count],
+            others: HashMap::with_capacity(4 * slot_count),
+            count: 0,
+        }
     }
 
     #[inline]

@@ -80,7 +80,7 @@ pub(super) fn model(
         textures: vec![None; atlas.pages.len()],
         first_attachments: Vec::new(),
         audiences: HashMap::new(),
-        channels: Channels::new(export.bones.len()),
+        channels: Channels::new(export.bones.len(), export.slots.len()),
         level: Level::new(),
         switched_iks: HashSet::new(),
         expansion: Allowance::of_expansion(source.limits),
