@@ -102,7 +102,8 @@ impl Blender {
         for &pass in passes {
             for sample in samples {
                 let (animation, time) = (&model.animations[sample.animation], sample.time);
-                self.write(&mut Writer { model, wardrobe, pose, animation, time }, sampler, sample, overlay, pass);
+                let mut writer = Writer::new((model, wardrobe), pose, animation, time, sampler.simd_level);
+                self.write(&mut writer, sampler, sample, overlay, pass);
             }
         }
     }

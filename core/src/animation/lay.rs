@@ -86,7 +86,7 @@ impl Sampler {
         let animation = &model.animations[laying.animation];
         self.locate(animation, time);
         self.set_covered(model, mix_out, true);
-        let mut writer = Writer { model, wardrobe, pose, animation, time };
+        let mut writer = Writer::new((model, wardrobe), pose, animation, time, self.simd_level);
         let style = Style { additive, is_arriving: mix_out.is_none() };
         if SPINE && !animation.components.is_empty() {
             self.lay_components(&mut writer, weight, mix_out);
@@ -107,7 +107,7 @@ impl Sampler {
         let animation = writer.animation;
         let (moment, is_whole) = (animation.lines.at(writer.time), weight >= 1.0 && mix_out.is_none());
         if is_whole {
-            writer.replace_plain_numbers(self.simd_level, &moment, IfEarly::Leave);
+            writer.replace_plain_numbers(&moment, IfEarly::Leave);
         }
         let first = if is_whole { animation.plain_components().len() } else { 0 };
         let mut sweep = Sweep::new(moment, self.simd_level);
@@ -150,6 +150,9 @@ pub(super) struct Writer<'a> {
     pub pose: &'a mut Pose,
     pub animation: &'a Animation,
     pub time: f64,
+    pub simd_level: Level,
+    /// Made when a first deform needs it.
+    pub morph_progress: Option<Sweep<'a>>,
 }
 
 #[derive(Clone, Copy)]
@@ -159,7 +162,18 @@ struct Style {
     is_arriving: bool,
 }
 
-impl Writer<'_> {
+impl<'a> Writer<'a> {
+    #[inline(always)]
+    pub(super) fn new(
+        (model, wardrobe): (&'a Model, &'a Wardrobe),
+        pose: &'a mut Pose,
+        animation: &'a Animation,
+        time: f64,
+        simd_level: Level,
+    ) -> Self {
+        Self { model, wardrobe, pose, animation, time, simd_level, morph_progress: None }
+    }
+
     #[inline]
     fn write(&mut self, keys: &Keys, span: Span, weight: f64, style: Style) {
         // Most timelines are of bones, so those stay in the loop and the others are a call away.

@@ -2,8 +2,6 @@
 
 use std::cmp::Ordering;
 
-use fearless_simd::Level;
-
 use super::Sampler;
 use super::lay::Writer;
 use super::polylines::Sweep;
@@ -51,7 +49,6 @@ pub(crate) struct Mixer<'a> {
     sweep: Sweep<'a>,
     spans: &'a [Span],
     edition: Edition,
-    simd_level: Level,
 }
 
 impl<'a> Mixer<'a> {
@@ -65,10 +62,9 @@ impl<'a> Mixer<'a> {
         edition: Edition,
     ) -> Self {
         Self {
-            writer: Writer { model, wardrobe, pose, animation, time },
+            writer: Writer::new((model, wardrobe), pose, animation, time, sampler.simd_level),
             bones,
             sweep: Sweep::new(animation.lines.at(time), sampler.simd_level),
-            simd_level: sampler.simd_level,
             spans: sampler.locate(animation, time),
             edition,
         }
@@ -79,7 +75,7 @@ impl<'a> Mixer<'a> {
         let animation = self.writer.animation;
         let is_whole = weight == 1.0 && !additive;
         if is_whole {
-            self.writer.replace_plain_numbers(self.simd_level, &self.sweep.moment, IfEarly::Leave);
+            self.writer.replace_plain_numbers(&self.sweep.moment, IfEarly::Leave);
         }
         for group in &animation.groups[if is_whole { animation.plain_groups } else { 0 }..] {
             if self.is_active(group) {
@@ -96,7 +92,7 @@ impl<'a> Mixer<'a> {
     /// Lays the animation's `plain_groups` at full weight as bases.
     #[inline]
     pub(super) fn lay_plain_whole(&mut self) {
-        self.writer.replace_plain_numbers(self.simd_level, &self.sweep.moment, IfEarly::Restore);
+        self.writer.replace_plain_numbers(&self.sweep.moment, IfEarly::Restore);
     }
 
     #[inline(always)]
@@ -125,11 +121,13 @@ impl<'a> Mixer<'a> {
         }
     }
 
-    /// Lays a rotation that is being faded.
+    /// Lays one component of a group. A rotation that is being faded needs its `turning`.
     #[inline(always)]
-    pub(super) fn lay_turning(&mut self, group: &Group, part: Part, turning: &mut Turning) {
-        let component = &self.writer.animation.components[group.components().start];
+    pub(super) fn lay_component(&mut self, component: &Component, part: Part, turning: &mut Turning) {
         let keyed = component.value_in(&mut self.sweep);
+        if component.family != Family::Rotation || part.weight == 1.0 || part.additive {
+            return self.lay_number(component, keyed, part);
+        }
         let Target::Bone(bone, _) = component.target else { return };
         let rotation = &mut self.writer.pose.bones[bone].rotation;
         let under = if part.role == Role::Base { component.setup } else { *rotation };

@@ -49,6 +49,7 @@ impl Stretches {
 #[derive(Clone, Copy)]
 pub(crate) struct Moment<'a> {
     points: &'a [Point],
+    /// With three more entries, so that it can be read in fours from any line.
     row: &'a [u32],
     pub time: f64,
     /// Rounded down, so that it compares with the points' times exactly as the true time does.
@@ -63,7 +64,8 @@ impl Polylines {
         } else {
             limited_and_rounded(time)
         };
-        let row = &self.rows[self.stretches.at(rounded) * self.line_count..][..self.line_count];
+        let first = self.stretches.at(rounded) * self.line_count;
+        let row = self.rows.get(first..first + self.line_count + 3).unwrap_or_default();
         Moment { points: &self.points, row, time, rounded_time: rounded }
     }
 
@@ -89,7 +91,7 @@ impl Moment<'_> {
     #[inline(always)]
     pub(crate) fn value(&self, line: usize) -> Option<f64> {
         let time = Vec4::splat(self.rounded_time);
-        let [from, to] = self.segment(line, |points: &[Point; 4]| {
+        let [from, to] = self.segment(self.row[line], |points: &[Point; 4]| {
             // The values are compared too, because that is quicker than leaving them out.
             let has_passed = |first: usize| Vec4::from_slice(points[first..].as_flattened()).cmple(time).bitmask();
             (has_passed(0) | has_passed(2) << 4 | 0b1010_1010).trailing_ones() as usize / 2
@@ -102,11 +104,18 @@ impl Moment<'_> {
     /// The values of four lines, with the same bits. One that has not started gives NaN.
     #[inline(always)]
     pub(crate) fn four_values<S: Simd>(&self, simd: S, lines: &[u32; 4]) -> f64x4<S> {
+        let start = |lane: usize| self.row[lines[lane] as usize];
+        self.values_from(simd, [start(0), start(1), start(2), start(3)])
+    }
+
+    /// `starts` are entries of the row.
+    #[inline(always)]
+    fn values_from<S: Simd>(&self, simd: S, starts: [u32; 4]) -> f64x4<S> {
         let segment = {
             #[inline(always)]
             |lane: usize| {
                 let segment = self.segment(
-                    lines[lane] as usize,
+                    starts[lane],
                     #[inline(always)]
                     |points: &[Point; WINDOW]| {
                         let (early, late) = points.as_flattened().split_at(WINDOW);
@@ -133,8 +142,8 @@ impl Moment<'_> {
 
     /// A line's points before and after the time. `count_passed` says how many of some points lie at or before it.
     #[inline(always)]
-    fn segment<const N: usize>(&self, line: usize, count_passed: impl Fn(&[Point; N]) -> usize) -> &[Point; 2] {
-        let start = self.row[line] as usize;
+    fn segment<const N: usize>(&self, start: u32, count_passed: impl Fn(&[Point; N]) -> usize) -> &[Point; 2] {
+        let start = start as usize;
         let window = &self.points[start..start + N + 1];
         let passed = count_passed(window[1..].try_into().expect("N points follow the first"));
         match window.get(passed..).and_then(<[_]>::first_chunk) {
@@ -174,12 +183,10 @@ impl<'a> Sweep<'a> {
     #[inline(never)]
     fn go_to(&mut self, line: u32) -> f64 {
         self.first_line = line;
-        let (moment, last) = (self.moment, self.moment.row.len() as u32 - 1);
+        let moment = self.moment;
         with_simd!(self.simd_level, simd => {
-            let mut first = line;
-            for block in self.blocks.iter_mut().take((last - line) as usize / 4 + 1) {
-                *block = *moment.four_values(simd, &[first, first + 1, first + 2, first + 3].map(|line| line.min(last)));
-                first += 4;
+            for (block, &starts) in self.blocks.iter_mut().zip(moment.row[line as usize..].as_chunks().0) {
+                *block = *moment.values_from(simd, starts);
             }
         });
         self.blocks[0][0]
@@ -224,8 +231,8 @@ impl PolylineWriter {
         if line_count == 0 {
             return Polylines::default();
         }
-        // About four points in a stretch, so that one window usually does.
-        let row_count = (self.points.len() / line_count / 4).clamp(1, 1 << 20);
+        // About three points in a stretch, so that one window usually does.
+        let row_count = (self.points.len() / line_count / 3).clamp(1, 1 << 20);
         let per_second = if seconds > 1e-6 { (row_count as f64 / seconds) as f32 } else { 0.0 };
         let stretches = Stretches { per_second, last: (row_count - 1) as f32 };
 
@@ -239,7 +246,7 @@ impl PolylineWriter {
         });
 
         // Each point is the last one before the next stretch, unless a later point is too.
-        let mut rows = vec![0; (row_count + 1) * line_count];
+        let mut rows = vec![0; (row_count + 1) * line_count + 2];
         let ends = self.starts.iter().skip(1).copied().chain([point_count]);
         for (line, (&start, end)) in self.starts.iter().zip(ends).enumerate() {
             rows[line] = start;
@@ -252,6 +259,7 @@ impl PolylineWriter {
             let (earlier, this) = rows[(row - 1) * line_count..].split_at_mut(line_count);
             this.iter_mut().zip(earlier).for_each(|(point, earlier)| *point = (*point).max(*earlier));
         }
+        rows.extend([0; 3]);
         Polylines { points: self.points.into(), rows: rows.into(), line_count, stretches }
     }
 }

@@ -1,7 +1,5 @@
 //! Sampling and writing the keys of [`crate::model::Component`] and its kin, whichever rules give the weights.
 
-use fearless_simd::Level;
-
 use super::lay::Writer;
 use super::polylines::{Moment, Sweep};
 use super::timing::Span;
@@ -109,13 +107,13 @@ impl FlipKey {
 impl<'a> Writer<'a> {
     /// Gives the plain components their keyed values outright.
     #[inline(always)]
-    pub(super) fn replace_plain_numbers(&mut self, level: Level, moment: &Moment<'_>, if_early: IfEarly) {
+    pub(super) fn replace_plain_numbers(&mut self, moment: &Moment<'_>, if_early: IfEarly) {
         let animation = self.animation;
         if moment.time < 0.0 {
             return animation.plain_components().iter().for_each(|each| self.replace_number(each, moment, if_early));
         }
         let (pose, setup) = (&mut *self.pose, matches!(if_early, IfEarly::Restore).then_some(&self.model.setup));
-        with_simd!(level, simd => animation.outright.write(simd, *moment, pose, setup));
+        with_simd!(self.simd_level, simd => animation.outright.write(simd, *moment, pose, setup));
         for &other in &animation.outright.others {
             self.replace_number(&animation.components[other as usize], moment, if_early);
         }
@@ -150,7 +148,10 @@ impl<'a> Writer<'a> {
                 self.shown(slot).filter(|&(id, shown)| shown.timeline_owner.unwrap_or(id) == morph.audience.owner);
             let Some(deform) = shown.and_then(|(_, shown)| shown.outline.deforms[0]) else { continue };
             self.pose.deforms.keep(deform, kept, u32::MAX);
-            let Some(progress) = self.animation.morph_progress.at(self.time).value(morph.progress) else { continue };
+            let new_sweep = || Sweep::new(self.animation.morph_progress.at(self.time), self.simd_level);
+            let Some(progress) = self.morph_progress.get_or_insert_with(new_sweep).value(morph.progress as u32) else {
+                continue;
+            };
             for (&run, share) in morph.runs[span.key..].iter().zip([1.0 - progress, progress]) {
                 if share != 0.0 && run.count > 0 {
                     self.pose.deforms.add(deform, run, share * weight);

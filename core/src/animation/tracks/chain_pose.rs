@@ -4,7 +4,7 @@ use super::chain::{Chain, GroupState, Link};
 use super::chain_roles::{Claim, assign_roles};
 use crate::animation::Mixer;
 use crate::animation::mixer::{Part, Role};
-use crate::model::{Edition, Group, GroupKind, Model, SlotId};
+use crate::model::{Animation, Edition, Group, GroupKind, Model, SlotId};
 use crate::skeleton::Shown;
 use crate::{Outlet, Skeleton};
 
@@ -143,19 +143,21 @@ impl ChainMixer {
         let mut mixer = Mixer::new((model, wardrobe, bones), pose, sampler, animation, time, self.edition);
         // Alone on the lowest track at full weight, nothing needs a role.
         let is_whole = later.0.is_empty() && later.1 == 1 && link.entry.track == 0 && pass.part.weight == 1.0;
+        let (plain_states, other_states) = link.groups.split_at_mut(animation.plain_groups);
         if is_whole {
             mixer.lay_plain_whole();
+        } else {
+            link.is_spent = lay_plain_groups(&mut mixer, animation, plain_states, &pass, later) || pass.is_bare;
         }
-        let first = if is_whole { animation.plain_groups } else { 0 };
-        for (group, state) in animation.groups[first..].iter().zip(&mut link.groups[first..]) {
+        for (group, state) in animation.groups[animation.plain_groups..].iter().zip(other_states) {
             let part = pass.part_for(group, state, later);
             link.is_spent &= part.weight == 0.0 || pass.is_bare;
             match group.kind {
                 _ if !mixer.is_active(group) => {}
                 GroupKind::Attachment | GroupKind::DrawOrder if pass.is_bare => {}
                 GroupKind::Attachment => self.lay_attachment(model, &mut mixer, group, part),
-                GroupKind::Rotation if part.weight != 1.0 && !part.additive => {
-                    mixer.lay_turning(group, part, &mut state.turning)
+                GroupKind::Rotation => {
+                    mixer.lay_component(&animation.components[group.components().start], part, &mut state.turning)
                 }
                 _ => mixer.lay(group, part),
             }
@@ -181,19 +183,43 @@ impl ChainMixer {
     }
 }
 
+/// Returns whether none of them had any weight.
+#[inline(never)]
+fn lay_plain_groups(
+    mixer: &mut Mixer<'_>,
+    animation: &Animation,
+    states: &mut [GroupState],
+    pass: &Pass,
+    later: (&[Link], usize),
+) -> bool {
+    let (pass, mut has_weight) = (*pass, false);
+    for (group, state) in animation.groups.iter().zip(states) {
+        let part = Part { role: pass.role.unwrap_or(state.role), weight: pass.weight_for(state, later), ..pass.part };
+        has_weight |= part.weight != 0.0;
+        for component in &animation.components[group.components()] {
+            mixer.lay_component(component, part, &mut state.turning);
+        }
+    }
+    !has_weight
+}
+
 impl Pass {
     #[inline]
-    fn part_for(&self, group: &Group, state: &GroupState, (later, first_later): (&[Link], usize)) -> Part {
+    fn part_for(&self, group: &Group, state: &GroupState, later: (&[Link], usize)) -> Part {
         let role = match group.kind {
             GroupKind::Attachment => self.attachment_role,
             GroupKind::DrawOrder if self.part.is_leaving => None,
             _ => self.role,
         };
-        let weight = match state.releaser {
+        Part { role: role.unwrap_or(state.role), weight: self.weight_for(state, later), ..self.part }
+    }
+
+    #[inline]
+    fn weight_for(&self, state: &GroupState, (later, first_later): (&[Link], usize)) -> f64 {
+        match state.releaser {
             _ if !state.is_held || self.is_bare => self.part.weight,
             Some(releaser) => self.held_weight * (1.0 - later[usize::from(releaser) - first_later].progress()),
             None => self.held_weight,
-        };
-        Part { role: role.unwrap_or(state.role), weight, ..self.part }
+        }
     }
 }

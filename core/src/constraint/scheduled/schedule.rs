@@ -1,5 +1,7 @@
 //! The order of a solve. It depends on the skin, but on nothing that is animated.
 
+use glam::DVec2;
+
 use crate::model::{BoneId, Constraint, ConstraintId, Content, Edition, Model, SkinId, SlotId, Solver, Springs};
 use crate::skeleton::Bones;
 
@@ -22,11 +24,13 @@ pub(crate) struct Swing {
     pub springs: Springs,
     pub bone: BoneId,
     pub bone_length: f64,
+    pub moves_origin: bool,
+    pub moves_tip: bool,
     pub follows_up: bool,
 }
 
-/// Bounds the work of finding waves.
-pub(super) const MAX_WAVE: usize = 16;
+/// Bounds the work of finding waves, and lets a word hold a bit for each member.
+const MAX_WAVE: usize = 16;
 
 /// Each constraint comes after the bones that it reads, and those that it moves come again after it.
 pub(crate) fn schedule(
@@ -64,7 +68,9 @@ fn in_waves(model: &Model, stages: Vec<Stage>) -> Vec<Stage> {
             && let (Some(Solver::Springs(springs)), &[bone]) = (&model.constraints[id].solver, stage.moves(model))
         {
             let (bone_length, follows_up) = (model.bones[bone].length, stage.follows_up);
-            let swing = Swing { id, springs: **springs, bone, bone_length, follows_up };
+            let (moves_origin, moves_tip) =
+                (springs.translate != DVec2::ZERO, springs.swings() || springs.stretch > 0.0);
+            let swing = Swing { id, springs: **springs, bone, bone_length, moves_origin, moves_tip, follows_up };
             let is_apart =
                 |other: &Swing| stage.places.iter().chain([&bone]).all(|&each| !model.are_in_line(each, other.bone));
             match merged.last_mut() {

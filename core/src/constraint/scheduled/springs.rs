@@ -6,7 +6,7 @@ use std::ops::{Add, Mul, Sub};
 
 use glam::DVec2;
 
-use super::schedule::{MAX_WAVE, Swing};
+use super::schedule::Swing;
 use super::{Solve, angle_from, unit_along};
 use crate::Transform;
 use crate::constraint::{self, is_tame};
@@ -70,11 +70,13 @@ impl<T: Copy + Add<Output = T> + Sub<Output = T> + Mul<f64, Output = T>> Spring<
     /// Makes all the steps under one force.
     #[inline]
     fn run(&mut self, force: T, steps: &Steps) {
-        let (before, mut left) = (self.offset, steps.count);
-        while left > 0 {
-            self.step(force, steps);
-            (self.change, left) = (self.offset - before, left - 1);
+        let before = self.offset;
+        match steps.count {
+            0 => return,
+            1 => self.step(force, steps),
+            count => (0..count).for_each(|_| self.step(force, steps)),
         }
+        self.change = self.offset - before;
     }
 
     #[inline]
@@ -121,54 +123,58 @@ impl Memory {
 impl Solve<'_> {
     #[inline(always)]
     pub(super) fn swing(&mut self, wave: &[Swing], memories: &mut [constraint::Memory]) {
-        let mut had_run = [false; MAX_WAVE];
-        for (swing, had_run) in wave.iter().zip(&mut had_run) {
-            let live = &self.pose.live[swing.id];
+        // A tip is slow to work out, so all of them are started before the first is shown.
+        let mut waiting_tips = 0u32;
+        for (place, swing) in wave.iter().enumerate() {
+            let (live, mut world) = (&self.pose.live[swing.id], self.bones[swing.bone].world);
             if let constraint::Memory::Springs(memory) = &mut memories[swing.id.to_index()]
                 && live[0] != 0.0
             {
-                *had_run = memory.has_run;
-                self.simulate(swing, live, memory);
+                match self.simulate(swing, live, &mut world, memory) {
+                    true => waiting_tips |= 1 << place,
+                    false => self.show(swing, world, memory),
+                }
             }
         }
-        for (swing, had_run) in wave.iter().zip(had_run) {
-            let mix = self.pose.live[swing.id][0];
-            if let constraint::Memory::Springs(memory) = &mut memories[swing.id.to_index()]
-                && mix != 0.0
-            {
+        while let Some(swing) = wave.get(waiting_tips.trailing_zeros() as usize) {
+            waiting_tips &= waiting_tips - 1;
+            if let constraint::Memory::Springs(memory) = &mut memories[swing.id.to_index()] {
                 let mut world = Transform { origin: memory.shown_origin, ..self.bones[swing.bone].world };
-                if had_run {
-                    show_tip(&swing.springs, mix, memory, &mut world);
-                }
-                memory.shown_span = world.x_axis * swing.bone_length;
-                // One wild frame must not spoil all that follow.
-                let offsets =
-                    memory.position.offset.abs() + DVec2::new(memory.swing.offset, memory.stretch.offset).abs();
-                self.follows_up = swing.follows_up;
-                if !(self.edit_world(swing.bone, world) && is_tame(offsets)) {
-                    memory.reset(self.clock_seconds);
-                }
+                show_tip(&swing.springs, self.pose.live[swing.id][0], memory, &mut world);
+                self.show(swing, world, memory);
             }
         }
     }
 
     #[inline(always)]
-    fn simulate(&self, Swing { springs, bone, bone_length, .. }: &Swing, live: &LiveValues, memory: &mut Memory) {
-        let ([mix, inertia, .., gravity, wind], mut world) = (*live, self.bones[*bone].world);
+    fn show(&mut self, swing: &Swing, world: Transform, memory: &mut Memory) {
+        memory.shown_span = world.x_axis * swing.bone_length;
+        // One wild frame must not spoil all that follow.
+        let offsets = memory.position.offset.abs() + DVec2::new(memory.swing.offset, memory.stretch.offset).abs();
+        self.follows_up = swing.follows_up;
+        if !(self.edit_world(swing.bone, world) && is_tame(offsets)) {
+            memory.reset(self.clock_seconds);
+        }
+    }
+
+    /// Steps the springs and moves the bone's origin. Returns whether there is a tip to show.
+    #[inline(always)]
+    fn simulate(&self, swing: &Swing, live: &LiveValues, world: &mut Transform, memory: &mut Memory) -> bool {
+        let (springs, [mix, inertia, .., gravity, wind]) = (&swing.springs, *live);
         let steps = self.count_steps(springs, live, memory);
         let received = std::mem::replace(&mut memory.received_origin, world.origin);
-        if std::mem::replace(&mut memory.has_run, true) {
-            let acceleration = self.forces.acceleration(wind, gravity);
-            if springs.translate != DVec2::ZERO {
-                memory.position.offset += steps.limited((received - world.origin) * inertia);
-                memory.position.run(acceleration * self.model.reference_scale * self.bones.root_scale(), &steps);
-                world.origin += memory.position.shown(memory.lag) * mix * springs.translate;
-            }
-            if springs.swings() || springs.stretch > 0.0 {
-                self.move_tip(springs, (&world, *bone_length), (mix, inertia, acceleration), &steps, memory);
-            }
+        let (has_run, acceleration) =
+            (std::mem::replace(&mut memory.has_run, true), self.forces.acceleration(wind, gravity));
+        if has_run && swing.moves_origin {
+            memory.position.offset += steps.limited((received - world.origin) * inertia);
+            memory.position.run(acceleration * self.model.reference_scale * self.bones.root_scale(), &steps);
+            world.origin += memory.position.shown(memory.lag) * mix * springs.translate;
+        }
+        if has_run && swing.moves_tip {
+            self.move_tip(springs, (world, swing.bone_length), (mix, inertia, acceleration), &steps, memory);
         }
         memory.shown_origin = world.origin;
+        has_run && swing.moves_tip
     }
 
     #[inline(always)]
@@ -249,7 +255,7 @@ impl Solve<'_> {
 
 impl Springs {
     #[inline]
-    fn swings(&self) -> bool {
+    pub(super) fn swings(&self) -> bool {
         self.rotate > 0.0 || self.shear > 0.0
     }
 }
