@@ -143,20 +143,16 @@ impl Moment<'_> {
     /// A line's points before and after the time. `count_passed` says how many of some points lie at or before it.
     #[inline(always)]
     fn segment<const N: usize>(&self, start: u32, count_passed: impl Fn(&[Point; N]) -> usize) -> &[Point; 2] {
-        let start = start as usize;
-        let window = &self.points[start..start + N + 1];
-        let passed = count_passed(window[1..].try_into().expect("N points follow the first"));
-        match window.get(passed..).and_then(<[_]>::first_chunk) {
-            Some(segment) => segment,
-            None => later_segment(&self.points[start + N..], self.rounded_time),
+        let mut start = start as usize;
+        loop {
+            let window = &self.points[start..start + N + 1];
+            let passed = count_passed(window[1..].try_into().expect("N points follow the first"));
+            if let Some(segment) = window.get(passed..).and_then(<[_]>::first_chunk) {
+                return segment;
+            }
+            start += N;
         }
     }
-}
-
-/// For where a line's points are crowded.
-#[inline(never)]
-fn later_segment(points: &[Point], time: f32) -> &[Point; 2] {
-    points.array_windows().find(|[_, to]| to[0] > time).expect("a line ends at infinity")
 }
 
 /// A moment whose lines are asked for in their order, and so can be worked out a few blocks ahead.
@@ -231,8 +227,8 @@ impl PolylineWriter {
         if line_count == 0 {
             return Polylines::default();
         }
-        // About three points in a stretch, so that one window usually does.
-        let row_count = (self.points.len() / line_count / 3).clamp(1, 1 << 20);
+        // About four points in a stretch, so that one window usually does.
+        let row_count = (self.points.len() / line_count / 4).clamp(1, 1 << 20);
         let per_second = if seconds > 1e-6 { (row_count as f64 / seconds) as f32 } else { 0.0 };
         let stretches = Stretches { per_second, last: (row_count - 1) as f32 };
 

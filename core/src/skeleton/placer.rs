@@ -87,25 +87,23 @@ impl<'a> Placer<'a> {
         working: Working<'a>,
     ) -> Self {
         // From the pose: the copy has only just been written, and would keep these reads waiting.
-        let (count, mut first) = (pose.bones.len(), 0);
+        let (count, mut bone) = (pose.bones.len(), 0);
         let (locals, setups, axes) = (&pose.bones[..], &model.setup.bones[..count], &mut working.axes[..count]);
-        while first < count {
-            let (end, mut changed) = (count.min(first + 64), 0u64);
-            for bone in (first..end).rev() {
-                changed = 2 * changed + u64::from(!have_same_axes(&locals[bone], &setups[bone]));
+        loop {
+            // Spare lanes work out the first bone's axes, which does no harm.
+            let (mut changed, mut found) = ([0; 4], 0);
+            while bone < count && found < 4 {
+                if !have_same_axes(&locals[bone], &setups[bone]) {
+                    (changed[found], found) = (bone, found + 1);
+                }
+                bone += 1;
             }
-            while changed != 0 {
-                // Spare lanes work out the first bone's axes, which does no harm.
-                let mut take = || {
-                    let bone = first + changed.trailing_zeros() as usize % 64;
-                    changed &= changed.wrapping_sub(1);
-                    bone
-                };
-                let [a, b, c, d] = [take(), take(), take(), take()];
-                let four = [&locals[a], &locals[b], &locals[c], &locals[d]];
-                [axes[a], axes[b], axes[c], axes[d]] = four_local_axes(simd, four, model.rules.solving);
+            if found == 0 {
+                break;
             }
-            first = end;
+            let [a, b, c, d] = changed;
+            let four = [&locals[a], &locals[b], &locals[c], &locals[d]];
+            [axes[a], axes[b], axes[c], axes[d]] = four_local_axes(simd, four, model.rules.solving);
         }
         Self::new(model, pose, bones, working)
     }
