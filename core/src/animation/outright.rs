@@ -127,3 +127,62 @@ fn limited<S: Simd>(values: f64x4<S>) -> f64x4<S> {
     let (zero, one) = (f64x4::splat(values.simd, 0.0), f64x4::splat(values.simd, 1.0));
     values.simd_gt(one).select(one, values.simd_lt(zero).select(zero, values))
 }
+
+#[cfg(test)]
+mod tests {
+    use fearless_simd::Level;
+
+    use super::*;
+    use crate::animation::PolylineWriter;
+    use crate::math::Tint;
+    use crate::simd::with_simd;
+    use crate::skeleton::Shown;
+    use crate::{Color, LocalTransform};
+
+    fn pose_of(number: f64) -> Pose {
+        let bone: LocalTransform = bytemuck::cast([number; NUMBERS_PER_BONE]);
+        let color = Color::from_f64([number; 4]);
+        let mut pose = Pose { bones: vec![bone; 2], ..Pose::default() };
+        (0..2).for_each(|_| pose.slots.push(SlotPose { tint: Tint::new(color, Some(color)), shown: Shown::Nothing }));
+        pose
+    }
+
+    #[test]
+    fn blocks_give_the_bits_of_laying_one_by_one_before_and_after_the_first_keys() {
+        let (setup, mut lines) = (pose_of(0.375), PolylineWriter::default());
+        let bones = BoneProperty::ALL.map(|property| {
+            let is_scale = matches!(property, BoneProperty::ScaleX | BoneProperty::ScaleY);
+            (Target::Bone(Id::from_index(1), property), if is_scale { Family::Factor } else { Family::Offset })
+        });
+        let colors = (0..7).map(|channel| (Target::Color(Id::from_index(1), channel), Family::Limited));
+        let components = Vec::from_iter(bones.into_iter().chain(colors).zip(0u8..).map(|((target, family), index)| {
+            let (start, line) = (f32::from(index % 3), lines.line_count() as u32);
+            lines.add_line(|points| points.extend([[start, -0.7], [start + 2.0, 0.3 * f32::from(index)]]));
+            let keyed = if index % 5 == 0 { Keyed::Fixed(1.7) } else { Keyed::Line(line) };
+            Component { target, family, channel: Id::from_index(0), setup: setup.number(target), keyed }
+        }));
+        let (lines, plan) = (lines.finish(4.0), Outright::new(&components, |_| true));
+        assert!(plan.others.is_empty());
+
+        for time in [0.0, 0.3, 1.0, 1.9, 2.6, 9.0] {
+            for (level, restores) in
+                [Level::baseline(), Level::new()].into_iter().flat_map(|level| [(level, false), (level, true)])
+            {
+                let (moment, mut pose) = (lines.at(time), pose_of(0.625));
+                with_simd!(level, simd => plan.write(simd, moment, &mut pose, restores.then_some(&setup)));
+                for component in &components {
+                    let mut plain = pose_of(if restores { 0.375 } else { 0.625 });
+                    component
+                        .value_at(&moment)
+                        .into_iter()
+                        .for_each(|value| plain.set_number(component.target, component.outright(value)));
+                    assert_eq!(
+                        pose.number(component.target),
+                        plain.number(component.target),
+                        "{component:?} at {time}"
+                    );
+                }
+            }
+        }
+    }
+}

@@ -128,7 +128,26 @@ impl<'a> Offsets<'a> {
 
 #[cfg(test)]
 mod tests {
+    use fearless_simd::Level;
+
     use super::*;
+    use crate::simd::with_simd;
+
+    #[test]
+    fn runs_in_blocks_add_up_as_they_do_one_offset_at_a_time() {
+        let mut model = Model::new();
+        let (deform, numbers) = (model.add_deform(), Vec::from_iter((1..20u8).map(f32::from)));
+        let runs = [model.add_run_in_blocks(5, &numbers), model.add_run(14, numbers.iter().copied())];
+        let mut deforms = Deforms::new(&model);
+        runs.into_iter().for_each(|run| deforms.add(deform, run, 0.5));
+        let number = |index: usize, first: usize| numbers.get(index.wrapping_sub(first)).unwrap_or(&0.0);
+        let plain: [f32; 30] = std::array::from_fn(|index| (number(index, 5) + number(index, 14)) / 2.0);
+        for level in [Level::baseline(), Level::new()] {
+            let (offsets, mut written) = (deforms.offsets(&model, [Some(deform), None]).unwrap(), [9.0; 30]);
+            with_simd!(level, simd => offsets.write_to(simd, &mut written));
+            assert_eq!(written, plain);
+        }
+    }
 
     #[test]
     fn offsets_are_the_weighted_sum_of_what_is_kept() {
@@ -142,7 +161,7 @@ mod tests {
         deforms.keep(deform, 0.25, 2);
         deforms.add(deform, early, 0.5);
         let (offsets, mut written) = (deforms.offsets(&model, [None, Some(deform)]).unwrap(), [9.0; 3]);
-        crate::simd::with_simd!(fearless_simd::Level::new(), simd => offsets.write_to(simd, &mut written));
+        with_simd!(Level::new(), simd => offsets.write_to(simd, &mut written));
         assert_eq!((written, [0, 1, 2].map(|index| offsets.get(index))), ([1.0, 4.0, 0.0], [1.0, 4.0, 0.0]));
     }
 }

@@ -10,6 +10,7 @@ mod schedule;
 mod scrubber;
 mod springs;
 mod stations;
+mod streamline;
 mod transform;
 
 pub(super) use path::Memory as PathMemory;

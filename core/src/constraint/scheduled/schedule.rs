@@ -1,8 +1,7 @@
 //! The order of a solve. It depends on the skin, but on nothing that is animated.
 
-use glam::DVec2;
-
-use crate::model::{BoneId, Constraint, ConstraintId, Content, Edition, Model, SkinId, SlotId, Solver, Springs};
+use super::streamline::{Swing, streamlined};
+use crate::model::{BoneId, Constraint, ConstraintId, Content, Edition, Model, SkinId, SlotId, Solver};
 use crate::skeleton::Bones;
 
 /// Some bones to place, and then a constraint to solve or a wave of springs to swing.
@@ -17,23 +16,18 @@ pub(crate) struct Stage {
     pub wave: Vec<Swing>,
 }
 
-/// A physics constraint, with what solving it would otherwise look up.
-#[derive(Debug)]
-pub(crate) struct Swing {
-    pub id: ConstraintId,
-    pub springs: Springs,
-    pub bone: BoneId,
-    pub bone_length: f64,
-    pub moves_origin: bool,
-    pub moves_tip: bool,
-    pub follows_up: bool,
+pub(crate) fn schedule(
+    model: &Model,
+    edition: Edition,
+    skins: &[SkinId],
+    active_constraints: &[ConstraintId],
+    bones: &Bones,
+) -> Vec<Stage> {
+    streamlined(model, edition, plain_schedule(model, edition, skins, active_constraints, bones))
 }
 
-/// Bounds the work of finding waves, and lets a word hold a bit for each member.
-const MAX_WAVE: usize = 16;
-
 /// Each constraint comes after the bones that it reads, and those that it moves come again after it.
-pub(crate) fn schedule(
+pub(super) fn plain_schedule(
     model: &Model,
     edition: Edition,
     skins: &[SkinId],
@@ -54,63 +48,7 @@ pub(crate) fn schedule(
     }
     model.bones.ids().for_each(|bone| planner.require(bone));
     planner.end_stage(None);
-    match edition {
-        Edition::V42 => follow_up_what_is_used_later(model, &mut planner.stages),
-        Edition::V43 => follow_up_what_has_used_children(model, &mut planner.stages),
-    }
-    in_waves(model, planner.stages)
-}
-
-fn in_waves(model: &Model, stages: Vec<Stage>) -> Vec<Stage> {
-    let mut merged = Vec::<Stage>::with_capacity(stages.len());
-    for mut stage in stages {
-        if let Some(id) = stage.solves
-            && let (Some(Solver::Springs(springs)), &[bone]) = (&model.constraints[id].solver, stage.moves(model))
-        {
-            let (bone_length, follows_up) = (model.bones[bone].length, stage.follows_up);
-            let (moves_origin, moves_tip) =
-                (springs.translate != DVec2::ZERO, springs.swings() || springs.stretch > 0.0);
-            let swing = Swing { id, springs: **springs, bone, bone_length, moves_origin, moves_tip, follows_up };
-            let is_apart =
-                |other: &Swing| stage.places.iter().chain([&bone]).all(|&each| !model.are_in_line(each, other.bone));
-            match merged.last_mut() {
-                Some(last) if (1..MAX_WAVE).contains(&last.wave.len()) && last.wave.iter().all(is_apart) => {
-                    last.places.append(&mut stage.places);
-                    last.wave.push(swing);
-                }
-                _ => merged.push(Stage { solves: None, wave: vec![swing], ..stage }),
-            }
-        } else {
-            merged.push(stage);
-        }
-    }
-    merged
-}
-
-impl Stage {
-    fn moves<'m>(&self, model: &'m Model) -> &'m [BoneId] {
-        self.solves.map_or(&[], |id| &model.constraints[id].bones)
-    }
-}
-
-fn follow_up_what_is_used_later(model: &Model, stages: &mut [Stage]) {
-    let mut is_used = vec![false; model.bones.len()];
-    for stage in stages.iter_mut().rev() {
-        if let Some(Solver::ChannelCopy(transfer)) = stage.solves.and_then(|id| model.constraints[id].solver.as_ref()) {
-            is_used[transfer.source] = true;
-        }
-        stage.follows_up = stage.moves(model).iter().any(|&bone| is_used[bone]);
-        stage.moves(model).iter().chain(&stage.places).for_each(|&bone| is_used[bone] = true);
-    }
-}
-
-fn follow_up_what_has_used_children(model: &Model, stages: &mut [Stage]) {
-    let mut has_used_child = vec![false; model.bones.len()];
-    for stage in stages {
-        let used = stage.moves(model).iter().chain(&stage.places);
-        used.filter_map(|&bone| model.bones[bone].parent).for_each(|parent| has_used_child[parent] = true);
-        stage.follows_up = stage.moves(model).iter().any(|&bone| has_used_child[bone]);
-    }
+    planner.stages
 }
 
 struct Planner<'a> {

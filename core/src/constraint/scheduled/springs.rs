@@ -6,7 +6,7 @@ use std::ops::{Add, Mul, Sub};
 
 use glam::DVec2;
 
-use super::schedule::Swing;
+use super::streamline::Swing;
 use super::{Solve, angle_from, unit_along};
 use crate::Transform;
 use crate::constraint::{self, is_tame};

@@ -332,7 +332,7 @@ fn tangled_masks_and_wild_placements_give_sound_batches() {
 fn the_first_frame_makes_room_for_cuts_that_come_later() {
     let capacities = |DrawBuffer { vertices, indices, items, batches, cutter, .. }: &DrawBuffer| {
         let scratch = [cutter.vertices.capacity(), cutter.triangles.capacity(), cutter.places.capacity()];
-        ([vertices.capacity(), indices.capacity(), items.capacity(), batches.capacity()], scratch)
+        ([vertices.capacity(), indices.capacity(), items.capacity(), batches.0.capacity()], scratch)
     };
     let polygon = star(&mut Mulberry32::new(1), 12);
     for keeps in ALL_KEEPS {
