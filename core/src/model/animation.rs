@@ -69,14 +69,9 @@ impl Animation {
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Run {
     pub first_offset: u32,
-    /// In the model's `deform_numbers`.
+    /// In the model's `deform_numbers`. Snapshots hold this, so the layout of that list is part of their format.
     pub first_number: u32,
     pub count: u32,
-}
-
-impl Run {
-    /// How many offsets are added up in one go.
-    pub(crate) const BLOCK: usize = 8;
 }
 
 #[derive(Debug)]

@@ -35,16 +35,6 @@ impl Model {
         Run { first_offset: first_offset as u32, first_number: first_number as u32, count: count as u32 }
     }
 
-    /// The same, filled up with zeros at both ends so that it can be added up in whole blocks.
-    pub(crate) fn add_run_in_blocks(&mut self, first_offset: usize, numbers: &[f32]) -> Run {
-        if numbers.is_empty() {
-            return Run::default();
-        }
-        let (before, zeros) = (first_offset % Run::BLOCK, |count| std::iter::repeat_n(0.0, count));
-        let after = (before + numbers.len()).next_multiple_of(Run::BLOCK) - before - numbers.len();
-        self.add_run(first_offset - before, zeros(before).chain(numbers.iter().copied()).chain(zeros(after)))
-    }
-
     pub(crate) fn add_sequence_counter(&mut self) -> CounterId {
         self.setup.sequence_counters.push(None);
         CounterId::from_index(self.setup.sequence_counters.len() - 1)

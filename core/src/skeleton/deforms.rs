@@ -116,7 +116,7 @@ impl<'a> Offsets<'a> {
         for (first, numbers, weight) in self.terms() {
             let offsets = offsets.get_mut(first..).unwrap_or_default();
             let count = offsets.len().min(numbers.len());
-            let (blocks, rest) = offsets[..count].as_chunks_mut::<{ Run::BLOCK }>();
+            let (blocks, rest) = offsets[..count].as_chunks_mut::<8>();
             let (number_blocks, last_numbers) = numbers[..count].as_chunks();
             for (block, numbers) in blocks.iter_mut().zip(number_blocks) {
                 *block = *(f32x8::load_array_ref(simd, block) + f32x8::load_array_ref(simd, numbers) * weight);
@@ -134,10 +134,10 @@ mod tests {
     use crate::simd::with_simd;
 
     #[test]
-    fn runs_in_blocks_add_up_as_they_do_one_offset_at_a_time() {
+    fn runs_add_up_in_blocks_as_they_do_one_offset_at_a_time() {
         let mut model = Model::new();
         let (deform, numbers) = (model.add_deform(), Vec::from_iter((1..20u8).map(f32::from)));
-        let runs = [model.add_run_in_blocks(5, &numbers), model.add_run(14, numbers.iter().copied())];
+        let runs = [5, 14].map(|first| model.add_run(first, numbers.iter().copied()));
         let mut deforms = Deforms::new(&model);
         runs.into_iter().for_each(|run| deforms.add(deform, run, 0.5));
         let number = |index: usize, first: usize| numbers.get(index.wrapping_sub(first)).unwrap_or(&0.0);

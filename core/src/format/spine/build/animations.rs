@@ -175,7 +175,7 @@ impl Builder<'_> {
             Source::Deform { attachment, ref runs, ref curves } => {
                 let morph = Morph {
                     audience: self.audience(attachment)?,
-                    runs: runs.iter().map(|(start, run)| self.model.add_run_in_blocks(*start, run)).collect(),
+                    runs: runs.iter().map(|(start, run)| self.model.add_run(*start, run.iter().copied())).collect(),
                     progress: draft.morph_progress.line_count(),
                 };
                 curves.write_progress(times, &mut draft.morph_progress);
