@@ -135,6 +135,20 @@ fn a_mask_inside_another_is_ignored_and_one_with_no_end_covers_the_rest() {
 }
 
 #[test]
+fn a_mask_goes_where_its_player_is_placed() {
+    let (player, mut buffer) = (row([mask(None), square()]).play(), DrawBuffer::new());
+    let mirrored = Transform::from_translation(100.0, 0.0) * Transform::from_scale(-2.0, 1.0);
+    [Placement::IDENTITY, Placement::new(mirrored)].into_iter().for_each(|each| player.draw_into(&mut buffer, each));
+    let found = buffer.batches().flat_map(|batch| batch.mask.unwrap().polygon).flatten().copied().map(f64::from);
+    let corners = [[0, 0], [10, 0], [10, 10], [5, 3], [0, 10]];
+    assert_within(
+        1e-9,
+        Vec::from_iter(found),
+        [corners, corners.map(|[x, y]| [100 - 2 * x, y])].into_iter().flatten().flatten(),
+    );
+}
+
+#[test]
 fn a_mask_does_not_reach_the_next_player() {
     let mut buffer = drawn(&row([mask(None), square()]).play());
     row([square()]).play().draw_into(&mut buffer, Placement::IDENTITY);

@@ -242,7 +242,8 @@ impl PolylineWriter {
         });
 
         // Each point is the last one before the next stretch, unless a later point is too.
-        let mut rows = vec![0; (row_count + 1) * line_count + 2];
+        let mut rows = Vec::with_capacity((row_count + 1) * line_count + 3);
+        rows.resize((row_count + 1) * line_count, 0);
         let ends = self.starts.iter().skip(1).copied().chain([point_count]);
         for (line, (&start, end)) in self.starts.iter().zip(ends).enumerate() {
             rows[line] = start;
@@ -255,7 +256,7 @@ impl PolylineWriter {
             let (earlier, this) = rows[(row - 1) * line_count..].split_at_mut(line_count);
             this.iter_mut().zip(earlier).for_each(|(point, earlier)| *point = (*point).max(*earlier));
         }
-        rows.extend([0; 3]);
+        rows.extend([rows[rows.len() - 1]; 3]);
         Polylines { points: self.points.into(), rows: rows.into(), line_count, stretches }
     }
 }

@@ -27,10 +27,17 @@ struct Room<'a> {
     /// What the indices of the next item are raised by.
     base: u16,
     batches: &'a mut Batches,
-    /// Of the items that are written but not yet in a batch.
+    /// The rest is of the items that are written but not yet in a batch.
     material: Material,
     joins: bool,
-    left_before: (usize, Size),
+    left_before: Left,
+}
+
+/// How much room there is.
+#[derive(Clone, Copy)]
+struct Left {
+    items: usize,
+    size: Size,
 }
 
 /// What an image needs of a batch.
@@ -58,31 +65,27 @@ impl DrawBuffer {
                 // The first image most likely goes in the open batch.
                 let open = self.batches.last().map(|open| (open.material.texture, open.material.blend));
                 let (texture, blend) = open.unwrap_or((None, BlendMode::Normal));
-                let (mut needs, mut item_count) = (Needs { texture, blend, size: Size::ZERO }, 0);
+                let mut needs = Needs { texture, blend, size: Size::ZERO };
                 loop {
                     let material = Material { texture: needs.texture, blend: needs.blend, mask: stencil, text: None };
                     let joined = self.size_to_join(material, needs.size);
                     let taken = joined.unwrap_or(Size::ZERO);
                     // An image that is over the limits by itself gets the room, and no more.
                     let most = (self.batch_limits - taken).max(needs.size).with_overhang();
-                    let mut room = Room {
-                        items: self.items.room(item_count),
-                        vertices: at_most(self.vertices.room(needs.size.vertices), most.vertices),
-                        indices: at_most(self.indices.room(needs.size.indices), most.indices),
-                        base: taken.vertices as u16,
-                        batches: &mut self.batches,
-                        material,
-                        joins: joined.is_some(),
-                        left_before: (0, Size::ZERO),
-                    };
-                    let before = room.left();
-                    room.left_before = before;
+                    let items = self.items.room(slots.len());
+                    let vertices = at_most(self.vertices.room(needs.size.vertices), most.vertices);
+                    let indices = at_most(self.indices.room(needs.size.indices), most.indices);
+                    let before =
+                        Left { items: items.len(), size: Size { vertices: vertices.len(), indices: indices.len() } };
+                    let (base, batches, joins) = (taken.vertices as u16, &mut self.batches, joined.is_some());
+                    let mut room =
+                        Room { items, vertices, indices, base, batches, material, joins, left_before: before };
                     let next = scene.fill(&mut room, &mut slots, &mut self.scratch);
                     let after = room.end_batch();
-                    self.items.keep(before.0 - after.0);
-                    self.keep(before.1 - after.1);
+                    self.items.keep(before.items - after.items);
+                    self.keep(before.size - after.size);
                     let Some(next) = next else { return slots };
-                    (needs, item_count) = (next, 1);
+                    needs = next;
                 }
             },
         )
@@ -144,16 +147,15 @@ impl<S: Simd> Scene<'_, S> {
 }
 
 impl Room<'_> {
-    /// In items, and in geometry.
     #[inline(always)]
-    fn left(&self) -> (usize, Size) {
-        (self.items.len(), Size { vertices: self.vertices.len(), indices: self.indices.len() })
+    fn left(&self) -> Left {
+        Left { items: self.items.len(), size: Size { vertices: self.vertices.len(), indices: self.indices.len() } }
     }
 
     /// Whether an image fits. If it does but has another material, that starts a batch.
     #[inline(always)]
     fn admits(&mut self, Needs { texture, blend, size }: Needs) -> bool {
-        let fits = !self.items.is_empty() && (size + Size::OVERHANG).fits_in(self.left().1);
+        let fits = !self.items.is_empty() && (size + Size::OVERHANG).fits_in(self.left().size);
         if fits && !(TextureId::are_same(texture, self.material.texture) && blend == self.material.blend) {
             self.left_before = self.end_batch();
             (self.material.texture, self.material.blend, self.joins, self.base) = (texture, blend, false, 0);
@@ -163,10 +165,10 @@ impl Room<'_> {
 
     /// Enters what has been written in the batches, and returns what is left.
     #[inline(always)]
-    fn end_batch(&mut self) -> (usize, Size) {
+    fn end_batch(&mut self) -> Left {
         let (before, left) = (self.left_before, self.left());
-        if before.0 > left.0 {
-            self.batches.add(self.material, self.joins, before.1 - left.1, before.0 - left.0);
+        if before.items > left.items {
+            self.batches.add(self.material, self.joins, before.size - left.size, before.items - left.items);
         }
         left
     }

@@ -307,7 +307,8 @@ impl Sequence {
     pub(crate) fn frame(&self, counter: f64) -> Option<&Surface> {
         // The margin absorbs the drift of a running sum of frame times.
         let counter = counter + 1e-6;
-        if self.mode == SequenceMode::HoldLast && self.offset == 0.0 && counter < 1e9 {
+        // All of Spine's sequences are of this kind, which needs only the quickest of casts.
+        if self.mode == SequenceMode::HoldLast && self.offset == 0.0 && counter < i32::MAX.into() {
             return self.frames.get(counter.max(0.0) as i32 as usize).or(self.frames.last())?.as_ref();
         }
         self.frame_by_mode(counter)
@@ -385,4 +386,30 @@ pub(crate) struct Particles {
     pub blend: BlendMode,
     /// The texture and the uvs of a quad, or `None` if its image is missing.
     pub look: Option<(Option<TextureId>, [[f32; 2]; 4])>,
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::model::Id;
+
+    #[test]
+    fn a_sequence_that_holds_its_last_frame_shows_the_same_by_the_short_cut() {
+        let sequence = Sequence {
+            frames: [(); 3].map(|()| Some(Surface::default())).into(),
+            tint: Tint::of_image(Color::WHITE),
+            fps: 0.0,
+            mode: SequenceMode::HoldLast,
+            offset: 0.0,
+            keyed_counter: Id::from_index(0),
+            input: None,
+            resting_counter: None,
+        };
+        for counter in
+            [f64::NAN, f64::NEG_INFINITY, -1e12, -0.5, 0.0, 0.999_999_5, 1.5, 2.0, 3.0, 2e9, 1e12, f64::INFINITY]
+        {
+            let [quick, plain] = [sequence.frame(counter), sequence.frame_by_mode(counter + 1e-6)].map(Option::unwrap);
+            assert!(std::ptr::eq(quick, plain), "at {counter}");
+        }
+    }
 }

@@ -228,7 +228,7 @@ impl<'a> Placer<'a> {
 #[inline(always)]
 fn have_same_axes(one: &LocalTransform, other: &LocalTransform) -> bool {
     let [one, other] = [one, other].map(bytemuck::cast_ref::<_, [u64; 7]>);
-    // All but x and y.
+    // All but x and y, as one vector of four and one more.
     one[2..6] == other[2..6] && one[6] == other[6]
 }
 

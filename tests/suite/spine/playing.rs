@@ -143,3 +143,18 @@ fn a_reversed_animation_runs_from_its_end_in_every_format() {
         assert_near(quarters::<5>(&mut player), [85, 60, 35, 10, 10]);
     }
 }
+
+#[test]
+fn a_bone_that_a_path_lists_twice_is_moved_twice() {
+    let export = r#"{"skeleton": {"spine": "4.3.0"},
+        "bones": [{"name": "root"}, {"name": "rider", "parent": "root", "x": 40}],
+        "slots": [{"name": "road", "bone": "root", "attachment": "road"}],
+        "constraints": [{"name": "ride", "type": "path", "bones": ["rider", "rider"], "slot": "road",
+            "spacingMode": "percent", "spacing": 1, "mixRotate": 0, "mixX": 0.5}],
+        "skins": [{"name": "default", "attachments": {"road": {"road": {"type": "path", "vertexCount": 6,
+            "lengths": [90, 90], "vertices": [-30, 0, 0, 0, 30, 0, 60, 0, 90, 0, 120, 0]}}}}]}"#;
+    let mut player = Player::builder(&ossein::Document::loader().load(export.as_bytes()).unwrap()).build().unwrap();
+    player.refresh();
+    // Halfway to the start, and then halfway to the end.
+    assert_within(1e-9, player.bone("rider").unwrap().world().position(), [55, 0]);
+}

@@ -3,6 +3,7 @@
 //! Each step is a short loop over all the bones, so that the CPU has several roots and divisions under way at once.
 
 use glam::DVec2;
+use hashbrown::HashSet;
 
 use super::stations::{Route, Station, Walker};
 use super::{Solve, fold_radians, side};
@@ -17,6 +18,8 @@ pub(in crate::constraint) struct Memory {
     route: Route,
     /// One for each bone, and one more for where the last one ends.
     riders: Vec<Rider>,
+    /// The editor never lists a bone twice. If a file does, the bones are moved one at a time.
+    has_repeats: bool,
 }
 
 /// A bone on its way to the path.
@@ -39,7 +42,7 @@ impl Solve<'_> {
         follow: &PathFollow,
         bones: &[BoneId],
         &[position, spacing, mix_rotate, mix_x, mix_y, ..]: &LiveValues,
-        Memory { route, riders }: &mut Memory,
+        Memory { route, riders, has_repeats }: &mut Memory,
     ) {
         let Some(attachment) = self.wardrobe.shown(self.pose, follow.slot).map(|id| &self.model.attachments[id]) else {
             return;
@@ -54,10 +57,10 @@ impl Solve<'_> {
         if riders.is_empty() {
             let lengths = bones.iter().map(|&bone| self.length_of(bone));
             riders.extend(lengths.chain([0.0]).map(Rider::new));
+            *has_repeats = bones.iter().collect::<HashSet<_>>().len() < bones.len();
         }
         let states = self.bones.states();
         for (rider, bone) in riders.iter_mut().zip(bones) {
-            rider.world = states[bone.to_index()].world;
             rider.scale = states[bone.to_index()].world.x_axis.length();
         }
         set_gaps(&mut riders[..bones.len()], follow, spacing, length, self.edition);
@@ -71,16 +74,24 @@ impl Solve<'_> {
         for rider in riders.iter_mut() {
             rider.point = route.point(rider.station);
         }
-        if follow.rotate == PathRotation::ChainScale {
-            stretch(riders, follow, mix_rotate);
-        }
-        if mix_rotate > 0.0 {
-            let side = side(&self.bones[self.model.slots[follow.slot].bone].world);
-            turn(riders, route, follow, radians(follow.offset_degrees) * side, mix_rotate);
-        }
-        for (&bone, Rider { world, point, .. }) in bones.iter().zip(riders) {
-            let origin = world.origin + (*point - world.origin) * DVec2::new(mix_x, mix_y);
-            self.edit_world(bone, Transform { origin, ..*world });
+
+        let offset = radians(follow.offset_degrees) * side(&self.bones[self.model.slots[follow.slot].bone].world);
+        let (mut first, at_once) = (0, if *has_repeats { 1 } else { bones.len() });
+        while first < bones.len() {
+            let (bones, riders) = (&bones[first..first + at_once], &mut riders[first..=first + at_once]);
+            let states = self.bones.states();
+            riders.iter_mut().zip(bones).for_each(|(rider, bone)| rider.world = states[bone.to_index()].world);
+            if follow.rotate == PathRotation::ChainScale {
+                stretch(riders, follow, mix_rotate);
+            }
+            if mix_rotate > 0.0 {
+                turn(riders, route, follow, offset, mix_rotate);
+            }
+            for (&bone, Rider { world, point, .. }) in bones.iter().zip(riders) {
+                let origin = world.origin + (*point - world.origin) * DVec2::new(mix_x, mix_y);
+                self.edit_world(bone, Transform { origin, ..*world });
+            }
+            first += at_once;
         }
     }
 }
@@ -108,9 +119,10 @@ fn set_gaps(riders: &mut [Rider], follow: &PathFollow, spacing: f64, path_length
         Spacing::Percent => riders.iter_mut().for_each(|rider| rider.gap = spacing * path_length),
         Spacing::Length | Spacing::Fixed => {
             let own_share = f64::from(follow.spacing == Spacing::Length);
-            let least = if follow.spacing == Spacing::Length && edition == Edition::V43 { 0.0 } else { f64::MIN };
+            let is_limited = follow.spacing == Spacing::Length && edition == Edition::V43;
             for rider in riders {
-                let gap = (rider.setup_length * own_share + spacing).max(least) * rider.scale;
+                let gap = rider.setup_length * own_share + spacing;
+                let gap = if is_limited { gap.max(0.0) } else { gap } * rider.scale;
                 rider.gap = if rider.is_short(follow) { spacing } else { gap };
             }
         }

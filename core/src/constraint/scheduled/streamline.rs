@@ -92,6 +92,9 @@ mod tests {
     use crate::{Limits, Skeleton, Transform};
 
     const BONES: usize = 14;
+    const ROAD: &str = r#""slots": [{"name": "road", "bone": "1", "attachment": "road"}],
+        "skins": [{"name": "default", "attachments": {"road": {"road": {"type": "path", "vertexCount": 6,
+            "lengths": [90, 90], "vertices": [-30, 0, 0, 0, 30, 0, 60, 20, 90, 20, 120, 20]}}}}]"#;
 
     fn random_export(edition: Edition, random: &mut Mulberry32) -> String {
         let mut below = |count: usize| (random.unit() * count as f64) as usize;
@@ -104,11 +107,13 @@ mod tests {
         }));
         let constraints = Vec::from_iter((0..12).map(|order| {
             let (bone, other, flag) = (1 + below(BONES - 1), below(BONES), below(2) == 0);
-            let (kind, fields) = match below(6) {
+            let (kind, fields) = match below(8) {
+2 => ("path", format!(r#""bones": ["{bone}", "{other}"], "target": "road", "slot": "road", "mixX": 0.5"#)),
                 0 => ("ik", format!(r#""bones": ["{bone}"], "target": "{other}", "mix": 0.5"#)),
                 1 => ("transform", format!(
                     r#""bones": ["{bone}"], "target": "{other}", "source": "{other}", "mixRotate": 0.5, "local": {flag},
-                       "localSource": {flag}, "properties": {{"rotate": {{"to": {{"rotate": {{}}}}}}}}"#
+                       "localSource": {flag}, "localTarget": {}, "properties": {{"rotate": {{"to": {{"rotate": {{}}}}}}}}"#,
+ below(2) == 0
                 )),
                 _ => ("physics", format!(r#""bone": "{bone}", "x": {}, "rotate": {}"#, below(2), below(2))),
             };
@@ -119,13 +124,10 @@ mod tests {
             format!(r#""{wanted}": [{}]"#, Vec::from_iter(chosen.map(|(_, text)| &**text)).join(","))
         };
         let (version, lists) = match edition {
-            Edition::V42 => ("4.2.0", ["ik", "transform", "physics"].map(list).join(",")),
+            Edition::V42 => ("4.2.0", ["ik", "transform", "path", "physics"].map(list).join(",")),
             Edition::V43 => ("4.3.0", list("constraints")),
         };
-        format!(
-            r#"{{"skeleton": {{"spine": "{version}"}}, "bones": [{}], {lists}, "skins": [{{"name": "any"}}]}}"#,
-            bones.join(",")
-        )
+        format!(r#"{{"skeleton": {{"spine": "{version}"}}, "bones": [{}], {lists}, {ROAD}}}"#, bones.join(","))
     }
 
     #[test]

@@ -143,6 +143,11 @@ impl<'a> Reader<'a> {
         self.floats().map(DVec2::from_array)
     }
 
+    pub(super) fn points(&mut self, count: usize) -> Read<Vec<DVec2>> {
+        let pairs = self.single_run(count.saturating_mul(2))?.as_chunks().0;
+        Ok(pairs.iter().map(|&[x, y]| DVec2::new(x.into(), y.into())).collect())
+    }
+
     pub(super) fn float_if(&mut self, is_stored: bool, absent: f64) -> Read<f64> {
         if is_stored { self.float() } else { Ok(absent) }
     }

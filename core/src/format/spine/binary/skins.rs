@@ -107,7 +107,7 @@ impl<'a> Reader<'a> {
     fn mesh(&mut self, flags: Flags) -> Read<Mesh> {
         let (start, hull) = (self.offset(), self.unsigned()?);
         let (count, vertices) = self.counted_vertices(flags.has(7), MAX_VERTICES)?;
-        let uvs = self.repeat(count, Self::point)?;
+        let uvs = self.points(count)?;
         // Every triangulation of these vertices has the same number of triangles, so it is not stored.
         let corners = 3 * (2 * count).saturating_sub(hull + 2);
         let triangles =
@@ -147,7 +147,7 @@ impl<'a> Reader<'a> {
     fn counted_vertices(&mut self, is_weighted: bool, most: usize) -> Read<(usize, Vertices)> {
         let count = at(self.offset(), checks::vertex_count(self.value_count()?, most))?;
         if !is_weighted {
-            return Ok((count, Vertices::Rigid(self.repeat(count, Self::point)?)));
+            return Ok((count, Vertices::Rigid(self.points(count)?)));
         }
         let expected_influences = if self.is_43() { self.unsigned()?.saturating_sub(count) } else { count };
         let mut influences = self.room_for(expected_influences);

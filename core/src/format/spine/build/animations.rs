@@ -24,7 +24,6 @@ struct Draft {
     channels: Vec<ChannelId>,
     event_keys: Vec<EventKey>,
     reset_keys: Vec<ResetKey>,
-    has_global_keys: bool,
 }
 
 /// The times of a timeline's keys, and their values and curves.
@@ -83,13 +82,10 @@ impl Builder<'_> {
         let length =
             narrowed(timelines.iter().filter_map(|timeline| timeline.times.last()).copied().fold(0.0, f64::max));
         let lines = draft.lines.finish(length);
-        // Where two timelines key one number, their order counts. One for all of physics may meet any of its kind.
+        // Where two timelines key one number, their order counts.
         let contested = Vec::from_iter(channels.array_windows().filter(|[one, next]| one == next).map(|pair| pair[0]));
-        let has_global_keys = draft.has_global_keys;
-        let outright = Outright::new(&draft.components[..plain_components], |component| {
-            contested.binary_search(&component.channel).is_err()
-                && !(has_global_keys && matches!(component.target, Target::Live(..)))
-        });
+        let is_alone = |component: &Component| contested.binary_search(&component.channel).is_err();
+        let outright = Outright::new(&draft.components[..plain_components], is_alone);
         Ok(Animation {
             length,
             timelines: draft.timelines.into(),
@@ -303,7 +299,6 @@ impl Builder<'_> {
         };
         let family = if adds { Family::Summable } else { Family::Plain };
         self.claim(Channel::Live(named, first), draft);
-        draft.has_global_keys |= named.is_none();
         for constraint in named.map_or(0..constraints.len(), |index| index..index + 1) {
             if named.is_none() {
                 let follows = matches!(constraints[constraint].kind, ConstraintKind::Physics { is_global, .. } if is_global[first]);
@@ -344,7 +339,6 @@ impl Draft {
             channels: Vec::with_capacity(components + others),
             event_keys: Vec::new(),
             reset_keys: Vec::new(),
-            has_global_keys: false,
         }
     }
 
