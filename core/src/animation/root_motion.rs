@@ -12,6 +12,7 @@ const PROPERTIES: [BoneProperty; 2] = [BoneProperty::X, BoneProperty::Y];
 
 /// Which of a bone's own axes of movement are handed over. The other stays in the picture, as the bob of a walk does.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum RootAxes {
     /// Its local x.
     X,

@@ -118,6 +118,7 @@ impl Files {
     }
 
     /// Where on disk a source would be, for a host that watches files. Whether it may be read is not checked.
+    #[doc(hidden)]
     pub fn path_of(&self, source: &str) -> Option<PathBuf> {
         match &self.origin {
             Origin::Folder(folder) if !source.is_empty() && !is_url(source) => {

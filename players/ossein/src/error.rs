@@ -11,10 +11,12 @@ pub enum Error {
     #[non_exhaustive]
     Unknown {
         /// What was asked for, such as `input` or `bone`.
+        #[doc(hidden)]
         kind: &'static str,
         /// The name that was given.
         name: String,
         /// Where it was looked for, such as `machine "knight"`.
+        #[doc(hidden)]
         within: String,
         /// The names that are there.
         known: Vec<String>,
@@ -24,10 +26,13 @@ pub enum Error {
     #[non_exhaustive]
     BadValue {
         /// What was being set.
+        #[doc(hidden)]
         what: String,
         /// What was given.
+        #[doc(hidden)]
         value: String,
         /// What it takes.
+        #[doc(hidden)]
         wanted: &'static str,
     },
     /// The call needs a state machine, and the player is not running one.
@@ -38,7 +43,7 @@ pub enum Error {
     NotPlaying,
     /// A handle belongs to another document or another state machine.
     #[error("this {0} handle belongs to another document or machine; look it up again")]
-    ForeignHandle(&'static str),
+    ForeignHandle(#[doc(hidden)] &'static str),
     /// A snapshot was refused.
     #[error(transparent)]
     BadSnapshot(crate::SnapshotError),

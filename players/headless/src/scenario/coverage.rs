@@ -48,7 +48,7 @@ impl Coverage {
     }
 
     /// Adds what another run has reached.
-    pub fn merge(&mut self, other: Self) {
+    pub(super) fn merge(&mut self, other: Self) {
         for new in other.documents {
             let is_same = |known: &&mut Covered| {
                 let descriptions = known.parts.iter().map(|part| &part.description);
