@@ -49,7 +49,7 @@ pub(crate) fn advance_players(
             if visibility.get() {
                 this.picture.draw(&this.player, tint);
             }
-            if !has_own_bounds && let Some(new) = this.picture.bounds(&this.player, tint, this.serial) {
+            if !has_own_bounds && let Some(new) = this.picture.bounds(&this.player) {
                 bounds.set_if_neq(new);
             }
             if !sleeps_on {

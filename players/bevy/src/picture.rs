@@ -5,16 +5,9 @@ use std::sync::Arc;
 use bevy::camera::primitives::Aabb;
 use bevy::math::DVec2;
 use bevy::prelude::*;
-use ossein::draw::BatchContent;
 use ossein::{DrawBuffer, Placement, Player};
 
 use crate::OsseinPlayer;
-
-/// How often a player that is changing has its vertices measured, which off screen is all that they are made for.
-const FRAMES_BETWEEN_MEASURES: usize = 16;
-
-/// Room for what reaches further between two measures, as a share of the picture's longer side.
-const SLACK: f32 = 0.25;
 
 /// Multiplies all the colours of an entity's player, and its opacity.
 #[derive(Component, Clone, Copy, Debug, Default, PartialEq, Deref, DerefMut, Reflect)]
@@ -31,9 +24,6 @@ pub(crate) struct Picture {
     /// The tint that the buffer has, if it shows the present pose.
     drawn_in: Option<OsseinTint>,
     is_measured: bool,
-    /// The furthest that a vertex has been seen beyond the bones, with slack.
-    reach: Option<f32>,
-    frames_unmeasured: usize,
 }
 
 impl Picture {
@@ -60,41 +50,14 @@ impl Picture {
         }
     }
 
-    /// New bounds, if the pose may have changed. They follow the bones, so that culling needs no vertices.
-    ///
-    /// Players with different `turn`s are measured on different frames.
-    pub(crate) fn bounds(&mut self, player: &Player, tint: Option<&OsseinTint>, turn: usize) -> Option<Aabb> {
-        if self.is_measured {
-            return None;
-        }
-        let bones = around(player.bones().map(|bone| DVec2::from(bone.world().position()).as_vec2()));
-        let bones = bones.unwrap_or_default();
-        self.frames_unmeasured += 1;
-        if self.reach.is_none() || self.frames_unmeasured >= FRAMES_BETWEEN_MEASURES {
-            self.frames_unmeasured = if self.reach.is_none() { turn % FRAMES_BETWEEN_MEASURES } else { 0 };
-            self.draw(player, tint);
-            let drawn = self.extent().unwrap_or(bones);
-            let beyond = (bones.min - drawn.min).max(drawn.max - bones.max).max_element();
-            self.reach = Some((beyond + SLACK * drawn.size().max_element()).max(self.reach.unwrap_or(0.0)));
-            self.is_measured = true;
-        }
-        let Rect { min, max } = bones.inflate(self.reach?);
-        Some(Aabb::from_min_max(min.extend(0.0), max.extend(0.0)))
-    }
-
-    fn extent(&self) -> Option<Rect> {
-        // A text may overflow its box. Few glyphs are wider than an em, or lines further apart than this.
-        let text_corners = self.buffer.batches().filter_map(|batch| match batch.content {
-            BatchContent::Text(text) => {
-                let letters = text.content.lines().map(|line| line.chars().count()).max()?;
-                let ems = [letters as f64, 0.6 * text.content.lines().count() as f64];
-                let [x, y] = ems.map(|ems| ems * text.style.size);
-                let corners = [[x, y], [x, -y], [-x, y], [-x, -y]];
-                Some(corners.map(|corner| DVec2::from(text.transform.transform_point(corner)).as_vec2()))
-            }
-            BatchContent::Triangles(_) => None,
-        });
-        around(self.buffer.vertices().iter().map(|vertex| vertex.position.into()).chain(text_corners.flatten()))
+    /// New bounds, if the pose may have changed.
+    pub(crate) fn bounds(&mut self, player: &Player) -> Option<Aabb> {
+        (!std::mem::replace(&mut self.is_measured, true)).then(|| {
+            // Pointers reach only those in view, and one that draws nothing may still listen.
+            let bounds = player.bounds().unwrap_or_else(|| player.document().artboard().bounds());
+            let [min, max] = [bounds.min, bounds.max].map(|corner| DVec2::from(corner).as_vec2().extend(0.0));
+            Aabb::from_min_max(min, max)
+        })
     }
 
     /// Whether a triangle or the box of a text lies over the point, however transparent it is there.
@@ -108,11 +71,6 @@ impl Picture {
             })
         })
     }
-}
-
-fn around(points: impl Iterator<Item = Vec2>) -> Option<Rect> {
-    let rect = points.fold(Rect::EMPTY, |rect, point| rect.union_point(point));
-    (rect.min.is_finite() && rect.max.is_finite()).then_some(rect)
 }
 
 /// Draws those that have just come into view, or were changed after they advanced.

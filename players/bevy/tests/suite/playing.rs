@@ -102,6 +102,8 @@ fn a_sleeping_player_is_not_marked_as_changed() {
         [still, moving].map(|it| game.world().entity(it).get_ref::<OsseinPlayer>().unwrap().last_changed())
     };
     let before = changed_at(&game);
+    // With no physics, it has nothing to feel that with.
+    game.insert(still, Transform::from_xyz(5.0, 0.0, 0.0));
     game.frames(3);
     let after = changed_at(&game);
     assert_eq!([before[0] == after[0], before[1] == after[1]], [true, false]);
@@ -121,6 +123,21 @@ fn a_player_off_screen_plays_on_and_is_seen_as_soon_as_its_animation_brings_it_i
     game.update();
     assert_near([local_x(game.player(entity)) - 1565.0], [-645.0]);
     assert!(game.get::<ViewVisibility>(entity).get());
+}
+
+#[test]
+fn a_player_off_screen_is_seen_in_the_frame_in_which_its_picture_reaches_in_although_no_bone_moves() {
+    let mut game = Game::new(Extra::Nothing);
+    game.world_mut().spawn(Camera2d);
+    let beam = serde_json::json!({"type": "shape", "width": 2000, "height": 10, "fill": "#fff"});
+    let draft = Draft::default().slot("gun", square()).attachment("gun", "beam", beam);
+    let entity = game.start((game.load_draft(&draft), Transform::from_xyz(-1500.0, 0.0, 0.0)));
+    let seen = [Some("gun"), Some("beam"), Some("gun")].map(|key| {
+        game.player_mut(entity).set_attachment("gun", key).unwrap();
+        game.update();
+        game.get::<ViewVisibility>(entity).get()
+    });
+    assert_eq!(seen, [false, true, false]);
 }
 
 #[test]

@@ -32,7 +32,7 @@ fn commands(game: &mut Game) -> Vec<(Entity, AudioCommand)> {
 }
 
 #[test]
-fn a_loop_sounds_on_the_mixer_pauses_with_the_game_and_ends_with_its_entity() {
+fn a_loop_sounds_on_the_mixer_pauses_with_the_game_or_its_player_and_ends_with_its_entity() {
     let mut game = Game::new(Extra::Nothing);
     let (mixer, mut speaker) = Mixer::offline(8000).unwrap();
     game.insert_resource(OsseinMixer(mixer));
@@ -46,6 +46,12 @@ fn a_loop_sounds_on_the_mixer_pauses_with_the_game_and_ends_with_its_entity() {
     game.world_mut().resource_mut::<Time<Virtual>>().unpause();
     game.update();
     assert!(is_heard(&mut speaker));
+
+    for speed in [0.0, 1.0] {
+        game.player_mut(entity).set_speed(speed).unwrap();
+        game.update();
+        assert_eq!(is_heard(&mut speaker), speed > 0.0);
+    }
 
     game.world_mut().despawn(entity);
     assert!(!is_heard(&mut speaker));
