@@ -31,8 +31,8 @@ pub use animation::{
     Tracks, fade_progress,
 };
 pub use draw::{
-    Artboard, Batch, BatchContent, DrawBuffer, DrawItem, Fit, Mask, Placement, TextBatch, TintRun, Triangles, Vertex,
-    View,
+    Artboard, Batch, BatchContent, DrawBuffer, DrawItem, Fit, Mask, Placement, Section, TextBatch, TintRun, Triangles,
+    Vertex, View,
 };
 pub use finding::{Finding, LoadError, Place, Report, Severity};
 pub use geometry::{BoundingBox, BoundingBoxes, Plane, Rect};

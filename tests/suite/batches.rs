@@ -171,6 +171,41 @@ fn triangles_that_are_cut_to_their_mask_need_no_stencil() {
 }
 
 #[test]
+fn each_section_of_a_buffer_has_the_batches_that_a_buffer_of_its_own_would() {
+    let describe = |batch: ossein::draw::Batch<'_>| match batch.content {
+        BatchContent::Triangles(each) => format!("{:?}", (each.texture, each.vertices, each.indices, batch.blend)),
+        BatchContent::Text(text) => format!("{text:?}"),
+    };
+    let shape = || row([square()]).play();
+    let plain = [shape(), shape(), Draft::default().play(), shape()];
+    let examples = EXAMPLES.iter().flat_map(|name| [name; 2]).map(|name| Player::new(&load(example(name))).unwrap());
+    let players: Vec<_> = plain.into_iter().chain(examples).collect();
+    let (mut shared, mut sections) = (DrawBuffer::new(), Vec::new());
+    for cuts in [false, true] {
+        let draw = |player: &Player, buffer: &mut DrawBuffer| {
+            buffer.set_cut_to_masks(cuts);
+            player.draw_into(buffer, Placement::IDENTITY);
+            buffer.end_section()
+        };
+        shared.clear();
+        sections = players.iter().map(|player| draw(player, &mut shared)).collect();
+        for (player, section) in players.iter().zip(&sections) {
+            let mut own = DrawBuffer::new();
+            draw(player, &mut own);
+            assert_eq!(
+                Vec::from_iter(shared.batches_in(section).map(describe)),
+                Vec::from_iter(own.batches().map(describe))
+            );
+        }
+        let in_turn = sections.iter().flat_map(|section| shared.batches_in(section));
+        assert!(in_turn.map(describe).eq(shared.batches().map(describe)));
+    }
+
+    shared.clear();
+    assert_eq!(sections.iter().flat_map(|section| shared.batches_in(section)).count(), 0);
+}
+
+#[test]
 fn tint_runs_cut_a_batch_where_the_two_colour_tint_changes() {
     let darks = [json!(null), json!("#000"), json!("#f00"), json!("#f00"), json!("#00f")].into_iter().enumerate();
     let draft = row(vec![picture("a"); 5]);

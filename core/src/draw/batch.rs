@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use super::buffer::{BatchRecord, ItemRecord, Material};
 use super::size::Size;
-use super::{DrawBuffer, Mask, Vertex};
+use super::{DrawBuffer, Mask, Section, Vertex};
 use crate::model::{AttachmentId, BlendMode, SlotId, TextStyle, TextureId};
 use crate::{Color, Transform};
 
@@ -130,7 +130,12 @@ impl DrawBuffer {
     /// The draw calls, back to front.
     #[inline]
     pub fn batches(&self) -> impl Iterator<Item = Batch<'_>> {
-        self.batch_parts().filter(|(_, triangles)| !triangles.indices.is_empty()).map(
+        self.batches_of(self.whole())
+    }
+
+    #[inline]
+    pub(super) fn batches_of(&self, section: Section) -> impl Iterator<Item = Batch<'_>> {
+        self.batch_parts(section).filter(|(_, triangles)| !triangles.indices.is_empty()).map(
             // Inlined, a batch is made where the host reads it and is not copied there.
             #[inline(always)]
             |(material, triangles)| {
@@ -151,7 +156,7 @@ impl DrawBuffer {
 
     /// The draw list: one item for each slot that drew, back to front.
     pub fn items(&self) -> impl Iterator<Item = DrawItem<'_>> {
-        self.batch_parts().flat_map(move |(material, Triangles { vertices, indices, items, .. })| {
+        self.batch_parts(self.whole()).flat_map(move |(material, Triangles { vertices, indices, items, .. })| {
             items.iter().scan(Size::ZERO, move |end, item| {
                 let (start, size) = (*end, item.size() - item.stroke_size());
                 *end = start + item.size();
@@ -175,27 +180,23 @@ impl DrawBuffer {
         })
     }
 
-    /// Each batch's part of the buffer. That of a text is its box.
+    /// Each batch's part of the buffer. That of a text is its box. A section of other content may not fit.
     #[inline]
-    fn batch_parts(&self) -> impl Iterator<Item = (&Material, Triangles<'_>)> {
-        let (mut vertices, mut indices, mut items) = (&*self.vertices, &*self.indices, &*self.items);
-        self.batches.iter().map(move |BatchRecord { material, size, item_count }| {
+    fn batch_parts(&self, section: Section) -> impl Iterator<Item = (&Material, Triangles<'_>)> {
+        let mut vertices = self.vertices.get(section.start.vertices..).unwrap_or_default();
+        let mut indices = self.indices.get(section.start.indices..).unwrap_or_default();
+        let mut items = self.items.get(section.first_item..).unwrap_or_default();
+        let batches = self.batches.get(section.batches).unwrap_or_default();
+        batches.iter().map_while(move |BatchRecord { material, size, item_count }| {
             let triangles = Triangles {
                 texture: material.texture,
                 first_vertex: self.vertices.len() - vertices.len(),
                 first_index: self.indices.len() - indices.len(),
-                vertices: take_first(&mut vertices, size.vertices),
-                indices: take_first(&mut indices, size.indices),
-                items: take_first(&mut items, *item_count),
+                vertices: vertices.split_off(..size.vertices)?,
+                indices: indices.split_off(..size.indices)?,
+                items: items.split_off(..*item_count)?,
             };
-            (material, triangles)
+            Some((material, triangles))
         })
     }
-}
-
-#[inline]
-fn take_first<'a, T>(rest: &mut &'a [T], count: usize) -> &'a [T] {
-    let first;
-    (first, *rest) = rest.split_at(count);
-    first
 }

@@ -8,6 +8,7 @@ use bytemuck::{Pod, Zeroable};
 use super::cut::Cutter;
 use super::mask::Masks;
 use super::reused::Reused;
+use super::section::Section;
 use super::size::Size;
 use super::stroke::Stroker;
 use super::surface::Scratch;
@@ -44,6 +45,7 @@ pub struct DrawBuffer {
     pub(super) indices: Reused<u16, { Size::OVERHANG.indices }>,
     pub(super) items: Reused<ItemRecord>,
     pub(super) batches: Batches,
+    pub(super) open_section: Section,
     pub(super) masks: Masks,
     pub(super) texts: Vec<TextRecord>,
     /// By text. They outlast a clearing, since threads that renewed them on every frame would contend for their counts.
@@ -165,6 +167,7 @@ impl DrawBuffer {
             indices: Reused::default(),
             items: Reused::default(),
             batches: Batches::default(),
+            open_section: Section::default(),
             masks: Masks::default(),
             texts: Vec::new(),
             text_styles: Vec::new(),
@@ -202,6 +205,7 @@ impl DrawBuffer {
         self.indices.truncate(0);
         self.items.truncate(0);
         self.batches.0.clear();
+        self.open_section = Section::default();
         self.masks.clear();
         self.texts.clear();
         self.text_contents.clear();

@@ -5,7 +5,7 @@ use std::ops::{Add, Sub};
 use crate::model::Surface;
 
 /// A number of vertices and a number of indices.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Size {
     pub vertices: usize,
     pub indices: usize,

@@ -105,7 +105,7 @@ pub mod draw {
     pub use ossein_core::model::{
         BlendMode, Filter, Font, Sampling, TextAlign, TextStyle, Texture, TextureId, TextureSource, Wrap,
     };
-    pub use ossein_core::{Batch, BatchContent, DrawItem, Mask, TextBatch, TintRun, Triangles, Vertex};
+    pub use ossein_core::{Batch, BatchContent, DrawItem, Mask, Section, TextBatch, TintRun, Triangles, Vertex};
 }
 
 /// Audio commands and the sounds that they refer to. With the feature `mixer`, also the mixer that plays them.
