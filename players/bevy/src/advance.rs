@@ -8,6 +8,7 @@ use ossein::Notice;
 
 use crate::bones::flatten;
 use crate::notices::Announcer;
+use crate::sheets::Sheets;
 use crate::{OsseinPlayer, OsseinTint};
 
 pub(crate) fn advance_players(
@@ -20,14 +21,16 @@ pub(crate) fn advance_players(
         (&mut Aabb, Has<NoAutoAabb>),
     )>,
     hierarchy: TransformHelper,
+    mut sheets: ResMut<Sheets>,
     mut by_thread: Local<Parallel<Vec<(Entity, Notice)>>>,
     mut notices: Local<Vec<(Entity, Notice)>>,
     mut announcer: Announcer,
 ) {
     let seconds = time.delta_secs_f64();
+    sheets.begin_frame();
     players.par_iter_mut().for_each_init(
-        || by_thread.borrow_local_mut(),
-        |notices, (entity, mut component, (transform, is_child), (visibility, tint), (mut bounds, has_own_bounds))| {
+        || (by_thread.borrow_local_mut(), sheets.pen()),
+        |(notices, pen), (entity, mut component, (transform, is_child), (visibility, tint), (mut bounds, is_fixed))| {
             let this = component.bypass_change_detection();
             // `GlobalTransform` is still that of the last frame.
             let global = if is_child { hierarchy.compute_global_transform(entity).ok() } else { None };
@@ -47,9 +50,9 @@ pub(crate) fn advance_players(
             }
             // What was seen in the last frame is most likely seen in this one, and its bones are in the cache now.
             if visibility.get() {
-                this.picture.draw(&this.player, tint);
+                this.picture.draw(&this.player, tint, pen);
             }
-            if !has_own_bounds && let Some(new) = this.picture.bounds(&this.player) {
+            if !is_fixed && let Some(new) = this.picture.bounds(&this.player) {
                 bounds.set_if_neq(new);
             }
             if !sleeps_on {

@@ -57,6 +57,7 @@ mod picture;
 mod player;
 mod pointer;
 mod render;
+mod sheets;
 #[cfg(feature = "mixer")]
 mod sound;
 mod spawn;
@@ -126,6 +127,7 @@ impl Plugin for OsseinPlugin {
             asset::OsseinLoader { limits: self.limits.clone(), server: app.world().resource::<AssetServer>().clone() };
         app.init_asset::<OsseinAsset>()
             .register_asset_loader(loader)
+            .init_resource::<sheets::Sheets>()
             .add_message::<OsseinEvent>()
             .add_message::<OsseinStateChanged>()
             .add_message::<OsseinNotice>()

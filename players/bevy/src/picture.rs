@@ -5,9 +5,11 @@ use std::sync::Arc;
 use bevy::camera::primitives::Aabb;
 use bevy::math::DVec2;
 use bevy::prelude::*;
+use ossein::draw::Section;
 use ossein::{DrawBuffer, Placement, Player};
 
 use crate::OsseinPlayer;
+use crate::sheets::{Pen, SheetId, Sheets, blank};
 
 /// Multiplies all the colours of an entity's player, and its opacity.
 #[derive(Component, Clone, Copy, Debug, Default, PartialEq, Deref, DerefMut, Reflect)]
@@ -16,12 +18,13 @@ pub struct OsseinTint(pub Color);
 
 #[derive(Debug, Default)]
 pub(crate) struct Picture {
-    /// Shared with the render world until that has uploaded it.
-    pub buffer: Arc<DrawBuffer>,
-    /// For while the render world still has the other.
-    spare: Option<Arc<DrawBuffer>>,
+    /// Where its section is, unless that is in its own buffer.
+    sheet: Option<SheetId>,
+    section: Section,
+    /// For a picture that outlasts a frame.
+    own_buffer: Option<Arc<DrawBuffer>>,
     pub times_drawn: u64,
-    /// The tint that the buffer has, if it shows the present pose.
+    /// The tint that it was drawn in, if it shows the present pose.
     drawn_in: Option<OsseinTint>,
     is_measured: bool,
 }
@@ -32,22 +35,26 @@ impl Picture {
     }
 
     /// Makes the vertices, unless they still hold.
-    pub(crate) fn draw(&mut self, player: &Player, tint: Option<&OsseinTint>) {
+    pub(crate) fn draw(&mut self, player: &Player, tint: Option<&OsseinTint>, pen: &mut Pen<'_>) {
         let tint = tint.copied().unwrap_or_default();
-        if self.drawn_in.replace(tint) == Some(tint) {
+        let buffer = if self.drawn_in.replace(tint) != Some(tint) {
+            let (id, sheet) = pen.sheet();
+            self.sheet = Some(id);
+            sheet
+        } else if self.sheet.take_if(|id| !pen.is_of_this_frame(*id)).is_some() {
+            blank(self.own_buffer.get_or_insert_default())
+        } else {
             return;
-        }
-        if Arc::get_mut(&mut self.buffer).is_none() {
-            let free = self.spare.take().filter(|spare| Arc::strong_count(spare) == 1).unwrap_or_default();
-            self.spare = Some(std::mem::replace(&mut self.buffer, free));
-        }
-        if let Some(buffer) = Arc::get_mut(&mut self.buffer) {
-            let Srgba { red, green, blue, alpha } = tint.to_srgba();
-            buffer.clear();
-            buffer.set_cut_to_masks(true);
-            player.draw_into(buffer, Placement::IDENTITY.tint(ossein::Color::new(red, green, blue, alpha)));
-            self.times_drawn += 1;
-        }
+        };
+        let Srgba { red, green, blue, alpha } = tint.to_srgba();
+        player.draw_into(buffer, Placement::IDENTITY.tint(ossein::Color::new(red, green, blue, alpha)));
+        self.section = buffer.end_section();
+        self.times_drawn += 1;
+    }
+
+    /// What was last drawn, for the render world.
+    pub(crate) fn share(&self, sheets: &Sheets) -> Option<(Arc<DrawBuffer>, Section)> {
+        Some((self.sheet.map_or_else(|| self.own_buffer.clone(), |id| sheets.get(id))?, self.section.clone()))
     }
 
     /// New bounds, if the pose may have changed.
@@ -59,26 +66,20 @@ impl Picture {
             Aabb::from_min_max(min, max)
         })
     }
-
-    /// Whether a triangle or the box of a text lies over the point, however transparent it is there.
-    pub(crate) fn covers(&self, point: Vec2) -> bool {
-        self.buffer.items().any(|item| {
-            let mut corners =
-                item.indices().map(|index| Vec2::from(item.vertices[usize::from(index)].position) - point);
-            std::iter::from_fn(|| Some([corners.next()?, corners.next()?, corners.next()?])).any(|[a, b, c]| {
-                let turns = Vec3::new(a.perp_dot(b), b.perp_dot(c), c.perp_dot(a));
-                turns != Vec3::ZERO && (turns.cmpge(Vec3::ZERO).all() || turns.cmple(Vec3::ZERO).all())
-            })
-        })
-    }
 }
 
 /// Draws those that have just come into view, or were changed after they advanced.
-pub(crate) fn draw_visible(mut players: Query<(&mut OsseinPlayer, &ViewVisibility, Option<&OsseinTint>)>) {
-    players.par_iter_mut().for_each(|(mut this, visibility, tint)| {
-        if visibility.get() {
-            let OsseinPlayer { player, picture, .. } = this.bypass_change_detection();
-            picture.draw(player, tint);
-        }
-    });
+pub(crate) fn draw_visible(
+    mut players: Query<(&mut OsseinPlayer, &ViewVisibility, Option<&OsseinTint>)>,
+    sheets: Res<Sheets>,
+) {
+    players.par_iter_mut().for_each_init(
+        || sheets.pen(),
+        |pen, (mut this, visibility, tint)| {
+            if visibility.get() {
+                let OsseinPlayer { player, picture, .. } = this.bypass_change_detection();
+                picture.draw(player, tint, pen);
+            }
+        },
+    );
 }

@@ -13,7 +13,7 @@ use bevy::picking::hover::HoverMap;
 use bevy::picking::pointer::{PointerAction, PointerId, PointerInput, PointerLocation};
 use bevy::prelude::*;
 use bevy::window::{PrimaryWindow, WindowEvent};
-use ossein::{Hover, Player, PointerEvent};
+use ossein::{DrawBuffer, Hover, Placement, Player, PointerEvent};
 
 use crate::{Ossein, OsseinPlayer};
 
@@ -51,12 +51,27 @@ fn is_listening_at(player: &Player, point: Vec2) -> Option<bool> {
     (player.document().artboard().bounds().contains(at) || player.listening_slot_at(x, y).is_some()).then_some(true)
 }
 
+/// Whether a triangle or the box of a text lies over the point, however transparent it is there.
+fn covers(player: &Player, point: Vec2, buffer: &mut DrawBuffer) -> bool {
+    buffer.clear();
+    buffer.set_cut_to_masks(true);
+    player.draw_into(buffer, Placement::IDENTITY);
+    buffer.items().any(|item| {
+        let mut corners = item.indices().map(|index| Vec2::from(item.vertices[usize::from(index)].position) - point);
+        std::iter::from_fn(|| Some([corners.next()?, corners.next()?, corners.next()?])).any(|[a, b, c]| {
+            let turns = Vec3::new(a.perp_dot(b), b.perp_dot(c), c.perp_dot(a));
+            turns != Vec3::ZERO && (turns.cmpge(Vec3::ZERO).all() || turns.cmple(Vec3::ZERO).all())
+        })
+    })
+}
+
 /// A player is hit where a listener is. As with a sprite, `Pickable` makes its whole picture count.
 pub(crate) fn report_hits(
     rays: Res<RayMap>,
     cameras: Query<(&Camera, &VisibleEntities)>,
     players: Query<(Entity, &OsseinPlayer, &GlobalTransform, &Aabb, Has<Pickable>)>,
     mut hits: MessageWriter<PointerHits>,
+    mut buffer: Local<DrawBuffer>,
 ) {
     for (id, &ray) in rays.iter() {
         let Ok((camera, visible)) = cameras.get(id.camera) else { continue };
@@ -64,8 +79,8 @@ pub(crate) fn report_hits(
         let picks = seen.filter_map(|(entity, player, placement, bounds, is_pickable)| {
             let (point, depth) = meet(ray, placement)?;
             let is_near = Rect::from_corners(bounds.min().truncate(), bounds.max().truncate()).contains(point);
-            let is_hit =
-                is_listening_at(player, point) == Some(true) || is_pickable && is_near && player.picture.covers(point);
+            let is_hit = is_listening_at(player, point) == Some(true)
+                || is_pickable && is_near && covers(player, point, &mut buffer);
             is_hit
                 .then(|| (entity, HitData::new(id.camera, depth, Some(ray.get_point(depth)), Some(*placement.back()))))
         });

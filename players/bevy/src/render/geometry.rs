@@ -58,7 +58,7 @@ pub(super) fn upload(
         geometry.made_from.clear();
         geometry.made_from.extend(looks.filter(|_| is_complete));
     }
-    scene.0.iter_mut().for_each(|figure| figure.buffer = None);
+    scene.0.iter_mut().for_each(|figure| figure.drawing = None);
 }
 
 impl Geometry {
@@ -75,11 +75,11 @@ impl Geometry {
         let mut is_complete = true;
         for (index, figure) in figures.iter().enumerate() {
             self.first_calls.push(self.calls.len());
-            let (Some(buffer), Some(artwork)) = (&figure.buffer, artworks.get_mut(figure.asset)) else {
+            let (Some((buffer, section)), Some(artwork)) = (&figure.drawing, artworks.get_mut(figure.asset)) else {
                 is_complete = false;
                 continue;
             };
-            for batch in buffer.batches() {
+            for batch in buffer.batches_in(section) {
                 let (texture, count, source) = match batch.content {
                     BatchContent::Triangles(triangles) => {
                         let vertices = triangles.first_vertex..triangles.first_vertex + triangles.vertices.len();
@@ -119,8 +119,8 @@ impl Geometry {
 
         let mut base = 0;
         for call in &self.calls {
-            let Figure { look: Look { placement, .. }, buffer, .. } = &figures[call.figure];
-            let buffer = buffer.as_deref()?;
+            let Figure { look: Look { placement, .. }, drawing, .. } = &figures[call.figure];
+            let (buffer, _) = drawing.as_ref()?;
             let out = indices.split_off(..call.indices.len())?;
             let own = match &call.source {
                 Source::Batch { vertices, indices } => {

@@ -20,7 +20,9 @@ use bevy::render::render_resource::SpecializedRenderPipelines;
 use bevy::render::{Extract, GpuResourceAppExt, Render, RenderApp, RenderStartup, RenderSystems};
 use bevy::sprite_render::init_mesh_2d_pipeline;
 use ossein::DrawBuffer;
+use ossein::draw::Section;
 
+use crate::sheets::Sheets;
 use crate::{OsseinAsset, OsseinPlayer};
 
 pub(crate) fn build(app: &mut App) {
@@ -56,7 +58,7 @@ struct Figure {
     asset: AssetId<OsseinAsset>,
     look: Look,
     /// Given back as soon as it is uploaded, so that the main world can draw into it again.
-    buffer: Option<Arc<DrawBuffer>>,
+    drawing: Option<(Arc<DrawBuffer>, Section)>,
 }
 
 /// All that a figure's part of the buffers depends on.
@@ -72,6 +74,7 @@ struct Look {
 fn extract(
     mut scene: ResMut<Scene>,
     players: Extract<Query<(Entity, &OsseinPlayer, &GlobalTransform, &ViewVisibility)>>,
+    sheets: Extract<Res<Sheets>>,
 ) {
     let visible = players.iter().filter(|(.., visibility)| visibility.get());
     scene.0.clear();
@@ -83,7 +86,7 @@ fn extract(
             placement: placement.affine(),
             pixels_per_unit: 0.0,
         },
-        buffer: Some(player.picture.buffer.clone()),
+        drawing: player.picture.share(&sheets),
     }));
     scene.0.sort_unstable_by_key(|figure| (FloatOrd(figure.look.placement.translation.z), figure.entity.index_u32()));
 }

@@ -246,6 +246,22 @@ fn a_sleeping_player_shows_each_change() {
 }
 
 #[test]
+fn players_that_are_awake_keep_their_own_pictures_and_places() {
+    let mut studio = Studio::new();
+    let fills = ["#ff0000", "#00ff00", "#0000ff"].into_iter().cycle();
+    // Each overlaps the next by half, and every other one is in front.
+    for (index, fill) in (0..9_u8).zip(fills) {
+        let shape = json!({"type": "shape", "width": 40, "height": 40, "fill": fill});
+        let draft = Draft::default().slot("swatch", shape).script("restless", "function onUpdate() {}");
+        let place = Transform::from_xyz(20.0 * f32::from(index) - 80.0, 0.0, f32::from(index % 2));
+        let swatch = studio.load_draft(&draft);
+        let swatch = studio.start((swatch, place));
+        assert_eq!(studio.player(swatch).asleep_for(), None);
+    }
+    assert_eq!(studio.colors_at([-90, -60, -20, 20, 60, 90]), [RED, GREEN, RED, BLUE, GREEN, BLUE]);
+}
+
+#[test]
 fn a_text_is_painted_for_the_cameras_that_see_it() {
     let mut studio = Studio::new();
     let elsewhere = studio.world_mut().add_asset(Image::new_target_texture(8, 8, TextureFormat::Rgba8UnormSrgb, None));
