@@ -1,6 +1,6 @@
 //! Numbers as JavaScript writes and reads them. The web player leaves that to JavaScript, which saves 25 KB.
 
-pub(crate) use implementation::{Buffer, parse};
+pub(crate) use implementation::{Buffer, parse, round_to_seven_digits};
 
 #[cfg(not(all(feature = "lean", target_family = "wasm")))]
 mod implementation {
@@ -11,6 +11,10 @@ mod implementation {
     pub(crate) fn parse(text: &str) -> Option<f64> {
         text.parse().ok()
     }
+
+    pub(crate) fn round_to_seven_digits(number: f64) -> f64 {
+        parse(&format!("{number:.6e}")).unwrap_or(f64::NAN)
+    }
 }
 
 #[cfg(all(feature = "lean", target_family = "wasm"))]
@@ -20,6 +24,8 @@ mod implementation {
     unsafe extern "C" {
         /// `Number(text)`.
         safe fn parse_number(text: *const u8, length: usize) -> f64;
+        /// `Number(number.toPrecision(7))`.
+        pub(crate) safe fn round_to_seven_digits(number: f64) -> f64;
         /// `toFixed(decimals)`, or `toString()` if that is negative. Returns how many of the bytes it has written.
         fn write_number(number: f64, decimals: i32, to: *mut u8, room: usize) -> usize;
     }

@@ -3,6 +3,8 @@
 use std::fmt;
 use std::path::{Path, PathBuf};
 
+use crate::built_with::{SPINE, TOOLS};
+
 /// A fault in a document, with its place in the file.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
@@ -51,6 +53,11 @@ pub enum Place {
 impl Finding {
     pub(crate) fn error(code: &'static str, place: Place, message: impl Into<String>) -> Self {
         Self { severity: Severity::Error, code, place, line: None, message: message.into() }
+    }
+
+    /// Stands for any error, in a build without explanations.
+    pub(crate) fn unexplained() -> Self {
+        Self::error("feature-off", Place::File, "")
     }
 }
 
@@ -159,7 +166,8 @@ impl fmt::Display for LoadError {
             if index > 0 {
                 writeln!(f)?;
             }
-            match &self.path {
+            // A build without Spine or files has no second file to name.
+            match self.path.as_ref().filter(|_| SPINE || TOOLS) {
                 Some(path) => write!(f, "{}: {error}", path.display())?,
                 None => write!(f, "{error}")?,
             }

@@ -5,7 +5,8 @@ use std::fmt;
 
 use ossein_audio::{AudioCommand, Cue, Ledger, Owner, Play};
 
-use crate::{Limits, SharedStr, Value};
+use crate::built_with::TOOLS;
+use crate::{Limits, Quoted, SharedStr, Value};
 
 /// Something that happened in a player. It owns its data, so the host can act on the player while holding it.
 #[derive(Clone, Debug, PartialEq)]
@@ -191,7 +192,7 @@ impl ScriptError {
 
 impl fmt::Display for ScriptError {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "script {:?}, {}", self.script, self.detail())
+        write!(f, "script {}, {}", Quoted(&self.script), self.detail())
     }
 }
 
@@ -275,7 +276,8 @@ impl NoticeQueue {
     }
 
     fn enqueue(&mut self, notice: Notice, is_lasting: bool) {
-        if (!self.undone.is_empty() && self.cancels_out(&notice)) || (self.is_silent && self.silences(&notice)) {
+        if (TOOLS && !self.undone.is_empty() && self.cancels_out(&notice)) || (self.is_silent && self.silences(&notice))
+        {
             return;
         }
         if self.waiting.len() == self.capacity {

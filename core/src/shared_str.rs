@@ -93,7 +93,7 @@ impl StringPool {
         }
         for string in &mut self.strings {
             if let Some(unused) = Arc::get_mut(string) {
-                unused.replace_range(.., text);
+                text.clone_into(unused);
                 return SharedStr(string.clone());
             }
         }

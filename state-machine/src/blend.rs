@@ -1,5 +1,6 @@
 //! What a state plays at this moment, as a list of weighted animations.
 
+use ossein_core::built_with::BLENDING;
 use ossein_core::model::machine::{Plays, State};
 use ossein_core::model::{AnimationId, Model};
 use ossein_core::{Sample, Stride};
@@ -24,7 +25,7 @@ impl Blend<'_> {
             }
         };
         match &self.state.plays {
-            Plays::Plane(blend) => {
+            Plays::Plane(blend) if BLENDING => {
                 let point = blend.inputs.map(|input| input.map_or(0.0, |input| self.shared.number(input)));
                 blend
                     .plane
@@ -32,7 +33,7 @@ impl Blend<'_> {
                     .into_iter()
                     .for_each(|(entry, weight)| visit(blend.animations[entry], weight));
             }
-            Plays::Direct(entries) => {
+            Plays::Direct(entries) if BLENDING => {
                 entries.iter().for_each(|entry| visit(Some(entry.animation), self.shared.weight(&entry.factors)))
             }
             _ => {
@@ -54,7 +55,7 @@ impl Blend<'_> {
     pub(crate) fn cycle_seconds(self) -> f64 {
         let length = |animation: Option<AnimationId>| animation.map_or(0.0, |id| self.model.animations[id].length);
         let (mut sum, mut total) = (0.0, 0.0);
-        if self.state.is_synced {
+        if BLENDING && self.state.is_synced {
             // A pose has no cycle. Counting its 0 would make the others race as the blend nears it.
             self.weigh(|animation, weight| {
                 if length(animation) > 0.0 {

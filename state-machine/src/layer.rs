@@ -2,6 +2,7 @@
 
 mod snapshot;
 
+use ossein_core::built_with::BLENDING;
 use ossein_core::model::machine::{self, Plays};
 use ossein_core::model::{Model, StateId};
 use ossein_core::{MixOut, Playhead, fade_progress};
@@ -54,7 +55,11 @@ pub(crate) struct Layer {
 impl Layer {
     pub(crate) fn new(layer: &machine::Layer) -> Self {
         Self {
-            mixing: layer.compositing.as_ref().map(|compositing| Box::new(Mixing::new(compositing))),
+            mixing: layer
+                .compositing
+                .as_ref()
+                .filter(|_| BLENDING)
+                .map(|compositing| Box::new(Mixing::new(compositing))),
             ..Self::default()
         }
     }
@@ -129,7 +134,7 @@ impl Layer {
     /// Moves time on, and fires the keys that the current state crosses.
     #[inline(always)]
     pub(crate) fn step(&mut self, layer: &machine::Layer, seconds: f64, context: &mut Context<'_>) {
-        if self.mixing.is_some() {
+        if BLENDING && self.mixing.is_some() {
             return self.step_mixed(layer, seconds, context);
         }
         if let Some(run) = &mut self.outgoing {
@@ -148,7 +153,7 @@ impl Layer {
 
     #[inline(always)]
     pub(crate) fn pose(&mut self, layer: &machine::Layer, context: &mut Context<'_>) {
-        if self.mixing.is_some() {
+        if BLENDING && self.mixing.is_some() {
             return self.pose_mixed(layer, context);
         }
         let state_of = |run: &Run| &layer.states[run.state];

@@ -5,6 +5,7 @@ mod snapshot;
 use std::fmt;
 use std::sync::Arc;
 
+use ossein_core::built_with::BLENDING;
 use ossein_core::model::machine::{Binding, Mute};
 use ossein_core::model::{EmitterId, Id, InputId, ListenerId, MachineId, Model, StateId};
 use ossein_core::{Blender, Event, Notice, OneShots, Value};
@@ -57,7 +58,7 @@ impl Machine {
                 // Apart from the numbers that scripts draw from the same seed.
                 random: Mulberry32::new(seed ^ hash_name("transitions")),
                 accounts: Box::new(ScriptAccounts::new(stage.model)),
-                blender: match definition.layers.iter().any(|layer| layer.compositing.is_some()) {
+                blender: match BLENDING && definition.layers.iter().any(|layer| layer.compositing.is_some()) {
                     true => Blender::new(stage.model),
                     false => Blender::default(),
                 },

@@ -1,5 +1,6 @@
 //! For how long a machine does nothing, and letting that time pass.
 
+use ossein_core::built_with::BLENDING;
 use ossein_core::model::Model;
 use ossein_core::model::machine::{self, Transition};
 
@@ -18,7 +19,7 @@ impl Layer {
         }
         let Some(run) = &self.current else { return f64::INFINITY };
         let state = &layer.states[run.state];
-        if let Some(mixing) = &self.mixing {
+        if BLENDING && let Some(mixing) = &self.mixing {
             return mixing.still_seconds(run, Blend { state, model: context.model, shared: context.shared });
         }
         let still = |id| run.playhead.still_seconds(&context.model.animations[id], state.looping, state.speed);
@@ -57,7 +58,7 @@ impl Layer {
     pub(crate) fn doze(&mut self, layer: &machine::Layer, seconds: f64, model: &Model, shared: &Shared) {
         if let Some(run) = &mut self.current {
             let state = &layer.states[run.state];
-            run.playhead.step(if state.is_synced {
+            run.playhead.step(if BLENDING && state.is_synced {
                 Blend { state, model, shared }.played_in(seconds)
             } else {
                 seconds * state.speed

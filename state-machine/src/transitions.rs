@@ -1,6 +1,7 @@
 //! Choosing a layer's transitions, and taking them.
 
 use ossein_core::Curve;
+use ossein_core::built_with::BLENDING;
 use ossein_core::model::StateId;
 use ossein_core::model::machine::{self, Interrupt, Test, Transition};
 
@@ -126,7 +127,7 @@ impl Layer {
     }
 
     fn shape_fade(&mut self, layer: &machine::Layer, curve: Curve, interrupt: Interrupt) {
-        if let (Some(mixing), Some(compositing)) = (&mut self.mixing, &layer.compositing) {
+        if BLENDING && let (Some(mixing), Some(compositing)) = (&mut self.mixing, &layer.compositing) {
             mixing.begin_fade(compositing, curve, interrupt, self.outgoing.is_some());
         }
     }

@@ -8,6 +8,7 @@ use super::lay::Writer;
 use super::polylines::Sweep;
 use super::{Laying, Sampler, Stride};
 use crate::Skeleton;
+use crate::built_with::TOOLS;
 use crate::model::machine::BoneMask;
 use crate::model::{Animation, AnimationId, ChannelId, Model};
 
@@ -81,7 +82,7 @@ impl Blender {
 
     /// Lays the samples on a skeleton's pose.
     pub fn lay(&mut self, skeleton: &mut Skeleton, samples: &[Sample], overlay: Overlay<'_>) {
-        if let Some(motion) = &mut skeleton.root_motion {
+        if TOOLS && let Some(motion) = &mut skeleton.root_motion {
             motion.mix_in_samples(&skeleton.model, samples, overlay);
         }
         match (samples, overlay) {

@@ -1,6 +1,7 @@
 //! When an animation does nothing, so that a player can sleep through it.
 
 use super::{Playhead, Timing};
+use crate::built_with::SPINE;
 use crate::model::{Animation, Keys, Timeline};
 
 /// A shorter pause is not worth sleeping through.
@@ -31,8 +32,8 @@ impl Holds {
         }
         let mut exclude = |from, to| holds.exclude(from, to);
         let timelines = || animation.timelines.iter();
-        _ = animation.lines.try_each_change(&mut exclude)
-            && animation.morph_progress.try_each_change(&mut exclude)
+        let spine_lines = [&animation.lines, &animation.morph_progress];
+        _ = (!SPINE || spine_lines.iter().all(|lines| lines.try_each_change(&mut exclude)))
             && timelines().all(|each| try_each_change(each, &animation.timings[each.timing as usize], &mut exclude));
         holds.spans.retain(|&[_, end]| end > 0.0);
         holds

@@ -196,7 +196,7 @@ impl<S: Simd> Painter<'_, S> {
     }
 
     /// Leaves room in the batch for a stroke to follow, and returns the first vertex's index in the batch.
-    #[inline(always)]
+    #[cfg_attr(not(target_family = "wasm"), inline(always))]
     fn paint_surface(
         &self,
         buffer: &mut DrawBuffer,

@@ -118,7 +118,7 @@ pub(super) struct SurfaceWriter<'a> {
 
 impl SurfaceWriter<'_> {
     /// Writes to the start of the lists, which must have room for the overhang. `bone` is the slot's.
-    #[inline(always)]
+    #[cfg_attr(not(target_family = "wasm"), inline(always))]
     pub(super) fn write<S: Simd>(
         &mut self,
         simd: S,

@@ -2,6 +2,7 @@
 
 use std::cell::Cell;
 
+use crate::built_with::EXPLANATIONS;
 use crate::{Finding, Limits, Place};
 
 /// What is left of one limit.
@@ -66,6 +67,9 @@ impl Allowance {
 
     #[cold]
     fn refusal(&self) -> Finding {
+        if !EXPLANATIONS {
+            return Finding::unexplained();
+        }
         let (Self { limit, excess: [before, after], .. }, advice) = (self, Limits::how_to_raise(self.field));
         Finding::error("too-large", Place::File, format!("{before} {limit} {after}; to load it, {advice}"))
     }
@@ -109,6 +113,9 @@ pub(super) fn count_json(text: &str, limits: &Limits) -> Result<(), Finding> {
 }
 
 fn at_end_of(text: &str, finding: Finding) -> Finding {
+    if !EXPLANATIONS {
+        return finding;
+    }
     let (line, column) = (text.split('\n').count(), text.rsplit('\n').next().map_or(0, str::len));
     Finding { place: Place::Text { line, column }, ..finding }
 }

@@ -6,7 +6,7 @@ use bumpalo::Bump;
 use hashbrown::HashMap;
 
 use super::{budget, json_faults, json_parser};
-use crate::{Finding, Limits, built_with, decimal};
+use crate::{Finding, Limits, Quoted, built_with, decimal};
 
 /// Its lists lie in an arena, so a tree is made with few allocations and dropped all at once.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -111,8 +111,8 @@ fn write_string(text: &str, out: &mut String) {
 /// A string from a file, in quotes and cut to a length that suits a message.
 pub(super) fn quoted(text: &str) -> String {
     match text.char_indices().nth(60) {
-        Some((end, _)) => format!("{:?}…", &text[..end]),
-        None => format!("{text:?}"),
+        Some((end, _)) => format!("{}…", Quoted(&text[..end])),
+        None => Quoted(text).to_string(),
     }
 }
 

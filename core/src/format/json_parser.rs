@@ -27,7 +27,7 @@ struct Cursor<'a> {
 }
 
 impl<'a> Cursor<'a> {
-    #[inline(always)]
+    #[cfg_attr(not(target_family = "wasm"), inline(always))]
     fn value(&mut self, tree: &mut TreeBuilder<'a>, levels_left: usize) -> Option<Json<'a>> {
         let json;
         (json, self.offset) = match self.skip_space() {
@@ -88,7 +88,7 @@ impl<'a> Cursor<'a> {
         if next == b',' { Some(true) } else { (next == closing).then_some(false) }
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(target_family = "wasm"), inline(always))]
     fn string(&mut self, arena: &'a Bump) -> Option<&'a str> {
         let quote = self.offset;
         self.offset += 1;
@@ -149,7 +149,7 @@ impl<'a> Cursor<'a> {
     }
 
     /// Gives the byte that it stops at.
-    #[inline(always)]
+    #[cfg_attr(not(target_family = "wasm"), inline(always))]
     fn skip_space(&mut self) -> u8 {
         loop {
             match self.peek() {

@@ -23,8 +23,9 @@ pub use text_file::{decode_text, mistaken_for};
 
 use bumpalo::Bump;
 
+use crate::built_with::{BINARY, EXPLANATIONS, JSON, OPENBONE, SPINE, TOOLS};
 use crate::model::Model;
-use crate::{Finding, Limits, LoadError, Place, built_with};
+use crate::{Finding, Limits, LoadError, Place};
 use check::Inspect;
 use json::Json;
 
@@ -49,13 +50,17 @@ fn load_with(
     files: &Files<'_>,
     limits: &Limits,
 ) -> Result<Model, LoadError> {
-    let inspect = inspect.filter(|_| built_with::TOOLS);
-    let (atlas, is_checking) = (files.chosen_atlas(), inspect.is_some());
-    let source = spine::Source { name: &files.document_name(), atlas, files, limits, is_checking };
-    source.load_or(bytes, &|json| match built_with::OPENBONE {
+    let inspect = inspect.filter(|_| TOOLS);
+    let load_document = |json: &Json<'_>| match OPENBONE {
         true => openbone::load(json, files, limits, inspect),
         false => Err(Finding::error("feature-off", Place::File, "is not a Spine export").into()),
-    })
+    };
+    // Without Spine, an export is looked for only in order to say what it is.
+    if !(SPINE || EXPLANATIONS) {
+        return with_json(bytes, limits, load_document);
+    }
+    let (atlas, is_checking) = (files.chosen_atlas(), inspect.is_some());
+    spine::Source { name: &files.document_name(), atlas, files, limits, is_checking }.load_or(bytes, &load_document)
 }
 
 /// Writes a document in the given encoding. Every field, known or not, and every number is kept exactly.
@@ -76,10 +81,10 @@ fn with_json<T>(
 ) -> Result<T, LoadError> {
     files::check_size(bytes, limits)?;
     let arena = arena_for(bytes);
-    if built_with::OPENBONE && bytes.starts_with(binary::SIGNATURE) {
-        read(&binary::decode(bytes, limits, &arena)?)
-    } else {
-        read(&Json::parse_within(&text_file::decode(bytes)?, limits, &arena)?)
+    match bytes.starts_with(binary::SIGNATURE) {
+        true if OPENBONE && BINARY => read(&binary::decode(bytes, limits, &arena)?),
+        false if JSON => read(&Json::parse_within(&text_file::decode(bytes)?, limits, &arena)?),
+        _ => Err(Finding::error("feature-off", Place::File, "this build of Ossein does not read that encoding").into()),
     }
 }
 

@@ -1,15 +1,16 @@
 //! Reading a JSON tree leniently, and reporting what is wrong with it.
 
 use std::cell::RefCell;
-use std::fmt::Write;
+use std::fmt::{Display, Write};
 
 use glam::DVec2;
 use hashbrown::HashMap;
 
 use super::json::{Json, is_same_key, quoted};
 use super::spelling::nearest;
+use crate::built_with::{EXPLANATIONS, TOOLS, WARNINGS};
 use crate::model::{Id, Table};
-use crate::{Color, Finding, LoadError, Place, Severity, Value, built_with};
+use crate::{Color, Finding, LoadError, Place, Severity, Value};
 
 /// Of each severity. Beyond this, more would help nobody.
 const MAX_FINDINGS: usize = 1000;
@@ -42,6 +43,10 @@ impl Collector {
 
     /// What was read, with its warnings, unless an error was reported.
     pub(super) fn conclude<T>(&self, root: &Json<'_>, read: Option<T>) -> Result<(T, Vec<Finding>), LoadError> {
+        if !EXPLANATIONS {
+            let has_failed = self.reports.borrow().counts[Severity::Error as usize] > 0;
+            return Ok((read.filter(|_| !has_failed).ok_or_else(Finding::unexplained)?, Vec::new()));
+        }
         LoadError::conclude(read, self.finish(root))
     }
 
@@ -59,7 +64,9 @@ fn address(json: &Json<'_>) -> usize {
 
 /// Whether a path has this key after a dot, and not quoted in brackets.
 pub(super) fn is_bare_key(key: &str) -> bool {
-    (1..=60).contains(&key.len()) && key.chars().all(|each| each.is_alphanumeric() || each == '_')
+    // A web page does without the tables of Unicode.
+    let is_plain = if TOOLS { char::is_alphanumeric } else { |each: char| each.is_ascii_alphanumeric() };
+    (1..=60).contains(&key.len()) && key.chars().all(|each| is_plain(each) || each == '_')
 }
 
 fn locate(json: &Json<'_>, path: &mut String, pending: &mut HashMap<usize, Vec<Finding>>, located: &mut Vec<Finding>) {
@@ -111,12 +118,20 @@ impl<'a> Node<'a> {
         Self { json, collector }
     }
 
-    pub(super) fn warn(self, code: &'static str, message: impl Into<String>) {
-        self.report(Severity::Warning, code, message.into());
+    /// Messages are literals or `format_args!`, so that a build which does not report them loses their words too.
+    #[inline(always)]
+    pub(super) fn warn(self, code: &'static str, message: impl Display) {
+        if WARNINGS {
+            self.report(Severity::Warning, code, &message);
+        }
     }
 
-    pub(super) fn error(self, code: &'static str, message: impl Into<String>) {
-        self.report(Severity::Error, code, message.into());
+    #[inline(always)]
+    pub(super) fn error(self, code: &'static str, message: impl Display) {
+        match EXPLANATIONS {
+            true => self.report(Severity::Error, code, &message),
+            false => self.collector.reports.borrow_mut().counts[Severity::Error as usize] = 1,
+        }
     }
 
     /// Whether a limit allows something. Its refusal is reported here.
@@ -125,12 +140,15 @@ impl<'a> Node<'a> {
     }
 
     /// Reports what is broken but can be played around: a warning when loading, and an error in a check.
-    pub(super) fn breach(self, code: &'static str, message: impl Into<String>) {
-        self.report(if self.is_checking() { Severity::Error } else { Severity::Warning }, code, message.into());
+    #[inline(always)]
+    pub(super) fn breach(self, code: &'static str, message: impl Display) {
+        if WARNINGS {
+            self.report(if self.is_checking() { Severity::Error } else { Severity::Warning }, code, &message);
+        }
     }
 
     pub(super) fn is_checking(self) -> bool {
-        built_with::TOOLS && self.collector.is_checking
+        TOOLS && self.collector.is_checking
     }
 
     /// Whether something has been reported at this very value.
@@ -145,7 +163,9 @@ impl<'a> Node<'a> {
         may_search.then(|| nearest(written, known.into_iter().take(MAX_NAMES_COMPARED).inspect(|_| *compared += 1)))?
     }
 
-    fn report(self, severity: Severity, code: &'static str, message: String) {
+    #[cold]
+    fn report(self, severity: Severity, code: &'static str, message: &dyn Display) {
+        let message = message.to_string();
         let reports = &mut *self.collector.reports.borrow_mut();
         if reports.counts[severity as usize] < MAX_FINDINGS {
             let here = reports.by_address.entry(address(self.json)).or_default();
@@ -163,7 +183,7 @@ impl<'a> Node<'a> {
 
     #[inline]
     fn expect<T>(self, wanted: &str, value: Option<T>) -> Option<T> {
-        if value.is_none() && !matches!(self.json, Json::Null) {
+        if WARNINGS && value.is_none() && !matches!(self.json, Json::Null) {
             self.warn_wrong_type(wanted);
         }
         value
@@ -210,7 +230,7 @@ impl<'a> Node<'a> {
     pub(super) fn as_choice<T: Copy>(self, choices: &[(&str, T)]) -> Option<T> {
         let text = self.as_text()?;
         let chosen = choices.iter().find(|choice| choice.0 == text);
-        if chosen.is_none() {
+        if WARNINGS && chosen.is_none() {
             self.warn("unknown-choice", unknown_choice(text, choices.iter().map(|choice| choice.0)));
         }
         Some(chosen?.1)
@@ -220,7 +240,7 @@ impl<'a> Node<'a> {
     pub(super) fn as_reference<I: Id, T>(self, kind: &str, table: &Table<I, T>) -> Option<I> {
         let id = self.as_text()?;
         let found = table.by_id(id);
-        if found.is_none() && !id.is_empty() {
+        if WARNINGS && found.is_none() && !id.is_empty() {
             match table.find(id) {
                 Some(named) => {
                     let (name, id) = (quoted(id), quoted(&table.label(named).id));
@@ -233,15 +253,17 @@ impl<'a> Node<'a> {
     }
 
     pub(super) fn warn_unknown(self, kind: &str) {
-        let name = if let Json::String(text) = self.json { quoted(text) } else { self.json.describe() };
-        self.breach("unknown-reference", format!("there is no {kind} {name}; add one, or correct the reference"));
+        if WARNINGS {
+            let name = if let Json::String(text) = self.json { quoted(text) } else { self.json.describe() };
+            self.breach("unknown-reference", format!("there is no {kind} {name}; add one, or correct the reference"));
+        }
     }
 
     /// Reports that `name` is none of `known`.
     #[cold]
     pub(super) fn report_unknown<'k>(self, kind: &str, name: &str, known: impl IntoIterator<Item = &'k str>) {
         // A field may be read more than once, and the searches may have run out in between.
-        if !self.has_findings() {
+        if WARNINGS && !self.has_findings() {
             let advice = match self.likely(name, known) {
                 Some(likely) => format!("did you mean {}?", quoted(likely)),
                 None => "add one, or correct the reference".into(),
@@ -333,9 +355,9 @@ impl<'a> Node<'a> {
 
     /// A field that the object is of no use without.
     pub(super) fn required(self, key: &str) -> Option<Self> {
-        let field = self.field(key).filter(|field| *field.json != Json::Null && *field.json != Json::String(""));
+        let field = self.field(key).filter(|field| !matches!(field.json, Json::Null | Json::String("")));
         if field.is_none() {
-            self.breach("missing-field", format!("this has no effect without `{key}`; add it"));
+            self.breach("missing-field", format_args!("this has no effect without `{key}`; add it"));
         }
         field
     }
@@ -377,7 +399,7 @@ impl<'a> Node<'a> {
         let (pairs, odd) = numbers.as_chunks();
         if !odd.is_empty() {
             self.at(key)
-                .error("bad-count", format!("has {} numbers; write an x and a y for each point", numbers.len()));
+                .error("bad-count", format_args!("has {} numbers; write an x and a y for each point", numbers.len()));
         }
         pairs.iter().map(|&pair| pair.into()).collect()
     }

@@ -2,10 +2,15 @@
 
 use std::borrow::Cow;
 
+use crate::built_with::EXPLANATIONS;
 use crate::{Finding, Place};
 
 /// The text of a file that looks like a JSON object.
 pub(super) fn decode(bytes: &[u8]) -> Result<Cow<'_, str>, Finding> {
+    if !EXPLANATIONS {
+        let ([0xEF, 0xBB, 0xBF, unmarked @ ..] | unmarked) = bytes;
+        return str::from_utf8(unmarked).map(Cow::from).map_err(|_| Finding::unexplained());
+    }
     let text = decode_text(bytes).map_err(|error| match (&error.place, bytes) {
         (Place::Byte(_), [0xEF, 0xBB, 0xBF, rest @ ..] | rest) => not_json(rest).unwrap_or(error),
         _ => error,

@@ -65,11 +65,11 @@ pub enum TextureSource {
 
 impl Texture {
     pub(crate) fn particle_dot(id: TextureId) -> Self {
-        let texels = (0..DOT_SIZE).flat_map(|row| (0..DOT_SIZE).map(move |column| (column, row)));
+        let texels = (0..DOT_SIZE * DOT_SIZE).map(|index| [dot_alpha(index % DOT_SIZE, index / DOT_SIZE); 4]);
         Self {
             id,
             name: "@openbone/particle-dot".into(),
-            source: TextureSource::Pixels(texels.flat_map(|(column, row)| [dot_alpha(column, row); 4]).collect()),
+            source: TextureSource::Pixels(texels.collect::<Vec<_>>().into_flattened()),
             size: [f64::from(DOT_SIZE); 2],
             premultiplied: true,
             is_of_rig: false,

@@ -6,7 +6,8 @@
 
 use super::machine::{Machine, Plays};
 use super::{Animation, AnimationId, Attachment, BoneId, Constraint, Content, Id, Keys, Model, Solver, Surface};
-use crate::{Finding, Limits, Place};
+use crate::built_with::EXPLANATIONS;
+use crate::{Finding, Limits, Place, Value};
 
 /// A cross-fade between two blends lays four animations.
 const LAYINGS_PER_LAYER: f64 = 4.0;
@@ -53,10 +54,13 @@ impl Model {
         if work <= limit as f64 {
             return Ok(());
         }
+        if !EXPLANATIONS {
+            return Err(Finding::unexplained());
+        }
         let (_, most) = parts.into_iter().fold(parts[0], |most, part| if part.0 > most.0 { part } else { most });
-        let advice = Limits::how_to_raise("frame_work");
+        let (work, advice) = (Value::from(work.round_ties_even()), Limits::how_to_raise("frame_work"));
         let message =
-            format!("one frame could take {work:.0} steps, over {limit}, most for its {most}; to load it, {advice}");
+            format!("one frame could take {work} steps, over {limit}, most for its {most}; to load it, {advice}");
         Err(Finding::error("too-large", Place::File, message))
     }
 

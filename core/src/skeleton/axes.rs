@@ -6,6 +6,7 @@ use glam::DVec2;
 
 use super::rescaled;
 use crate::LocalTransform;
+use crate::built_with::SPINE;
 use crate::math::{MAX_QUICK_RADIANS, direction, quick_direction, quick_directions};
 use crate::model::Solving;
 
@@ -15,7 +16,7 @@ use crate::model::Solving;
 #[inline(never)]
 pub(crate) fn local_axes(local: &LocalTransform, solving: Solving) -> [DVec2; 2] {
     let (x_degrees, y_degrees) = (local.rotation + local.shear_x, local.rotation + 90.0 + local.shear_y);
-    let (x, y) = if solving == Solving::Refreshing {
+    let (x, y) = if solving == Solving::Refreshing || !SPINE {
         (direction(x_degrees.to_radians()), direction(y_degrees.to_radians()))
     } else {
         let x = quick_direction(rescaled::radians(x_degrees));

@@ -41,7 +41,7 @@ impl Pattern {
         let digits = Digits {
             shows_plus: prefix.ends_with('+'),
             least_whole: whole.matches('0').count(),
-            is_grouped: whole.contains(','),
+            is_grouped: whole.as_bytes().contains(&b','),
             least_decimals: split_run(decimals, &['0']).0.len(),
             most_decimals: decimals.len().min(100) as u8,
             is_percent: suffix.starts_with('%'),
@@ -72,7 +72,7 @@ impl Digits {
         let decimals = &decimals[..decimals.trim_end_matches('0').len().max(self.least_decimals).min(decimals.len())];
         let whole = if self.least_whole == 0 && whole == "0" && !decimals.is_empty() { "" } else { whole };
 
-        if number < 0.0 && fixed.contains(|digit| matches!(digit, '1'..='9')) {
+        if number < 0.0 && fixed.bytes().any(|digit| matches!(digit, b'1'..=b'9')) {
             out.push('-');
         } else if number >= 0.0 && self.shows_plus {
             out.push('+');

@@ -1,7 +1,6 @@
 //! A machine's listeners, as a keyboard and a screen reader need them.
 
-use std::collections::HashSet;
-
+use hashbrown::HashSet;
 use ossein_core::model::machine::{Action, Area, Follower, Listener, ListenerEvent};
 
 use crate::{InputHandle, InputKind, MachineInfo};

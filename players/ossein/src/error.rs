@@ -1,13 +1,14 @@
 use std::fmt::{self, Write};
 
 use ossein_core::model::{Id, Table};
+use ossein_core::{Quoted, Value};
 
 /// A call that could not be carried out. It has changed nothing.
 #[derive(Clone, PartialEq, thiserror::Error)]
 #[non_exhaustive]
 pub enum Error {
     /// The document has nothing of that name.
-    #[error("no {kind} {name:?} in {within}; {}", list(kind, known))]
+    #[error("no {kind} {} in {within}; {}", Quoted(name), list(kind, known))]
     #[non_exhaustive]
     Unknown {
         /// What was asked for, such as `input` or `bone`.
@@ -96,6 +97,10 @@ pub(crate) fn find<I: Id, T>(
 pub(crate) fn finite(what: &str, number: f64) -> Result<f64, Error> {
     match number.is_finite() {
         true => Ok(number),
-        false => Err(Error::BadValue { what: what.into(), value: number.to_string(), wanted: "a finite number" }),
+        false => Err(Error::BadValue {
+            what: what.into(),
+            value: Value::from(number).to_string(),
+            wanted: "a finite number",
+        }),
     }
 }

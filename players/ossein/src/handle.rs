@@ -1,5 +1,6 @@
 //! Names, and the handles that save looking them up.
 
+use ossein_core::Quoted;
 use ossein_core::model::{BoneId, Id, InputId, MachineId, Model, SlotId};
 
 use crate::Error;
@@ -56,7 +57,7 @@ find_in_table!(SlotId, slots, "slot");
 impl<S: AsRef<str> + ?Sized> sealed::Find<InputHandle> for &S {
     fn find_in(self, model: &Model, machine: Option<MachineId>) -> Result<InputHandle, Error> {
         let machine = machine.ok_or(Error::NoMachine)?;
-        let within = || format!("machine {:?}", model.machines.label(machine).display());
+        let within = || format!("machine {}", Quoted(model.machines.name(machine)));
         Ok(InputHandle { machine, input: find(&model.machines[machine].inputs, "input", self.as_ref(), within)? })
     }
 }

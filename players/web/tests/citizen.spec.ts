@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs';
 import type { Page } from '@playwright/test';
-import { ROOT, draft, expect, screenshot, shareDiffering, test } from './support.js';
+import { ROOT, converted, draft, example, expect, screenshot, shareDiffering, test } from './support.js';
 
 const spyOnContexts = (page: Page, refuses = false) =>
   page.addInitScript((isRefused) => {
@@ -166,9 +166,14 @@ test('fifty on a page share one context and one download, and give them back', a
 });
 
 for (const [attributes, module] of [
-  ['src="slider.obone"', 'openbone.wasm'],
-  ['src="button.obone"', 'openbone-scripts.wasm'],
-  ['src="button.obone" scripts="none"', 'openbone.wasm'],
+  ['src="slider.obone"', 'plain-obone.wasm'],
+  ['src="portal.obone"', 'plain-obone.wasm'],
+  ['src="marked.obone"', 'plain-obone.wasm'],
+  ['src="slider.obonb"', 'plain-obonb.wasm'],
+  ['src="button.obone"', 'plain-scripts.wasm'],
+  ['src="button.obone" scripts="none"', 'plain-obone.wasm'],
+  ['src="knight.obone"', 'openbone-scripts.wasm'],
+  ['src="knight.obone" scripts="none"', 'openbone.wasm'],
   ['src="robot/robot.json"', 'spine-json.wasm'],
   ['src="binary.skel" atlas="robot/robot.atlas"', 'spine-skel.wasm'],
   ['src="robot.obone"', 'rig.wasm'],
@@ -177,7 +182,24 @@ for (const [attributes, module] of [
   test(`${attributes} fetches only ${module}`, async ({ site }) => {
     await site.file('scripted.obone', { ...draft('robot.obone'), scripts: [{ name: 'idle', code: '' }] });
     await site.file('binary.skel', readFileSync(`${ROOT}/tests/spine/robot-4.3.skel`));
+    await site.file('marked.obone', `\uFEFF${JSON.stringify(draft('slider.obone'))}`);
+    await site.file('slider.obonb', readFileSync(converted(example('slider.obone'))));
     await site.play(`${attributes} audio="off"`);
     expect(site.fetched.filter((name) => /\.(js|wasm)$/.test(name))).toEqual(['ossein.js', module]);
+  });
+}
+
+const weighted = draft('slider.obone');
+weighted.stateMachines[0].layers[0].weight = 0.5;
+
+for (const [what, content] of [
+  ['blends with no sign of it', weighted],
+  ['is in UTF-16', Buffer.from(`\uFEFF${JSON.stringify(draft('slider.obone'))}`, 'utf16le')],
+] as const) {
+  test(`a document that ${what} ends up in a module that can play it`, async ({ site }) => {
+    await site.file('odd.obone', content);
+    await site.play('src="odd.obone" audio="off"');
+    expect(site.fetched.findLast((name) => name.endsWith('.wasm'))).toBe('openbone.wasm');
+    expect(await site.input('volume')).toBe(60);
   });
 }

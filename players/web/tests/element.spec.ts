@@ -1,5 +1,5 @@
 import { readFileSync } from 'node:fs';
-import { ROOT, draft, example, expect, native, screenshot, shareDiffering, test } from './support.js';
+import { ROOT, converted, draft, example, expect, screenshot, shareDiffering, test } from './support.js';
 
 test('calls before loading are kept, and entry states come before the load event', async ({ site, page }) => {
   await site.open('<ossein-player></ossein-player>');
@@ -60,12 +60,10 @@ test('the last source wins, and an element that is put back loads afresh', async
 });
 
 test('a binary document plays', async ({ site }) => {
-  const path = test.info().outputPath('button.obonb');
-  native('ossein', 'convert', example('button.obone'), path);
-  await site.file('button.obonb', readFileSync(path));
+  await site.file('button.obonb', readFileSync(converted(example('button.obone'))));
   await (await site.play('src="button.obonb"')).click();
   await expect.poll(() => site.text('label')).toBe('1 click');
-  expect(site.fetched.filter((name) => name.endsWith('.wasm'))).toEqual(['openbone-scripts.wasm']);
+  expect(site.fetched.filter((name) => name.endsWith('.wasm'))).toEqual(['plain-scripts.wasm']);
 });
 
 test('a Spine export plays with its atlas, in several skins at once', async ({ site, page }) => {
@@ -117,6 +115,7 @@ for (const [what, content, message] of [
   ['a web page', '<!doctype html><p>Sign in', /bad.obone: is not an OpenBone document.*HTML/],
   ['other JSON', '{"name": "x"}', /is not an OpenBone document/],
   ['broken JSON', '{"format": "openbone",}', /not valid JSON.*position 22/],
+  ['a newer version', '{"format": "openbone", "version": 2}', /version 2 is newer than 1/],
   ['an export with no atlas', readFileSync(example('robot/robot.json')), /needs bad.atlas.*404.*name its atlas/],
   ['an old export', '{"skeleton": {"spine": "3.8.99"}}', /Spine "3.8.99", and only 4.2 and 4.3/],
 ] as const) {

@@ -2,7 +2,8 @@ import { cpSync, existsSync, readFileSync, readdirSync, writeFileSync } from 'no
 import { join } from 'node:path';
 import { gunzipSync } from 'node:zlib';
 import { OsseinDocument, Player, Rehearsal, check, checkTrace } from '@ossein/web/headless';
-import { CORPUS, ROOT, draft, example, expect, native, test } from './support.js';
+import { sniff } from '../src/core/builds.js';
+import { CORPUS, ROOT, converted, draft, example, expect, native, test } from './support.js';
 
 /** A copy of the package that has fetched no module yet, so that it takes the smallest that will do. */
 const freshPackage = (): Promise<typeof import('@ossein/web/headless')> =>
@@ -70,6 +71,7 @@ test('a check finds faults, with their lines', async () => {
 for (const name of [
   'button.obone',
   'slider.obone',
+  'portal.obonb',
   'knight.obone',
   'portal.obone',
   'robot.obone',
@@ -84,6 +86,7 @@ for (const name of [
     scripted.scripts = [{ name: 'namer', code }];
     scripted.stateMachines[0].scripts = ['namer'];
     writeFileSync(join(folder, 'scripted.obone'), JSON.stringify(scripted));
+    cpSync(converted(example('portal.obone')), join(folder, 'portal.obonb'));
 
     const fresh = await freshPackage();
     const bits = bitsOf(new fresh.Player(await fresh.OsseinDocument.open(join(folder, name))), 300);
@@ -124,7 +127,7 @@ for (const [title, folder] of [
       const named = JSON.parse(gunzipSync(readFileSync(trace)).toString());
       const [path, atlas] = [named.document, named.atlas].map((name) => name && join(trace, '..', name));
       const { document } = await Rehearsal.open(path, { atlas });
-      const kind = `${document.scripts.length > 0}`;
+      const kind = [...sniff(readFileSync(path))].join();
       if (!packages.has(kind)) packages.set(kind, await freshPackage());
       const small = packages.get(kind)!;
       const lean = await small.OsseinDocument.open(path, { atlas });

@@ -8,12 +8,18 @@ import { PAGES, compressedSize } from '../tools/sizes.js';
 import { example, expect, test } from './support.js';
 
 test('pages keep to their sizes', () => {
-  const kilobytes = (page: keyof typeof PAGES) => compressedSize(PAGES[page]) / 1024;
-  expect.soft(kilobytes('Spine export, JSON')).toBeLessThanOrEqual(200);
-  expect.soft(kilobytes('Spine export, binary')).toBeLessThanOrEqual(200);
-  // The aims for these two are 170 and 280, and are not met. This only keeps them from growing unnoticed.
-  expect.soft(kilobytes('OpenBone document')).toBeLessThanOrEqual(240);
-  expect.soft(kilobytes('OpenBone document with scripts') - kilobytes('OpenBone document')).toBeLessThanOrEqual(325);
+  const bytes = (page: keyof typeof PAGES) => compressedSize(PAGES[page]);
+  expect.soft(bytes('OpenBone document, text')).toBeLessThanOrEqual(170_000);
+  expect.soft(bytes('OpenBone document, binary')).toBeLessThanOrEqual(170_000);
+  expect.soft(bytes('Spine export, JSON')).toBeLessThanOrEqual(200_000);
+  expect.soft(bytes('Spine export, binary')).toBeLessThanOrEqual(200_000);
+  for (const [scripted, unscripted] of [
+    ['OpenBone document with scripts', 'OpenBone document, text'],
+    ['document with blending and scripts', 'document with blending'],
+    ['document on a Spine rig, with scripts', 'document on a Spine rig'],
+  ] as const) {
+    expect.soft(bytes(scripted) - bytes(unscripted), scripted).toBeLessThanOrEqual(280_000);
+  }
 });
 
 const MAIN = `import '@ossein/web';

@@ -20,6 +20,13 @@ export const draft = (name: string) => JSON.parse(readFileSync(example(name), 'u
 export const native = (program: string, ...args: string[]): string =>
   execFileSync(resolve(ROOT, process.env.CARGO_TARGET_DIR ?? 'target', 'debug', program), args, { encoding: 'utf8' });
 
+/** The path of a binary copy of a document. */
+export function converted(path: string): string {
+  const copy = base.info().outputPath('copy.obonb');
+  native('ossein', 'convert', path, copy);
+  return copy;
+}
+
 declare global {
   interface Window {
     /** The page's first player. */

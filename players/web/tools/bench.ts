@@ -14,7 +14,7 @@ const STEP = 1 / 60;
 console.table(
   Object.fromEntries(
     Object.entries(PAGES).map(([page, files]) => {
-      const kilobytes = (method: 'gzip' | 'brotli') => Math.round(compressedSize(files, method) / 102.4) / 10;
+      const kilobytes = (method: 'gzip' | 'brotli') => Math.round(compressedSize(files, method) / 100) / 10;
       return [page, { 'gzip, KB': kilobytes('gzip'), 'brotli, KB': kilobytes('brotli') }];
     }),
   ),

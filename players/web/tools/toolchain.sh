@@ -3,7 +3,9 @@
 # The modules are a third smaller if the standard library is compiled with them, for size and with no panic messages.
 # Cargo's switches for that are not stable, so the compiler's version is fixed.
 rust_version=1.96.0
+binaryen_version=121
 cache=${XDG_CACHE_HOME:-$HOME/.cache}/ossein/wasm-rust-$rust_version
+binaryen=${XDG_CACHE_HOME:-$HOME/.cache}/ossein/binaryen-$binaryen_version
 
 first_of() {
     for program; do command -v "$program" && return; done
@@ -27,9 +29,14 @@ elif rustup run $rust_version rustc -V >/dev/null 2>&1 && rustup component add -
     rust=$(dirname "$(rustup which --toolchain $rust_version cargo)")
 else
     command -v micromamba >/dev/null || { echo "error: install rustup or micromamba, and run this again" >&2; exit 1; }
-    micromamba create -y -q -p "$cache" -c conda-forge binaryen \
+    micromamba create -y -q -p "$cache" -c conda-forge \
         rust=$rust_version rust-src=$rust_version rust-std-wasm32-unknown-unknown=$rust_version
     rust=$cache/bin
+fi
+
+# npm's wasm-opt will do, but is several times as slow.
+if [ ! -x "$binaryen/bin/wasm-opt" ] && command -v micromamba >/dev/null; then
+    micromamba create -y -q -p "$binaryen" -c conda-forge binaryen=$binaryen_version
 fi
 
 [ node_modules/.package-lock.json -nt package-lock.json ] || npm ci --no-audit --no-fund
@@ -41,5 +48,9 @@ wasm_cargo() (
 )
 
 wasm_opt() {
-    if [ -x "$cache/bin/wasm-opt" ]; then "$cache/bin/wasm-opt" "$@"; else npx --yes --package binaryen@121 wasm-opt "$@"; fi
+    if [ -x "$binaryen/bin/wasm-opt" ]; then
+        "$binaryen/bin/wasm-opt" "$@"
+    else
+        npx --yes --package binaryen@$binaryen_version wasm-opt "$@"
+    fi
 }

@@ -4,6 +4,7 @@ mod snapshot;
 
 use super::{PlayOptions, TrackEntry, Tracks, fade_progress};
 use crate::animation::{Blender, Overlay, Sample};
+use crate::built_with::TOOLS;
 use crate::model::{AnimationId, Model};
 use crate::{Event, Outlet, Skeleton};
 
@@ -59,7 +60,7 @@ impl OneShots {
     /// Whether none is playing or fading.
     #[inline]
     pub fn is_empty(&self) -> bool {
-        self.shots.is_empty()
+        !TOOLS || self.shots.is_empty()
     }
 
     /// Starts one, which replaces what its track has. `tracks` supplies the default fade.

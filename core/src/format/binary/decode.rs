@@ -1,8 +1,11 @@
+use std::fmt::Display;
+
 use base64::Engine;
 use base64::prelude::BASE64_STANDARD;
 use bumpalo::Bump;
 
 use super::{SIGNATURE, VERSION, tag, widen};
+use crate::built_with::EXPLANATIONS;
 use crate::format::budget::Allowance;
 use crate::format::json::{Json, TreeBuilder};
 use crate::{Finding, Limits, Place};
@@ -32,7 +35,11 @@ pub(in crate::format) fn decode<'a>(bytes: &'a [u8], limits: &Limits, arena: &'a
     decoder.value(0)
 }
 
-fn corrupt(offset: usize, what: &str) -> Finding {
+#[inline]
+fn corrupt(offset: usize, what: impl Display) -> Finding {
+    if !EXPLANATIONS {
+        return Finding::unexplained();
+    }
     Finding::error(
         "corrupt",
         Place::Byte(offset),
@@ -101,14 +108,17 @@ impl<'a> Decoder<'a> {
                 BASE64_STANDARD.encode_string(self.counted_bytes()?, &mut uri);
                 Json::String(self.tree.arena.alloc_str(&uri))
             }
-            other => return Err(corrupt(start, &format!("{other} is not the tag of any value"))),
+            other => return Err(corrupt(start, format_args!("{other} is not the tag of any value"))),
         })
     }
 
     fn string(&mut self) -> Result<&'a str, Finding> {
         let (start, index) = (self.offset, self.varint()?);
         let Some(&text) = usize::try_from(index).ok().and_then(|index| self.strings.get(index)) else {
-            return Err(corrupt(start, &format!("string {index} is asked for, but there are {}", self.strings.len())));
+            return Err(corrupt(
+                start,
+                format_args!("string {index} is asked for, but there are {}", self.strings.len()),
+            ));
         };
         self.text_bytes.spend_at(start, text.len()).map(|()| text)
     }
@@ -129,8 +139,9 @@ impl<'a> Decoder<'a> {
         let (start, count) = (self.offset, self.varint()?);
         let left = self.bytes.len() - self.offset;
         let fitting = usize::try_from(count).ok().filter(|&count| count <= left);
-        fitting
-            .ok_or_else(|| corrupt(start, &format!("a count of {count} is more than the {left} bytes that are left")))
+        fitting.ok_or_else(|| {
+            corrupt(start, format_args!("a count of {count} is more than the {left} bytes that are left"))
+        })
     }
 
     fn varint(&mut self) -> Result<u64, Finding> {

@@ -28,8 +28,7 @@ fn widen(single: f32) -> f64 {
     // Formatting rounds a tie to even, and the format rounds it away from zero. A tie has few enough bits that a nudge
     // of one unit in the last place of a double changes nothing else.
     let nudged = f64::from(single.abs()).next_up();
-    let magnitude =
-        if single == 0.0 { 0.0 } else { crate::decimal::parse(&format!("{nudged:.6e}")).unwrap_or(f64::NAN) };
+    let magnitude = if single == 0.0 { 0.0 } else { crate::decimal::round_to_seven_digits(nudged) };
     magnitude.copysign(single.into())
 }
 

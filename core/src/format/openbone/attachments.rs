@@ -1,5 +1,6 @@
 //! Attachments, and those of them that are made of vertices.
 
+use std::fmt;
 use std::sync::Arc;
 
 use super::Loader;
@@ -64,12 +65,12 @@ impl<'a> Loader<'a> {
         }
         if count > MAX_MESH_VERTICES {
             node.at("vertices")
-                .error("bad-count", format!("has {count} points, over {MAX_MESH_VERTICES}; split the mesh"));
+                .error("bad-count", format_args!("has {count} points, over {MAX_MESH_VERTICES}; split the mesh"));
         }
         let uvs = node.pairs("uvs");
         if uvs.len() != count {
             node.at("uvs")
-                .error("bad-count", format!("has {} uvs for {count} vertices; write one for each", uvs.len()));
+                .error("bad-count", format_args!("has {} uvs for {count} vertices; write one for each", uvs.len()));
         }
 
         let image = self.image(node);
@@ -92,7 +93,7 @@ impl<'a> Loader<'a> {
         let vertices = self.read_vertices(slot, name, node)?;
         let count = vertices.points.len();
         if count < 6 || count % 3 != 0 {
-            let message = format!("has {count} points; a path needs two or more knots, of three points each");
+            let message = format_args!("has {count} points; a path needs two or more knots, of three points each");
             node.at("vertices").breach("bad-count", message);
         }
         Some((vertices, Content::Path { closed: node.flag("closed"), fixed_lengths: None }))
@@ -119,7 +120,8 @@ impl<'a> Loader<'a> {
         let lists = node.list("weights").map(|vertex| vertex.entries().filter_map(Node::as_object));
         let counts: Vec<_> = lists.clone().map(|list| list.count() as u32).collect();
         if !counts.is_empty() && counts.len() != points.len() {
-            let message = format!("has {} entries for {} vertices; write one for each", counts.len(), points.len());
+            let message =
+                format_args!("has {} entries for {} vertices; write one for each", counts.len(), points.len());
             node.at("weights").error("bad-count", message);
             return None;
         }
@@ -144,17 +146,17 @@ fn read_triangles(mesh: Node<'_>, vertex_count: usize) -> Padded<u16, 16> {
     let entries = mesh.list("triangles");
     if !entries.len().is_multiple_of(3) {
         mesh.at("triangles")
-            .error("bad-count", format!("has {} indices; write three for each triangle", entries.len()));
+            .error("bad-count", format_args!("has {} indices; write three for each triangle", entries.len()));
     }
     let index = |entry: Node<'_>| match entry.as_number() {
         Some(index) if index.fract() == 0.0 && (0.0..vertex_count as f64).contains(&index) => index as u16,
         _ => {
-            let found = entry.json.describe();
+            let found = fmt::from_fn(|f| f.write_str(&entry.json.describe()));
             let reason = match entry.json {
-                Json::Number(_) => format!("the mesh has {vertex_count}, counted from 0"),
-                _ => "write a number here".into(),
+                Json::Number(_) => format_args!("the mesh has {vertex_count}, counted from 0"),
+                _ => format_args!("write a number here"),
             };
-            entry.error("bad-index", format!("{found} is not a vertex: {reason}"));
+            entry.error("bad-index", format_args!("{found} is not a vertex: {reason}"));
             0
         }
     };

@@ -6,6 +6,7 @@ use super::Loader;
 use super::animations::read_curve;
 use super::machines::MachineInputs;
 use crate::Curve;
+use crate::built_with::BLENDING;
 use crate::format::budget::triangulation_cost;
 use crate::format::json::Json;
 use crate::format::node::Node;
@@ -37,7 +38,7 @@ impl<'a> Loader<'a> {
                 let advice = "give it another `value` or `valueY`";
                 entry.warn(
                     "duplicate-point",
-                    format!("an earlier entry is at ({x}, {y}) too, so this never plays; {advice}"),
+                    format_args!("an earlier entry is at ({x}, {y}) too, so this never plays; {advice}"),
                 );
             } else {
                 points.push(point);
@@ -72,23 +73,29 @@ impl<'a> Loader<'a> {
         if let Amount::Fixed(weight) = weight
             && !(0.0..=1.0).contains(&weight)
         {
-            let message = format!("{weight} counts as {}; write a number from 0 to 1", weight.clamp(0.0, 1.0));
+            let message = format_args!("{weight} counts as {}; write a number from 0 to 1", weight.clamp(0.0, 1.0));
             node.at("weight").breach("out-of-range", message);
         }
         let roots = (node.list("mask").len() > 0).then(|| node.references("mask", "bone", &self.model.bones));
-        let mask = roots.map(|roots| BoneMask::new(roots, &self.model));
 
         let mut transitions = layer.states.iter().flat_map(|state| &state.transitions).chain(&layer.from_any);
         let can_freeze = transitions.clone().any(|each| each.interrupt == Interrupt::Smooth);
         let is_needed = can_freeze
             || weight != Amount::Fixed(1.0)
             || is_additive
-            || mask.is_some()
+            || roots.is_some()
             || layer
                 .states
                 .iter()
                 .any(|state| state.is_synced || matches!(state.plays, Plays::Plane(_) | Plays::Direct(_)))
             || transitions.any(|each| each.curve != Curve::Linear);
+        if !BLENDING {
+            if is_needed {
+                node.error("feature-off", "this build of Ossein has only plain layers");
+            }
+            return None;
+        }
+        let mask = roots.map(|roots| BoneMask::new(roots, &self.model));
         let widths = layer.states.iter().map(|state| match &state.plays {
             Plays::Direct(entries) => entries.len(),
             Plays::Plane(_) => 3,
@@ -103,7 +110,8 @@ impl<'a> Loader<'a> {
 fn entries(state: Node<'_>) -> impl Iterator<Item = Node<'_>> {
     let count = state.objects("blend").count();
     if count > MAX_BLEND_ENTRIES {
-        let message = format!("has {count} entries, over {MAX_BLEND_ENTRIES}; share them out among states or layers");
+        let message =
+            format_args!("has {count} entries, over {MAX_BLEND_ENTRIES}; share them out among states or layers");
         state.at("blend").error("bad-count", message);
     }
     state.objects("blend").take(MAX_BLEND_ENTRIES)

@@ -4,6 +4,7 @@ use hashbrown::HashMap;
 use ossein_audio::Cue;
 
 use super::Loader;
+use crate::built_with::{SPINE, TOOLS};
 use crate::format::files::Files;
 use crate::format::json::Json;
 use crate::format::node::Node;
@@ -14,6 +15,9 @@ use crate::{Finding, Limits, LoadError, Place};
 
 /// The model of the export that `rig` names. `None` if an error has been reported.
 pub(super) fn load(rig: Node<'_>, files: &Files<'_>, limits: &Limits) -> Result<Option<Model>, LoadError> {
+    if !(SPINE || TOOLS) {
+        return Err(spine::feature_off());
+    }
     let Some(name) = rig.word("spine") else {
         rig.error("missing-field", "write this as {\"spine\": \"hero.skel\"}, with the path of the export");
         return Ok(None);
@@ -32,7 +36,7 @@ pub(super) fn load(rig: Node<'_>, files: &Files<'_>, limits: &Limits) -> Result<
         .load_or(&files.read(name, limits)?, &not_an_export);
     let mut model = loaded.map_err(|error| error.in_file(files.path_of(name)))?;
     for warning in std::mem::take(&mut model.warnings) {
-        rig.at("spine").warn(warning.code, format!("{name}: {warning}"));
+        rig.at("spine").warn(warning.code, format_args!("{name}: {warning}"));
     }
     Ok(Some(model))
 }

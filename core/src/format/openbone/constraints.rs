@@ -178,7 +178,8 @@ pub(super) fn warn_of_missing_mixes(root: Node<'_>) {
                 && !driven.get_or_insert_with(|| driven_ids(root, mixes)).contains(id_of(node))
             {
                 let mixes = mixes.join("`, `");
-                let message = format!("a mix is 0 when it is left out, which turns this off; set any of `{mixes}`");
+                let message =
+                    format_args!("a mix is 0 when it is left out, which turns this off; set any of `{mixes}`");
                 node.warn("missing-field", message);
             }
         }

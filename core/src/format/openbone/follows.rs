@@ -13,7 +13,7 @@ impl<'a> Loader<'a> {
         let limits = |min_key, max_key| {
             let [min, max] = [node.number_or(min_key, f64::MIN), node.number_or(max_key, f64::MAX)];
             if min > max {
-                node.at(min_key).breach("out-of-range", format!("this is above `{max_key}`; swap the two"));
+                node.at(min_key).breach("out-of-range", format_args!("this is above `{max_key}`; swap the two"));
             }
             [min.min(max), min.max(max)]
         };
@@ -36,7 +36,7 @@ impl<'a> Loader<'a> {
         }
         let step = node.number("step");
         if let Some(step @ ..=0.0) = step {
-            node.at("step").breach("out-of-range", format!("{step} cannot be used; write a number above 0"));
+            node.at("step").breach("out-of-range", format_args!("{step} cannot be used; write a number above 0"));
         }
         let to = [node.number_or("outMin", 0.0), node.number_or("outMax", 1.0)];
         let map = PointerMap { input, axis, from, to, step: step.filter(|&step| step > 0.0) };

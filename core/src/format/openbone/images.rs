@@ -192,7 +192,10 @@ pub(super) fn positive_size(node: Node<'_>, size: DVec2) -> DVec2 {
     if size.min_element() > 0.0 {
         return size;
     }
-    node.warn("out-of-range", format!("a size of {} × {} counts as 1 × 1; give the size in pixels", size.x, size.y));
+    node.warn(
+        "out-of-range",
+        format_args!("a size of {} × {} counts as 1 × 1; give the size in pixels", size.x, size.y),
+    );
     DVec2::ONE
 }
 

@@ -74,10 +74,10 @@ fn read_smoothing(node: Node<'_>, kind: InputKind) -> Option<f64> {
     let (seconds, place) = (node.number("smoothing").filter(|&seconds| seconds != 0.0)?, node.at("smoothing"));
     if kind != InputKind::Number {
         let message =
-            format!("only a number can be smoothed, and this is a {}; remove this, or change `type`", kind.name());
+            format_args!("only a number can be smoothed, and this is a {}; remove this, or change `type`", kind.name());
         place.warn("wrong-input-type", message);
     } else if seconds < 0.0 {
-        place.breach("out-of-range", format!("{seconds} is ignored; write a number of seconds above 0"));
+        place.breach("out-of-range", format_args!("{seconds} is ignored; write a number of seconds above 0"));
     }
     (kind == InputKind::Number && seconds > 0.0).then_some(seconds)
 }
@@ -96,7 +96,7 @@ fn read_default(node: Node<'_>, kind: InputKind) -> Value {
         (InputKind::Number, _) => "0",
         (InputKind::Text, _) => "\"\"",
     };
-    let message = format!("until it is set, this input holds no {}; write \"default\": {example}", kind.name());
+    let message = format_args!("until it is set, this input holds no {}; write \"default\": {example}", kind.name());
     node.at("default").warn("bad-default", message);
     default
 }

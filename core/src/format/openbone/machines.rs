@@ -6,6 +6,7 @@ use super::blends::{read_fade_curve, read_interrupt};
 use super::rig::bone_properties;
 use super::{Loader, add, label_of, name_of};
 use crate::Value;
+use crate::built_with::BLENDING;
 use crate::format::node::Node;
 use crate::model::machine::{
     Action, Binding, BindingOutput, BlendEntry, Condition, Input, InputKind, Layer, Machine, Plays, State, Test,
@@ -103,6 +104,7 @@ impl<'a> Loader<'a> {
             .choice_or_first("type", &["animation", "blend1d", "blend2d", "direct", "exit"].map(|name| (name, name)))
         {
             "exit" => Plays::Exit,
+            "blend2d" | "direct" if !BLENDING => Plays::Direct(Default::default()),
             "blend2d" => self.read_plane_blend(state, inputs),
             "direct" => self.read_direct_blend(state, inputs),
             "blend1d" => {
@@ -140,7 +142,7 @@ impl<'a> Loader<'a> {
         let number = |key| {
             let number = node.value(key).to_number();
             if !number.is_finite() {
-                node.at(key).warn("missing-field", format!("this binding has no effect; give `{key}` a number"));
+                node.at(key).warn("missing-field", format_args!("this binding has no effect; give `{key}` a number"));
             }
             number.is_finite().then_some(number)
         };
@@ -178,7 +180,10 @@ pub(super) fn read_transition(
     let without_exit_time = if conditions.is_empty() { 1.0 } else { f64::NEG_INFINITY };
     let (curve, interrupt, odds) = (read_fade_curve(node), read_interrupt(node), node.number("weight"));
     if let Some(odds @ ..=0.0) = odds {
-        node.warn("never-taken", format!("a transition with a `weight` of {odds} is never chosen; write one above 0"));
+        node.warn(
+            "never-taken",
+            format_args!("a transition with a `weight` of {odds} is never chosen; write one above 0"),
+        );
         return None;
     }
     Some(Transition {

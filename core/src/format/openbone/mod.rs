@@ -27,10 +27,11 @@ use super::budget::Allowance;
 use super::check::Inspect;
 use super::json::{Json, quoted};
 use super::node::{Collector, Node};
+use crate::built_with::{BLENDING, SPINE, WARNINGS};
 use crate::model::{ChannelId, CounterId, DeformId, Id, Label, Model, SlotId, Table};
-use crate::{Artboard, Limits, LoadError};
+use crate::{Artboard, Limits, LoadError, Value};
 
-const VERSION: f64 = 1.0;
+const VERSION: u8 = 1;
 
 pub(super) fn load(
     json: &Json<'_>,
@@ -67,15 +68,18 @@ fn is_supported(root: Node<'_>) -> bool {
             true => "it is a Spine export",
             false => "a document has `\"format\": \"openbone\"` at its top level",
         };
-        root.error("not-a-document", format!("is not an OpenBone document: {advice}"));
+        root.error("not-a-document", format_args!("is not an OpenBone document: {advice}"));
         return false;
     }
-    let version = root.number_or("version", VERSION);
-    if version > VERSION {
-        let message = format!("version {version} is newer than {VERSION}, the latest supported; update Ossein");
+    let version = root.number("version").filter(|&version| version > VERSION.into());
+    if let Some(version) = version {
+        let message = format_args!(
+            "version {} is newer than {VERSION}, the latest supported; update Ossein",
+            Value::from(version)
+        );
         root.at("version").error("unsupported-version", message);
     }
-    version <= VERSION
+    version.is_none()
 }
 
 /// The model so far, and what only loading needs.
@@ -107,7 +111,7 @@ impl<'a> Loader<'a> {
             background: root.color("background"),
         };
         let name = root.text("name").unwrap_or(&rig.name).into();
-        let has_rig = root.field("rig").is_some();
+        let has_rig = SPINE && root.field("rig").is_some();
         let (expansion, triangulation) =
             (Allowance::of_expansion(&rig.limits), Allowance::of_triangulation(&rig.limits));
         let model = Model { name, artboard, ..rig };
@@ -124,6 +128,8 @@ impl<'a> Loader<'a> {
             borrowed_rig::warn_of_ignored(root);
         } else {
             loader.read_constraints(skeleton);
+        }
+        if WARNINGS && !has_rig {
             constraints::warn_of_missing_mixes(root);
         }
         loader.read_skins(skeleton);
@@ -140,7 +146,9 @@ impl<'a> Loader<'a> {
         loader.model.derive_bone_tree();
         loader.read_machines(root);
 
-        loader.model.derive_channel_places();
+        if BLENDING {
+            loader.model.derive_channel_places();
+        }
         loader.model.derive_constraint_setups();
         loader.model.derive_absorption();
         root.is_granted(loader.model.derive_work());
@@ -164,9 +172,9 @@ fn label_of(node: Node<'_>) -> Label {
 /// Adds an object to a table, under the id and the name that `node` gives it.
 fn add<I: Id, T>(table: &mut Table<I, T>, node: Node<'_>, item: T) -> I {
     let id = id_of(node);
-    if !id.is_empty() && table.by_id(id).is_some() {
+    if WARNINGS && !id.is_empty() && table.by_id(id).is_some() {
         node.at("id")
-            .breach("duplicate-id", format!("an earlier one has the id {} too; give each its own", quoted(id)));
+            .breach("duplicate-id", format_args!("an earlier one has the id {} too; give each its own", quoted(id)));
     }
     table.push(label_of(node), item)
 }

@@ -29,9 +29,11 @@ impl<'a> Loader<'a> {
         if settings.max_particles > most.min(MAX_QUADS) as f64 {
             let message = match most < MAX_QUADS {
                 true => {
-                    format!("only {most} will be alive at once; lower it, or raise `Limits::particles_per_emitter`")
+                    format_args!(
+                        "only {most} will be alive at once; lower it, or raise `Limits::particles_per_emitter`"
+                    )
                 }
-                false => format!("an emitter draws at most {MAX_QUADS}; lower it, or use several emitters"),
+                false => format_args!("an emitter draws at most {MAX_QUADS}; lower it, or use several emitters"),
             };
             node.at("maxParticles").warn("out-of-range", message);
             settings.max_particles = settings.max_particles.min(most as f64);
@@ -66,7 +68,7 @@ impl<'a> Loader<'a> {
         let largest = slots().filter_map(|slot| slot.iter().map(|(_, settings)| size(settings)).max());
         let level = common_level(largest.collect(), total);
         if let Some(level) = level {
-            let message = format!(
+            let message = format_args!(
                 "the emitters' `maxParticles` add up to over {total}, so none gets more than {level}; lower them, or \
                  raise `Limits::particles_per_player`"
             );

@@ -3,6 +3,7 @@
 use hashbrown::HashMap;
 
 use super::{Loader, add};
+use crate::built_with::{SPINE, WARNINGS};
 use crate::format::node::Node;
 use crate::math::Tint;
 use crate::model::{AttachmentId, BlendMode, Bone, Id, Inherit, KeyId, Skin, Slot};
@@ -44,7 +45,7 @@ impl<'a> Loader<'a> {
 
     pub(super) fn read_slots(&mut self, skeleton: Node<'a>) {
         for node in skeleton.objects("slots") {
-            if let Some(slot) = self.model.slots.by_id(super::id_of(node)).filter(|_| self.has_rig) {
+            if let Some(slot) = self.model.slots.by_id(super::id_of(node)).filter(|_| SPINE && self.has_rig) {
                 self.restate_slot(slot, node);
                 continue;
             }
@@ -72,14 +73,16 @@ impl<'a> Loader<'a> {
             };
             skin.bones.iter().for_each(|&bone| self.model.bones[bone].needs_skin = true);
             skin.constraints.iter().for_each(|&constraint| self.model.constraints[constraint].needs_skin = true);
-            match self.model.skins.by_id(super::id_of(node)).filter(|_| self.has_rig) {
+            match self.model.skins.by_id(super::id_of(node)).filter(|_| SPINE && self.has_rig) {
                 Some(id) => self.model.skins[id].absorb(skin),
                 None => _ = add(&mut self.model.skins, node, skin),
             }
         }
         let skins = &self.model.skins;
         self.model.default_skin = if self.has_rig { skins.by_id("default") } else { skins.ids().next() };
-        self.check_setup_keys(skeleton);
+        if WARNINGS {
+            self.check_setup_keys(skeleton);
+        }
     }
 
     fn read_entries(&mut self, slot_id: &str, node: Node<'a>) -> Vec<(KeyId, AttachmentId)> {

@@ -29,7 +29,7 @@ enum Shape {
 pub(super) fn read_outline(node: Node<'_>, key: &str) -> Vec<DVec2> {
     let corners = node.pairs(key);
     if corners.len() > MAX_CORNERS {
-        node.at(key).error("bad-count", format!("has {} points, over {MAX_CORNERS}; simplify it", corners.len()));
+        node.at(key).error("bad-count", format_args!("has {} points, over {MAX_CORNERS}; simplify it", corners.len()));
         return Vec::new();
     }
     corners

@@ -15,7 +15,7 @@ mod version;
 use super::files::{Files, check_size};
 use super::json::Json;
 use super::node::{Collector, Node};
-use crate::built_with::{BINARY_EXPORTS, JSON, SPINE, TOOLS};
+use crate::built_with::{BINARY, SPINE, TOOLS};
 use crate::model::Model;
 use crate::{Finding, Limits, LoadError, Place};
 use export::Export;
@@ -46,7 +46,7 @@ impl Source<'_> {
     ) -> Result<Model, LoadError> {
         // Binary comes first, because its hash may start with a brace.
         if let Some(version) = version::binary_version(bytes) {
-            if !(SPINE && BINARY_EXPORTS) {
+            if !(SPINE && BINARY) {
                 return Err(feature_off());
             }
             check_size(bytes, self.limits)?;
@@ -54,9 +54,6 @@ impl Source<'_> {
             let export = binary::read(bytes, version::edition(version, Place::File)?, self.limits, &arena)?;
             let model = self.build(&export, self.inspect_binary(&export))?;
             return Ok(Model { fingerprint: if TOOLS { ossein_snapshot::hash(bytes) } else { 0 }, ..model });
-        }
-        if !JSON {
-            return Err(feature_off());
         }
         super::with_json(bytes, self.limits, |json| {
             let collector = Collector::default();
@@ -112,7 +109,7 @@ impl Source<'_> {
     }
 }
 
-fn feature_off() -> LoadError {
+pub(super) fn feature_off() -> LoadError {
     let message = "is a Spine export; to load it, build Ossein with the `spine` feature (you need a Spine licence)";
     Finding::error("feature-off", Place::File, message).into()
 }

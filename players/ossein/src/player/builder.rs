@@ -150,12 +150,12 @@ impl PlayerBuilder {
         let mut start = (TOOLS && self.records).then(|| self.written());
         for (name, value) in self.inputs {
             player.set(&name, value)?;
-            if let Some(start) = &mut start {
+            if TOOLS && let Some(start) = &mut start {
                 let (name, value) = player.written_input(player.input_handle(&name)?);
                 *start += &format!(" input {name} {}", value.as_deref().unwrap_or("true"));
             }
         }
-        if !self.states.is_empty() {
+        if TOOLS && !self.states.is_empty() {
             player.start_layers_in(&self.states)?;
         }
         player.refresh();

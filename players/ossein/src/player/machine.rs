@@ -1,9 +1,9 @@
 //! Driving the state machine: inputs and states.
 
-use ossein_core::SharedStr;
 use ossein_core::built_with::{OPENBONE, TOOLS};
 use ossein_core::model::machine::Layer;
 use ossein_core::model::{Label, MachineId};
+use ossein_core::{Quoted, SharedStr};
 use ossein_state_machine::{ActiveState, Machine, Stage};
 
 use super::recording::Word;
@@ -88,7 +88,7 @@ impl Player {
             }
             return Ok(());
         }
-        let value = value.as_text().map_or_else(|| value.to_string(), |text| format!("{text:?}"));
+        let value = value.as_text().map_or_else(|| value.to_string(), |text| Quoted(text).to_string());
         Err(Error::BadValue { what: self.describe(handle), value, wanted: "a finite number" })
     }
 
@@ -104,7 +104,7 @@ impl Player {
 
     fn describe(&self, handle: InputHandle) -> String {
         let inputs = &self.document.model.machines[handle.machine].inputs;
-        format!("the {} input {:?}", inputs[handle.input].kind.name(), inputs.label(handle.input).display())
+        format!("the {} input {}", inputs[handle.input].kind.name(), Quoted(inputs.name(handle.input)))
     }
 
     /// Where each layer is, lowest first. Without a state machine there are none.
@@ -158,7 +158,7 @@ impl Player {
         let layers = &self.document.model.machines[self.machine().ok_or(Error::NoMachine)?.id].layers;
         let find_state = |(layer, state): &(String, String)| {
             let (index, _) = self.find_layer(layer)?;
-            Ok((index, find(&layers[index].states, "state", state, || format!("layer {layer:?}"))?))
+            Ok((index, find(&layers[index].states, "state", state, || format!("layer {}", Quoted(layer)))?))
         };
         let states = choices.iter().map(find_state).collect::<Result<Vec<_>, Error>>()?;
         self.staged_machine().map(|(machine, stage)| machine.start_in(&states, stage))
@@ -170,7 +170,7 @@ impl Player {
             Error::unknown(
                 "layer",
                 layer,
-                format!("machine {:?}", machine.name()),
+                format!("machine {}", Quoted(machine.name())),
                 self.states().map(|each| each.layer),
             )
         };

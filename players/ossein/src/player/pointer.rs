@@ -1,5 +1,6 @@
 //! Pointers, and working listeners without one.
 
+use ossein_core::Quoted;
 use ossein_core::model::ListenerId;
 use ossein_core::model::machine::Listeners;
 use ossein_state_machine::{hover_at, listener_bounds, listening_slot_at};
@@ -114,6 +115,6 @@ impl Player {
 
     fn find_listener(&self, name: &str) -> Result<ListenerId, Error> {
         let machine = self.machine().ok_or(Error::NoMachine)?;
-        find(self.listeners()?, "listener", name, || format!("machine {:?}", machine.name()))
+        find(self.listeners()?, "listener", name, || format!("machine {}", Quoted(machine.name())))
     }
 }

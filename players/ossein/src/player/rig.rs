@@ -1,7 +1,7 @@
 //! Reading and overriding bones, slots, skins and texts.
 
-use ossein_core::Shows;
 use ossein_core::model::Model;
+use ossein_core::{Quoted, Shows};
 
 use super::recording::{Word, channels, name};
 use crate::error::{find, finite};
@@ -204,7 +204,7 @@ impl Player {
                 return Err(Error::unknown(
                     "attachment",
                     key,
-                    format!("slot {:?}", slot.name()),
+                    format!("slot {}", Quoted(slot.name())),
                     slot.attachments().iter(),
                 ));
             }

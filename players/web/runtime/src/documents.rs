@@ -8,7 +8,7 @@ use ossein::{Document, Finding, Limits, Loader, MachineInfo, Severity};
 
 use crate::reply::{Reply, list, object};
 use crate::shelf::Shelf;
-use crate::{HAS_MACHINES, arguments};
+use crate::{HAS_MACHINES, HAS_SPINE, arguments};
 
 #[link(wasm_import_module = "host")]
 unsafe extern "C" {
@@ -31,7 +31,7 @@ impl Bundle {
             name: arguments::text(),
             has_clock: arguments::flag(),
             atlas: arguments::optional_text(),
-            files: arguments::files(),
+            files: if HAS_SPINE { arguments::files() } else { Vec::new() },
         }
     }
 
@@ -44,7 +44,11 @@ impl Bundle {
             limits.script_frame_time = Duration::from_millis(500);
             limits.script_load_time = Duration::from_millis(1000);
         }
-        let loader = self.atlas.iter().fold(Document::loader().limits(limits).name(&self.name), Loader::atlas);
+        let loader = Document::loader().limits(limits);
+        if !HAS_SPINE {
+            return loader;
+        }
+        let loader = self.atlas.iter().fold(loader.name(&self.name), Loader::atlas);
         self.files.iter().fold(loader, |loader, (name, bytes)| loader.file(name, bytes))
     }
 }
@@ -54,6 +58,8 @@ pub(crate) fn load(documents: &mut Shelf<Document>) {
     let bundle = Bundle::from_arguments();
     match bundle.loader().load(&bundle.bytes) {
         Ok(document) => object! { contents: document, handle: documents.add(document) },
+        // It has no words for a failure, so a fuller module is asked.
+        Err(_) if cfg!(feature = "only-plain") => {}
         Err(error) => object! {
             message: error.to_string(),
             isElsewhere: error.path().is_some(),
@@ -80,7 +86,6 @@ impl Reply for Document {
         object! {
             name: self.name(),
             artboard: object! { size: artboard.size, origin: artboard.origin, background: artboard.background },
-            warnings: self.warnings(),
             machines: list(self.machines().filter(|_| HAS_MACHINES), |machine| machine.send()),
             animations: list(self.animations(), |each| object! { name: each.name, duration: each.duration }),
             events: list(self.events(), |event| event.name().send()),

@@ -1,4 +1,4 @@
-//! A draw list, laid out for `../src/frame.ts` to read in place.
+//! A draw list, laid out for `../src/core/frame.ts` to read in place.
 
 use ossein::draw::{BatchContent, TextBatch};
 use ossein::{DrawBuffer, Placement, Player};

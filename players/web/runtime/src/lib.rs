@@ -1,4 +1,4 @@
-//! Ossein for JavaScript. `../src/runtime.ts` is the other half.
+//! Ossein for JavaScript. `../src/core/runtime.ts` is the other half.
 //!
 //! What a frame needs has an export of its own. All else goes through [`call`], by name.
 
@@ -7,6 +7,8 @@ mod documents;
 mod frame;
 mod notices;
 mod players;
+#[cfg(feature = "scripts")]
+mod quickjs;
 mod reply;
 mod shelf;
 #[cfg(feature = "tools")]
@@ -21,8 +23,14 @@ use players::Seat;
 use reply::Reply;
 use shelf::Shelf;
 
+#[global_allocator]
+static HEAP: talc::wasm::WasmDynamicTalc = talc::wasm::new_wasm_dynamic_allocator();
+
 /// Without them, the calls that need one are refused before they can link anything in.
-const HAS_MACHINES: bool = !cfg!(any(feature = "only-json-exports", feature = "only-binary-exports"));
+const HAS_MACHINES: bool = !cfg!(feature = "only-exports");
+
+/// Only an export needs other files in order to load.
+const HAS_SPINE: bool = cfg!(feature = "spine");
 
 /// Why a call failed, for people.
 struct Refusal(String);
@@ -82,9 +90,12 @@ extern "C" fn draw(player: usize, zoom: f64, x: f64, y: f64) -> *const usize {
     HOST.with_borrow_mut(|host| host.frame.draw(host.players.get(player).ok().map(|seat| seat.player()), placement))
 }
 
-/// QuickJS asks for the time, which scripts must not see.
-#[cfg(feature = "scripts")]
+/// The `%` of floats. JavaScript's is exact too, and is there already.
 #[unsafe(no_mangle)]
-extern "C" fn __rquickjs_host_now_us() -> f64 {
-    0.0
+extern "C" fn fmod(dividend: f64, divisor: f64) -> f64 {
+    #[link(wasm_import_module = "host")]
+    unsafe extern "C" {
+        safe fn float_remainder(dividend: f64, divisor: f64) -> f64;
+    }
+    float_remainder(dividend, divisor)
 }

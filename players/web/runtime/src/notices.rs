@@ -1,4 +1,4 @@
-//! Notices, as `../src/types.ts` declares them.
+//! Notices, as `../src/core/types.ts` declares them.
 
 use ossein::audio::{AudioCommand, Play, VoiceId};
 use ossein::{Lane, Notice};

@@ -104,11 +104,21 @@ fn change(player: &mut Player, name: &str) -> Result<(), Refusal> {
 
 pub(crate) fn builder(document: &Document) -> PlayerBuilder {
     let mut builder = Player::builder(document).scripts(flag());
-    builder = optional_text().into_iter().fold(builder, PlayerBuilder::machine);
-    builder = optional_text().into_iter().fold(builder, PlayerBuilder::animation);
-    builder = if flag() { builder.stopped() } else { builder };
-    builder = optional_number().into_iter().fold(builder, |builder, seed| builder.seed(seed as u64));
-    builder = texts().into_iter().fold(builder, PlayerBuilder::skin);
+    if let Some(machine) = optional_text() {
+        builder = builder.machine(machine);
+    }
+    if let Some(animation) = optional_text() {
+        builder = builder.animation(animation);
+    }
+    if flag() {
+        builder = builder.stopped();
+    }
+    if let Some(seed) = optional_number() {
+        builder = builder.seed(seed as u64);
+    }
+    while let Some(skin) = optional_text() {
+        builder = builder.skin(skin);
+    }
     while HAS_MACHINES && let Some(input) = optional_text() {
         builder = builder.input(input, value());
     }
@@ -158,6 +168,6 @@ fn color() -> Color {
 fn bone_property() -> Result<BoneProperty, Refusal> {
     let name = text();
     BoneProperty::ALL.into_iter().find(|each| each.name() == name).ok_or_else(|| {
-        Refusal(format!("a bone has no {name:?}; give x, y, rotation, scaleX, scaleY, shearX or shearY"))
+        Refusal(format!("a bone has no \"{name}\"; give x, y, rotation, scaleX, scaleY, shearX or shearY"))
     })
 }

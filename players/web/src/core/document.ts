@@ -1,4 +1,4 @@
-import { buildFor, sniff, type Build, type Needs } from './builds.js';
+import { ANY_DOCUMENT, buildFor, sniff, type Build, type Part } from './builds.js';
 import { OsseinError, messageOf } from './error.js';
 import { absolute, read, shown } from './files.js';
 import { Handle, type Argument } from './runtime.js';
@@ -20,7 +20,6 @@ export interface LoadOptions {
 interface Contents {
   name: string;
   artboard: Artboard;
-  warnings: Finding[];
   machines: MachineInfo[];
   animations: { name: string; duration: number }[];
   events: string[];
@@ -31,7 +30,9 @@ interface Contents {
   audio: SoundBank;
 }
 
+/** The smallest modules have no words for a failure, and give nothing. */
 type Loaded =
+  | undefined
   | { handle: number; contents: Contents }
   | { message: string; isElsewhere: boolean; missingFile: string | null; findings: Finding[] };
 
@@ -101,8 +102,6 @@ export class OsseinDocument {
   /** Its title. */
   declare readonly name: string;
   declare readonly artboard: Artboard;
-  /** The faults that did not stop it from loading. */
-  declare readonly warnings: Finding[];
   declare readonly machines: MachineInfo[];
   declare readonly animations: { name: string; duration: number }[];
   declare readonly events: string[];
@@ -135,25 +134,31 @@ export class OsseinDocument {
   static async from(
     bundle: Bundle,
     { scripts = true }: LoadOptions,
-    choose: (needs: Needs) => Build,
+    choose: (needs: Set<Part>) => Build,
     hasClock: boolean,
   ): Promise<OsseinDocument> {
     const needs = sniff(bundle.bytes);
-    const isExport = !needs.openBone;
-    needs.scripts &&= scripts;
+    const isExport = !needs.has('obone') && !needs.has('obonb');
+    const need = (...parts: Part[]) => parts.forEach((part) => needs.add(part));
+    if (!scripts) needs.delete('scripts');
     for (;;) {
       const build = choose(needs);
       const runtime = await build.runtime();
-      const loaded = runtime.call<Loaded>(0, 'load', ...bundle.arguments(hasClock))[0]!;
-      if ('handle' in loaded) {
+      const [loaded] = runtime.call<Loaded>(0, 'load', ...bundle.arguments(hasClock));
+      if (!loaded) {
+        need(...ANY_DOCUMENT);
+      } else if ('handle' in loaded) {
         const handle = new Handle(runtime, loaded.handle, 'unload');
         if (!scripts || build.parts.includes('scripts') || loaded.contents.scripts.length === 0) {
           return new OsseinDocument(loaded.contents, handle, bundle.locate, isExport, scripts);
         }
         handle.dispose();
-        needs.scripts = true;
-      } else if (!(needs.openBone && needs.skel) && loaded.findings.some(({ code }) => code === 'feature-off')) {
-        needs.openBone = needs.json = needs.skel = true;
+        need('scripts');
+      } else if (
+        !(needs.has('json') && needs.has('skel')) &&
+        loaded.findings.some(({ code }) => code === 'feature-off')
+      ) {
+        need(...ANY_DOCUMENT, 'json', 'skel');
       } else if (!(await bundle.supply(loaded.missingFile))) {
         const isBadJson = !loaded.isElsewhere && loaded.findings[0]?.code === 'syntax';
         const message = `${bundle.title}: ${loaded.message}${isBadJson ? jsonFault(bundle.bytes) : ''}`;

@@ -85,6 +85,8 @@ export class Runtime {
     return {
       milliseconds: () => performance.now(),
       parse_number: (start: number, length: number) => Number(decoder.decode(bytes(start, length))),
+      float_remainder: (dividend: number, divisor: number) => dividend % divisor,
+      round_to_seven_digits: (number: number) => Number(number.toPrecision(7)),
       write_number: (number: number, decimals: number, to: number, room: number) =>
         encoder.encodeInto(decimals < 0 ? String(number) : number.toFixed(decimals), bytes(to, room)).written,
 
