@@ -34,8 +34,8 @@ const nameOf = (path: string) => path.split('/').pop()!;
 export function exhibitsOf(files: Files): Exhibit[] {
   const paths = [...files.keys()].toSorted();
   const urls = new Map(paths.map((path) => [path, URL.createObjectURL(files.get(path)!)]));
-  const documents = paths.filter((path) => /\.obon[eb]$/.test(path));
-  const playable = [...documents, ...paths.filter((path) => /\.(skel|json|bytes)$/.test(path))];
+  const documents = paths.filter((path) => /\.obon[eb]$/i.test(path));
+  const playable = [...documents, ...paths.filter((path) => /\.(skel|json|bytes)$/i.test(path))];
 
   return (playable.length > 0 ? playable : paths.slice(0, 1)).map((src) => {
     const folder = src.slice(0, -nameOf(src).length);
@@ -46,7 +46,7 @@ export function exhibitsOf(files: Files): Exhibit[] {
       return urls.get(path ?? paths.find((each) => nameOf(each) === nameOf(wanted)) ?? '') ?? 'blob:not-dropped';
     };
     const shared = (atlas: string) => [...`${atlas}\0`].findIndex((letter, at) => letter !== src[at]);
-    const atlases = paths.filter((path) => /\.atlas(\.txt)?$/.test(path)).toSorted((a, b) => shared(b) - shared(a));
+    const atlases = paths.filter((path) => /\.atlas(\.txt)?$/i.test(path)).toSorted((a, b) => shared(b) - shared(a));
     const atlas = documents.includes(src) ? undefined : atlases[0];
     return { title: nameOf(src), src, atlas, hint: 'It plays from your disk.', resolveUrl };
   });
