@@ -41,6 +41,39 @@ test('only attributes that choose what plays cause a reload, and those fetch not
   expect(site.fetched).toHaveLength(fetched);
 });
 
+test('each attribute has a property, which can be set before the element is defined', async ({ site, page }) => {
+  const early = "Object.assign(el, { src: 'button.obone', autoplay: false, muted: true, fullscreenFit: 'cover' })";
+  await site.open(`<ossein-player></ossein-player><script>${early}</script>`);
+  const player = await page.evaluate(async () => {
+    const { playing, settings } = await window.el.ready;
+    return { playing, ...settings };
+  });
+  expect(player).toMatchObject({ playing: false, muted: true, fullscreenFit: 'cover' });
+
+  const after = await page.evaluate(() => {
+    const { el } = window;
+    Object.assign(el, { autoplay: true, muted: false, speed: 2, fullscreenFit: undefined });
+    return [el.player!.playing, el.speed, el.fit, el.scripts, el.getAttributeNames()];
+  });
+  expect(after).toEqual([true, 2, 'contain', true, ['src', 'autoplay', 'speed']]);
+  expect(await site.details('ossein-load')).toHaveLength(1);
+});
+
+test('a side that is styled auto follows the artboard', async ({ site }) => {
+  const { width, height } = draft('slider.obone');
+  const element = await site.play(`src="slider.obone" style="width:${2 * width}px;height:auto"`);
+  expect(await element.boundingBox()).toMatchObject({ width: 2 * width, height: 2 * height });
+});
+
+test('a file can have a percent sign in its name', async ({ site }) => {
+  const document = draft('button.obone');
+  document.images[0].src = '50% off.png';
+  await site.file('100%.obone', document);
+  await site.file('50%25%20off.png', readFileSync(example('assets/star.png')));
+  await site.play('src="100%.obone"');
+  expect(await site.details('error')).toEqual([]);
+});
+
 test('the last source wins, and an element that is put back loads afresh', async ({ site, page }) => {
   await site.open('<ossein-player src="knight.obone"></ossein-player>');
   const names = await page.evaluate(async () => {

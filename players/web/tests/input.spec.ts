@@ -72,6 +72,12 @@ test('the keyboard presses the button, which a screen reader can name and read',
   await expect(element.locator('canvas')).toHaveText('2 clicks');
 });
 
+test('the arrow keys follow the picture in a page that reads from right to left', async ({ site }) => {
+  const element = await site.play('src="slider.obone" dir="rtl"');
+  await element.getByRole('slider').press('ArrowRight');
+  await expect.poll(() => site.input('volume')).toBeGreaterThan(60);
+});
+
 test('the keyboard works a switch and a slider', async ({ site, page }) => {
   const element = await site.play(SLIDER);
   await page.keyboard.press('Tab');

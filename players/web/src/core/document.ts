@@ -36,6 +36,9 @@ type Loaded =
   | { handle: number; contents: Contents }
   | { message: string; isElsewhere: boolean; missingFile: string | null; findings: Finding[] };
 
+/** A file's name as part of a URL. What is escaped already stays as it is. */
+const escaped = (name: string) => name.replace(/[#?]|%(?![\da-f]{2})/gi, encodeURIComponent);
+
 /** A document's bytes, and the files beside it that have been fetched so far. */
 export class Bundle {
   readonly files = new Map<string, Uint8Array>();
@@ -56,17 +59,14 @@ export class Bundle {
     // Nothing can be relative to a `data:` or `blob:` URL.
     const base = baseUrl ? absolute(baseUrl) : url.pathname.startsWith('/') ? url : absolute('./');
     const locate = (name: string, kind: FileKind) =>
-      new URL(
-        resolveUrl?.(name, kind) ?? (/^\w\w+:/.test(name) ? name : name.replace(/[#?]/g, encodeURIComponent)),
-        base,
-      );
+      new URL(resolveUrl?.(name, kind) ?? (/^\w\w+:/.test(name) ? name : escaped(name)), base);
     const from = (name: string | URL) => absolute(resolveUrl?.(String(name), 'document') ?? name);
 
     const [bytes, atlasBytes] = await Promise.all([
       ArrayBuffer.isView(source) ? source : read(from(source)),
       atlas && read(from(atlas)),
     ]);
-    const fileName = url.pathname.startsWith('/') ? decodeURIComponent(url.pathname.split('/').pop()!) : '';
+    const fileName = url.pathname.startsWith('/') ? decodeURIComponent(escaped(url.pathname.split('/').pop()!)) : '';
     const title = !path ? 'the document' : resolveUrl ? path : shown(url);
     const bundle = new Bundle(bytes, title, fileName, locate);
     if (atlas && atlasBytes) {

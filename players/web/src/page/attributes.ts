@@ -20,6 +20,14 @@ export const LIVE_ATTRIBUTES = [
   'speed',
 ];
 
+export const ATTRIBUTES = [...LOADING_ATTRIBUTES, ...LIVE_ATTRIBUTES];
+
+/** These are off when they are absent. */
+export const FLAGS = ['muted', 'catch-up'];
+
+/** The element's property for an attribute. */
+export const propertyOf = (attribute: string): string => attribute.replace(/-(.)/, (_, letter) => letter.toUpperCase());
+
 const isOff = (value: string | null) => ['false', 'off', 'none'].includes(value!);
 
 /** Frameworks write a false flag as the word. */
@@ -56,6 +64,14 @@ export function settingsOf(element: Element): Settings {
     speed: speed >= 0 && speed < Infinity ? speed : 1,
   };
 }
+
+/** What each attribute means now, by its property. */
+export const valuesOf = (element: Element): Record<string, unknown> => ({
+  ...loadingOptions(element),
+  ...settingsOf(element),
+  autoplay: autoplays(element),
+  skin: element.getAttribute('skin') ?? undefined,
+});
 
 /** Names are separated by commas, unless all of it is one skin's name. */
 export function skinsOf(element: Element, known: string[]): string[] {

@@ -234,6 +234,11 @@ export class CanvasPlayer {
     return this.#player.boundingBoxes();
   }
 
+  /** The document's, or for a Spine export the rectangle that frames it. */
+  get artboard(): types.Artboard {
+    return this.#artboard;
+  }
+
   get currentFit(): Fit {
     return (this.#surface.isFullScreen && this.#settings.fullscreenFit) || this.#settings.fit;
   }

@@ -1,8 +1,18 @@
 import { OsseinError, asOsseinError } from '../core/error.js';
 import type { PlayOptions } from '../core/player.js';
 import type * as types from '../core/types.js';
-import { LIVE_ATTRIBUTES, LOADING_ATTRIBUTES, autoplays, loadingOptions, settingsOf, skinsOf } from './attributes.js';
-import { CanvasPlayer, type CanvasPlayerOptions } from './canvas-player.js';
+import {
+  ATTRIBUTES,
+  FLAGS,
+  LIVE_ATTRIBUTES,
+  autoplays,
+  loadingOptions,
+  propertyOf,
+  settingsOf,
+  skinsOf,
+  valuesOf,
+} from './attributes.js';
+import { CanvasPlayer, type CanvasPlayerOptions, type Settings } from './canvas-player.js';
 
 export interface OsseinEventMap {
   'ossein-load': CustomEvent<null>;
@@ -20,8 +30,8 @@ const STYLE = `
 :host{display:inline-block;position:relative;width:400px;height:300px}
 :host([hidden]){display:none}
 canvas,div,button,input{position:absolute;inset:0;width:100%;height:100%;margin:0}
-canvas{-webkit-tap-highlight-color:transparent}
-div{pointer-events:none;overflow:clip}
+canvas{border-radius:inherit;-webkit-tap-highlight-color:transparent}
+div{pointer-events:none;overflow:clip;direction:ltr}
 span{position:absolute;border-radius:8px}
 span:has(:focus-visible){outline:2px solid CanvasText;box-shadow:0 0 0 4px Canvas}
 button,input{opacity:0}`;
@@ -31,7 +41,43 @@ const Base = (globalThis.HTMLElement ?? Object) as typeof HTMLElement;
 
 /** `<ossein-player>`. Calls that are made before it has loaded are kept, and carried out before its first frame. */
 export class OsseinPlayerElement extends Base {
-  static observedAttributes = [...LOADING_ATTRIBUTES, ...LIVE_ATTRIBUTES];
+  static observedAttributes = ATTRIBUTES;
+
+  // A framework removes an attribute that it is given `false` for, unless there is a property to set.
+  static {
+    for (const name of ATTRIBUTES) {
+      Object.defineProperty(this.prototype, propertyOf(name), {
+        get(this: Element) {
+          return valuesOf(this)[propertyOf(name)];
+        },
+        set(this: Element, value: unknown) {
+          const isAbsent = value === undefined || value === null || (value === false && FLAGS.includes(name));
+          if (isAbsent) this.removeAttribute(name);
+          else this.setAttribute(name, String(value));
+        },
+      });
+    }
+  }
+
+  declare src: string;
+  declare atlas: string | undefined;
+  declare stateMachine: string | undefined;
+  declare animation: string | undefined;
+  declare scripts: boolean;
+  declare audio: boolean;
+  declare seed: number | undefined;
+  /** Names, separated by commas. */
+  declare skin: string | undefined;
+  declare autoplay: boolean;
+  declare fit: Settings['fit'];
+  declare fullscreenFit: Settings['fullscreenFit'] | 'same';
+  declare clip: Settings['clip'];
+  declare background: Settings['background'];
+  declare renderer: Settings['renderer'];
+  declare motion: Settings['motion'];
+  declare catchUp: boolean;
+  declare muted: boolean;
+  declare speed: number;
 
   /** A context to play through, in place of the shared one. Set it before `src`. */
   declare audioContext: AudioContext | undefined;
@@ -49,11 +95,9 @@ export class OsseinPlayerElement extends Base {
   constructor() {
     super();
     const root = this.attachShadow({ mode: 'open' });
-    if (root.adoptedStyleSheets) {
-      // Unlike a style element, this needs nothing of a page's content security policy.
-      root.adoptedStyleSheets = [new CSSStyleSheet()];
-      root.adoptedStyleSheets[0]!.replaceSync(this.hostStyle(STYLE));
-    }
+    // Unlike a style element, this needs nothing of a page's content security policy.
+    if (root.adoptedStyleSheets) root.adoptedStyleSheets = [new CSSStyleSheet()];
+    this.#shape([4, 3]);
     this.#canvas.part?.add('canvas');
     root.append(this.#canvas, this.#controls);
   }
@@ -71,10 +115,10 @@ export class OsseinPlayerElement extends Base {
   /** @internal */
   connectedCallback(): void {
     // What a page set before this class was defined hides the accessor.
-    if (Object.hasOwn(this, 'src')) {
-      const { src } = this;
-      Reflect.deleteProperty(this, 'src');
-      this.src = src;
+    for (const property of ATTRIBUTES.map(propertyOf).filter((each) => Object.hasOwn(this, each))) {
+      const value = Reflect.get(this, property);
+      Reflect.deleteProperty(this, property);
+      Reflect.set(this, property, value);
     }
     this.#reload();
   }
@@ -95,14 +139,6 @@ export class OsseinPlayerElement extends Base {
       else if (name === 'autoplay') player[autoplays(this) ? 'play' : 'pause']();
       else player.configure(settingsOf(this));
     });
-  }
-
-  get src(): string {
-    return this.getAttribute('src') ?? '';
-  }
-
-  set src(url: string) {
-    this.setAttribute('src', url);
   }
 
   /** Null until it has loaded. */
@@ -148,8 +184,7 @@ export class OsseinPlayerElement extends Base {
 
   /** Sets the `skin` attribute. */
   setSkin(names: string | string[] | null): void {
-    if (names === null) this.removeAttribute('skin');
-    else this.setAttribute('skin', String(names));
+    this.skin = names?.toString();
   }
 
   /** Fades to an animation. A running state machine is stopped. */
@@ -159,8 +194,7 @@ export class OsseinPlayerElement extends Base {
 
   /** Sets the `muted` attribute. */
   setMuted(muted: boolean): void {
-    if (muted) this.setAttribute('muted', '');
-    else this.removeAttribute('muted');
+    this.muted = Boolean(muted);
   }
 
   get buses(): { name: string; muted: boolean }[] {
@@ -238,12 +272,19 @@ export class OsseinPlayerElement extends Base {
       onError: (error) => this.#fail(error),
     });
     if (signal.aborted) return;
+    this.#shape(player.artboard.size);
     if (this.#internals) {
       this.#internals.role = this.#controls.firstChild || this.#canvas.firstChild ? 'group' : 'img';
       this.#internals.ariaLabel = player.document.name;
     }
     this.#loading.settle(player);
     this.#tell('load', null);
+  }
+
+  /** As with an image, a side that is styled `auto` follows the other. */
+  #shape([width, height]: types.Point): void {
+    const style = `${this.hostStyle(STYLE)}:host{aspect-ratio:${width}/${height}}`;
+    this.shadowRoot!.adoptedStyleSheets?.[0]?.replaceSync(style);
   }
 
   /** With an unknown name, only the default skin shows. */
