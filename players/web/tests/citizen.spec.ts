@@ -154,9 +154,9 @@ test('fifty on a page share one context and one download, and give them back', a
     'button.obone',
     'click.wav',
     'mixer.js',
-    'openbone-scripts.wasm',
     'ossein.js',
     'page.html',
+    'plain-scripts.wasm',
     'star.png',
   ]);
 
