@@ -104,6 +104,7 @@ const a = 'a' + '\u0301\u0316'.repeat(500) § for (;;) a.localeCompare(a)
 const a = 'a'.repeat(2e6), b = 'a'.repeat(2e6); for (;;) { a<b; a<b; a<b; a<b; a<b; a<b; a<b; a<b; a<b; a<b }
 const a = spaces + '€', b = spaces + ' ' § for (;;) { a<b; a<b; a<b; a<b; a<b; a<b; a<b; a<b; a<b; a<b }
 let s = 'ab'; for (;;) s += s
+let s = 'ab'; for (;;) s = s + s + [] = [] // can be assigned to
 const p = Number.prototype; p.s = 'ab'; for (let i = 0; i < 27; i++) p.s = 00.s + 00.s
 let s = 'ab'; for (;;) s = `${s}${s}`
 let s = 'ab'; const o = { get x() { return s }, set x(v) { s = v; throw 0 } }; for (;;) try { o.x += s } catch {}
@@ -159,6 +160,7 @@ let o = {}; for (;;) o = { __proto__: o } // prototypes
 let o = {}; for (;;) o = { '\x5f_proto__': o } // prototypes
 let o = {}; for (;;) [o = { __proto__: o }] = [] // prototypes
 let o = {}; Object.prototype.__defineSetter__('x', function () { o = this }); for (;;) [{ __proto__: o }.x] = [] // prototypes
+let o = {}; for (;;) o = { __proto__: o } || {} = {} // can be assigned to
 let C = Object; for (;;) C = class extends C {} // prototypes
 function F() {} for (;;) F.prototype = new F // prototypes
 function F(a = (F.prototype = this), b = new F) {} new F // prototypes

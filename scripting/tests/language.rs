@@ -65,6 +65,16 @@ fn let_is_never_a_name() {
 }
 
 #[test]
+fn an_assignment_to_a_pattern_is_never_an_operand() {
+    // The engine accepts all of these, though JavaScript does not.
+    for code in ["a + [b] = c", "a || { b } = c", "-[b] = c", "new [b] = c", "(class extends [b] = c {})"] {
+        let message = "SyntaxError: only a name, a property or a pattern can be assigned to";
+        assert_eq!(load_fault(code).message, message, "{code}");
+    }
+    assert_eq!(heard("let a, b; ob.log(1 + ([a] = [2]), (b) = 3, 0 ? 0 : [a] = [4], a, b)"), ["12 3 [4] 4 3"]);
+}
+
+#[test]
 fn no_part_of_a_script_upsets_the_reader() {
     for line in include_str!("language.js").lines() {
         for (end, _) in line.char_indices().step_by(7) {

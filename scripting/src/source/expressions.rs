@@ -24,6 +24,8 @@ pub(super) enum Shape {
     Name,
     /// With the index of its `.` or `[`.
     Property(usize),
+    /// An array or an object, written out. It may yet turn out to be a pattern.
+    Literal,
     Other,
 }
 

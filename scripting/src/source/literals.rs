@@ -10,8 +10,8 @@ impl<'a> Reader<'a> {
         let first = self.draft.len();
         let shape = match (self.token().kind, self.token().text) {
             (_, "(") => self.group()?,
-            (_, "[") => self.list("[", "]", 0)?,
-            (_, "{") => self.object().map(|()| Shape::Other)?,
+            (_, "[") => self.list("[", "]", 0).map(|_| Shape::Literal)?,
+            (_, "{") => self.object().map(|()| Shape::Literal)?,
             (_, "/" | "/=") => self.pattern().map(|()| Shape::Other)?,
             (_, "function") => self.function().map(|()| Shape::Other)?,
             (_, "class") => self.class().map(|()| Shape::Other)?,
@@ -137,6 +137,9 @@ impl<'a> Reader<'a> {
         }
         if self.eat("extends")? {
             let base = self.nested(|reader| reader.chain(true))?;
+            if self.is("=") {
+                return Err(self.bad_target());
+            }
             self.draft.wrap(base.first, "__obBase(", ")");
         }
         let (opening, before) = (self.expect("{")?, self.cost);

@@ -5,7 +5,7 @@
 
 use super::expressions::{Expression, Shape};
 use super::tokens::Kind;
-use super::{Cost, Reader, Result};
+use super::{Cost, Reader, Refused, Result};
 use crate::prices;
 
 /// A property that may be `length`, or an element of a typed array.
@@ -60,6 +60,11 @@ impl Reader<'_> {
     }
 
     pub(super) fn assign(&mut self, target: Expression, allows_in: bool) -> Result<()> {
+        // The engine takes `[a] = b` for an operand, so to it `s + s + [] = []` is a sum, which nothing would measure.
+        let is_plain = matches!(target.shape, Shape::Name | Shape::Counter | Shape::Property(_) | Shape::Literal);
+        if !is_plain && self.draft.token(self.draft.len() - 1).text != ")" {
+            return Err(self.bad_target());
+        }
         self.store(target);
         let (helper, joint) = match self.token().text {
             "+=" => ("__obText", "+"),
@@ -83,6 +88,10 @@ impl Reader<'_> {
         let conversions = if joint == "+" { 0 } else { 2 * prices::TEXT_TO_NUMBER };
         self.add_steps(conversions + prices::CALL + (operator - target.first) as u64);
         Ok(())
+    }
+
+    pub(super) fn bad_target(&self) -> Refused {
+        self.tokens.refuse("only a name, a property or a pattern can be assigned to")
     }
 
     /// Code that reads the target again without evaluating its parts again.
