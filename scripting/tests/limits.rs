@@ -186,7 +186,9 @@ fn storing_into_a_typed_array_pays_for_each_conversion() {
         function Typed() { return typed }
         const retype = () => { texts.constructor = { [Symbol.species]: Typed } }";
     let script = |body| Script::within(&tight(), &format!("{setup}\nfunction onStart() {{ {body} }}")).unwrap();
-    assert!(script("texts.slice(); texts.fill('1e-300')").call(Call::Start).is_empty());
+    for body in ["texts.slice()", "texts.fill('1e-300')"] {
+        assert!(script(body).call(Call::Start).is_empty());
+    }
     for body in [
         "[].fill.call(typed, '1e-300')",
         "retype(); texts.slice()",
@@ -218,6 +220,20 @@ fn a_built_in_pays_when_syntax_calls_it() {
     ] {
         assert_eq!(script(setup, usage).fault(Call::Start).overrun, Some(Overrun::Call), "{setup}");
     }
+}
+
+#[test]
+fn a_sort_pays_for_each_order_that_is_not_a_number() {
+    let steps = |order: &str| {
+        let mut script = Script::new(&format!(
+            "let calls = 0; const a = Array.from({{ length: 200 }}, (_, i) => i)
+            function onStart() {{ a.sort(() => (calls++, {order})); ob.log(calls) }}"
+        ));
+        let calls: u64 = script.call(Call::Start).concat().parse().unwrap();
+        (calls, script.world.frame.spent_steps)
+    };
+    let [(calls, for_numbers), (same_calls, for_texts)] = ["1", "'1'"].map(steps);
+    assert!(calls == same_calls && for_texts >= for_numbers + 50 * calls, "{calls} {for_numbers} {for_texts}");
 }
 
 #[test]

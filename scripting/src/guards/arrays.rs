@@ -4,7 +4,7 @@ use rquickjs::atom::PredefinedAtom;
 use rquickjs::convert::Coerced;
 use rquickjs::{Array, Exception, Result, Value};
 
-use super::Guard;
+use super::{COMPARE, Guard, Guards};
 use crate::engine::{self, Own};
 use crate::prices;
 
@@ -50,6 +50,17 @@ impl<'js> Guard<'_, 'js> {
     fn forward_for(&self, length: u64, steps_each: u64) -> Result<Value<'js>> {
         self.pay(length.saturating_mul(steps_each))?;
         self.call.forward()
+    }
+
+    /// A script's comparisons are paid for one by one, since those that contradict each other make many more.
+    fn forward_to_sort(&self, length: u64) -> Result<Value<'js>> {
+        let steps_each = prices::NUMBER_TO_TEXT + 2 * u64::from(length.max(1).ilog2());
+        if !self.call.argument(0).is_function() {
+            return self.forward_for(length, steps_each);
+        }
+        self.pay(length.saturating_mul(steps_each))?;
+        let comparison = engine::intercept::<Guards>(&self.callback(0)?, COMPARE)?;
+        self.forward_with(&self.call.this(), [&comparison])
     }
 
     /// The elements of any list, in an array that the script cannot reach, paid for once more.
@@ -138,10 +149,10 @@ fn inherited<'js>(value: &Value<'js>, key: PredefinedAtom) -> Result<Own<'js>> {
     Ok(Own::Nothing)
 }
 
-fn sorting_steps(guard: &Guard<'_, '_>, length: u64) -> u64 {
-    // What a comparison returns is made a number. Its call pays for the rest of that.
-    let comparison = if guard.call.argument(0).is_undefined() { 2 } else { prices::TEXT_TO_NUMBER / 2 };
-    prices::NUMBER_TO_TEXT + (comparison + guard.callback_steps()) * u64::from(length.max(1).ilog2())
+/// What a comparison returns is made a number.
+pub(super) fn compare<'js>(guard: &Guard<'_, 'js>) -> Result<Value<'js>> {
+    let order = guard.call.forward()?;
+    guard.pay(if order.is_number() { 0 } else { prices::TEXT_TO_NUMBER }).map(|()| order)
 }
 
 pub(super) fn visit<'js>(guard: &Guard<'_, 'js>) -> Result<Value<'js>> {
@@ -161,8 +172,7 @@ pub(super) fn join<'js>(guard: &Guard<'_, 'js>) -> Result<Value<'js>> {
 }
 
 pub(super) fn sort<'js>(guard: &Guard<'_, 'js>) -> Result<Value<'js>> {
-    let length = guard.length(&guard.call.this())?;
-    guard.forward_for(length, sorting_steps(guard, length))
+    guard.forward_to_sort(guard.length(&guard.call.this())?)
 }
 
 pub(super) fn apply<'js>(guard: &Guard<'_, 'js>) -> Result<Value<'js>> {
@@ -219,8 +229,7 @@ pub(super) fn join_typed<'js>(guard: &Guard<'_, 'js>) -> Result<Value<'js>> {
 }
 
 pub(super) fn sort_typed<'js>(guard: &Guard<'_, 'js>) -> Result<Value<'js>> {
-    let length = guard.typed_length()?;
-    guard.forward_for(length, sorting_steps(guard, length))
+    guard.forward_to_sort(guard.typed_length()?)
 }
 
 pub(super) fn copy_to_typed<'js>(guard: &Guard<'_, 'js>) -> Result<Value<'js>> {

@@ -36,9 +36,10 @@ const TYPED_ARRAYS: &str = "Int8Array.__proto__.prototype";
 /// An object, the rule for some of its properties, and their names. `@` starts the name of a well-known symbol, and
 /// `get:`, `set:` or `new:` that of an accessor or a constructor.
 const GUARDED: &[(&str, Rule, &str)] = &[
-    // These two wrap functions that scripts pass, and so are no properties.
+    // These three wrap functions that scripts pass, and so are no properties.
     ("", texts::visit_json, ""),
     ("", objects::call_bound, ""),
+    ("", arrays::compare, ""),
     (
         "Array.prototype",
         arrays::visit,
@@ -91,8 +92,8 @@ const GUARDED: &[(&str, Rule, &str)] = &[
         "@iterator at charAt charCodeAt codePointAt endsWith isWellFormed slice startsWith substr substring \
         toWellFormed trim trimEnd trimLeft trimRight trimStart",
     ),
-    ("globalThis", arrays::convert, "parseFloat"),
-    ("Number", arrays::convert, "parseFloat"),
+    ("globalThis", texts::parse_number, "parseFloat"),
+    ("Number", texts::parse_number, "parseFloat"),
     ("String.prototype", texts::transform, "toLocaleLowerCase toLocaleUpperCase toLowerCase toUpperCase"),
     ("String.prototype", texts::normalize, "localeCompare normalize"),
     ("String.prototype", texts::search, "includes indexOf lastIndexOf"),
@@ -133,6 +134,7 @@ const GUARDED: &[(&str, Rule, &str)] = &[
 
 const VISIT_JSON: usize = 0;
 const CALL_BOUND: usize = 1;
+const COMPARE: usize = 2;
 
 /// The globals that the engine makes and a script does not get.
 const REMOVED_GLOBALS: &str = "Atomics BigInt BigInt64Array BigUint64Array DataView DisposableStack Float16Array \

@@ -19,6 +19,13 @@ pub(super) fn convert_this<'js>(guard: &Guard<'_, 'js>) -> Result<Value<'js>> {
     guard.call.forward()
 }
 
+/// As a setter, it gets an argument that no call has paid for.
+pub(super) fn parse_number<'js>(guard: &Guard<'_, 'js>) -> Result<Value<'js>> {
+    guard.pay_for_text(&guard.call.argument(0))?;
+    guard.pay(prices::TEXT_TO_NUMBER)?;
+    guard.call.forward()
+}
+
 pub(super) fn format<'js>(guard: &Guard<'_, 'js>) -> Result<Value<'js>> {
     guard.pay_flat(prices::FORMAT)?;
     let text = guard.measured(guard.call.forward()?)?;

@@ -60,7 +60,7 @@ impl Meter {
             _ if new_bytes <= PAGE_BYTES => self.pay_flat(growth as u64 / BYTES_IN_A_STEP),
             (0, steps) => self.pay_flat(steps),
             // A block grows when a loop is filling it, and each turn of that loop may read a string.
-            (_, steps) => self.pay(steps / 2),
+            (_, steps) => self.pay(steps),
         }
     }
 }
