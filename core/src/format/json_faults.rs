@@ -34,7 +34,7 @@ pub(super) fn unexplained() -> Finding {
 
 /// Why a text is not JSON: the complaint of `serde_json`, as its cause and what to do.
 #[cold]
-pub(super) fn explain(text: &str) -> Finding {
+pub fn explain(text: &str) -> Finding {
     let text = mend_surrogates(text.into());
     let Err(error) = serde_json::from_str::<serde_json::Value>(&text) else {
         return unexplained();

@@ -19,6 +19,7 @@ mod text_file;
 pub use check::{Compile, SCHEMA, check};
 pub use files::{Files, read_file};
 pub use folders::{is_url, locate, with_slashes};
+pub use json_faults::explain as explain_json;
 pub use text_file::{decode_text, mistaken_for};
 
 use bumpalo::Bump;

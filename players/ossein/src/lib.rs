@@ -97,7 +97,7 @@ pub use snapshot::Snapshot;
 /// What Ossein's other crates share with the loaders. It may change.
 #[doc(hidden)]
 pub mod reading {
-    pub use ossein_core::format::{decode_text, is_url, locate, mistaken_for, read_file, with_slashes};
+    pub use ossein_core::format::{decode_text, explain_json, is_url, locate, mistaken_for, read_file, with_slashes};
 }
 
 /// What a renderer reads: batches, vertices, textures and fonts.

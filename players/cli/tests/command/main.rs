@@ -197,6 +197,8 @@ fn a_slip_in_a_written_trace_is_refused() {
         ("0.75", "-1", "before the start"),
         ("0.75", "0.125", "half way"),
         ("tracks", "setup", "makes no step"),
+        ("0.25,", "0.25, // Seconds.", "JSON has no comments"),
+        ("0.25", "NaN", "JSON has no NaN"),
     ] {
         folder.write("cases.json", SOUND.replace(right, wrong));
         let outcome = folder.run("trace cases.json");
