@@ -229,6 +229,10 @@ impl<'a> Placer<'a> {
 fn have_same_axes(one: &LocalTransform, other: &LocalTransform) -> bool {
     let [one, other] = [one, other].map(bytemuck::cast_ref::<_, [u64; 7]>);
     // All but x and y, as one vector of four and one more.
+    if cfg!(target_family = "wasm") {
+        // Compiled for size, slices are compared a byte at a time.
+        return (2..7).all(|index| one[index] == other[index]);
+    }
     one[2..6] == other[2..6] && one[6] == other[6]
 }
 

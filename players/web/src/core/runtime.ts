@@ -116,8 +116,9 @@ export class Runtime {
       fold_list: (count: number) => replies.push(replies.splice(replies.length - count)),
       fold_object: () => {
         const keys = (replies.pop() as string).trim().split(' ');
-        const values = replies.splice(-keys.length);
-        replies.push(Object.fromEntries(keys.map((key, index) => [key, values[index]])));
+        const [values, object] = [replies.splice(-keys.length), {} as Record<string, unknown>];
+        keys.forEach((key, index) => (object[key] = values[index]));
+        replies.push(object);
       },
     };
   }
