@@ -75,6 +75,22 @@ fn an_assignment_to_a_pattern_is_never_an_operand() {
 }
 
 #[test]
+fn only_an_arrow_function_has_an_arrow() {
+    // The engine is lax about this, and such a body would not be paid for.
+    for code in ["class A { static constructor(a) => {} }", "({ f() => 1 })", "function f() => f()"] {
+        assert_eq!(load_fault(code).message, "SyntaxError: expecting '{'", "{code}");
+    }
+}
+
+#[test]
+fn using_is_named_unless_it_is_a_name() {
+    for code in ["{ using a = null }", "for (using a of []);"] {
+        assert_eq!(load_fault(code).message, "SyntaxError: `using` is not available in a script", "{code}");
+    }
+    assert_eq!(heard("let using\nfor (using of [0]) ob.log(using in [1])"), ["true"]);
+}
+
+#[test]
 fn no_part_of_a_script_upsets_the_reader() {
     for line in include_str!("language.js").lines() {
         for (end, _) in line.char_indices().step_by(7) {

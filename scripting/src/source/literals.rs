@@ -24,6 +24,9 @@ impl<'a> Reader<'a> {
             (Kind::Word, name) => {
                 self.add_steps(if name == "arguments" { prices::SPREAD } else { 0 });
                 self.take()?;
+                if name == "using" && self.is_at_declared_name() {
+                    return Err(self.unavailable("`using`"));
+                }
                 if self.counters.has(name) { Shape::Counter } else { Shape::Name }
             }
             _ if self.token().is_small_integer() => self.take().map(|_| Shape::Integer)?,
@@ -33,6 +36,11 @@ impl<'a> Reader<'a> {
             _ => return Err(self.unexpected()),
         };
         Ok(Expression { first, shape })
+    }
+
+    fn is_at_declared_name(&self) -> bool {
+        let Token { kind, text, starts_line, .. } = self.token();
+        kind == Kind::Word && !starts_line && !matches!(text, "in" | "instanceof" | "of")
     }
 
     fn pattern(&mut self) -> Result<()> {

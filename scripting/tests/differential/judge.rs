@@ -110,10 +110,13 @@ pub(crate) fn judge(program: &str) -> Result<Outcome, String> {
     }
 }
 
-/// After a hole, the engine wrongly lets an array do without its commas. And `let` before a gap may be a name.
+/// The engine wrongly lets an array do without its commas after a hole, and any function have a `=>` before its body.
+/// And `let` before a gap may be a name.
 fn is_excused(code: &str, message: &str) -> bool {
     let is_after_gap = |rest: &str| rest.trim_start_matches(' ').starts_with(['\n', '\r', '\u{2028}', '\u{2029}', '/']);
-    message.ends_with("expecting ','") && code.contains('[') || code.split("let").skip(1).any(is_after_gap)
+    message.ends_with("expecting ','") && code.contains('[')
+        || message.ends_with("expecting '{'") && code.contains("=>")
+        || code.split("let").skip(1).any(is_after_gap)
 }
 
 fn plain_engine() -> Context {
