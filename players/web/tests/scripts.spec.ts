@@ -1,9 +1,9 @@
 // The modules that pages fetch lack the parts of QuickJS that `../tools/shrink.ts` lists. No script may miss them.
 
-import { readFileSync } from 'node:fs';
+import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { OsseinDocument, Player, Rehearsal } from '@ossein/web/headless';
-import { ROOT, expect, test } from './support.js';
+import { ROOT, expect, native, test } from './support.js';
 
 function documentWith(code: string): Uint8Array {
   const document = {
@@ -98,3 +98,17 @@ for (const code of [
     expect(messagesOf(await start(code))).toEqual([expect.stringMatching(/loading, line 1: (Syntax|Type)Error/)]);
   });
 }
+
+test('Math gives the same bits as natively', async () => {
+  const code = `for (const name of Object.getOwnPropertyNames(Math)) {
+    if (typeof Math[name] != 'function' || name == 'random') continue;
+    const results = [0.37, -0.83, 1.7, 12.9, -345.6, 1e-9, 1e22].map((x) => Math[name](x, 1.3) + ' ' + x ** 1.7);
+    ob.log(name, results.join(' '));
+  }`;
+  const path = test.info().outputPath('math.obone');
+  writeFileSync(path, documentWith(code));
+  const lines = native('ossein', 'play', path, '--for', '0', '--json').trim().split('\n');
+  const expected = lines.flatMap((line) => JSON.parse(line).message ?? []);
+  expect(expected.length).toBeGreaterThan(30);
+  expect(messagesOf(await start(code))).toEqual(expected);
+});
