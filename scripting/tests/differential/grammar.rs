@@ -41,7 +41,7 @@ pub(crate) fn mutate(code: &str, below: Dice<'_>) -> String {
         0 => token.clear(),
         1 => *token = other,
         2 => token.push_str(&other),
-        3 => token.insert_str(0, "\n"),
+        3 => token.insert(0, '\n'),
         _ => *token = token.trim_end().to_owned() + GAPS[below(GAPS.len())],
     }
     tokens.concat()
