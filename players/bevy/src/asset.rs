@@ -175,7 +175,8 @@ async fn read_beside(context: &mut LoadContext<'_>, source: &str) -> Result<Vec<
 
 /// A source is only ever a path, so a document cannot name another asset source, a label or a URL.
 fn resolve(document: &AssetPath<'_>, source: &str) -> Result<AssetPath<'static>, String> {
-    let path = document.resolve_embed(&AssetPath::from_path(Path::new(source)));
+    let source = ossein::reading::with_slashes(source);
+    let path = document.resolve_embed(&AssetPath::from_path(Path::new(&*source)));
     match path.is_unapproved() {
         true => Err("it lies outside the asset folder; move it there".into()),
         false => Ok(path),

@@ -80,6 +80,19 @@ fn an_image_that_is_missing_or_outside_the_asset_folder_is_left_out_with_a_warni
 }
 
 #[test]
+fn a_path_with_backslashes_leads_where_one_with_slashes_does() {
+    let mut game = Game::new(Extra::Nothing);
+    fs::copy(game.path("assets/star.png"), game.folder.path().join("above.png")).unwrap();
+    for (source, is_outside) in [(r"assets\star.png", false), (r"..\above.png", true)] {
+        let region = json!({"type": "region", "image": "it", "width": 9, "height": 9});
+        let draft = Draft::default().image("it").set("images.0.src", source).slot("it", region);
+        let entity = game.start(game.load_draft(&draft));
+        let reasons = warnings(&game, entity).into_iter().map(|warning| warning.contains("outside the asset folder"));
+        assert_eq!(Vec::from_iter(reasons), Vec::from_iter(is_outside.then_some(true)));
+    }
+}
+
+#[test]
 fn a_changed_document_restarts_its_players_with_their_inputs_and_skins() {
     let mut game = Game::new(Extra::Watcher);
     let knight = game.start(game.load("knight.obone"));
