@@ -37,3 +37,4 @@ const k = Symbol(), o = Object.create({ up: 1 }, { a: { value: 2, enumerable: tr
 function* g() { 'use strict'; yield typeof this }; [...g(), ...g.call(1)] // ["undefined","number"]
 const a = [], t = new Uint8Array(2); for (let i = 0; i < 2; i++) { a[i] = i + i * 2; t[i] += '7'; for (let j = 0; j < 1; j++) a.push(j += 'x') }; [a, ...t] // [[0,3,"0x"],7,7]
 const { __proto__: a } = [], f = ({ '__proto__': { length } }) => length; let b, c; [{ __proto__: b }] = [{}]; for (const { __proto__: { length } } in [0]) c = length; try { throw 1 } catch ({ __proto__: d }) { c += +(d === Number.prototype) }; [a === Array.prototype, f([1]), b === Object.prototype, c] // [true,0,true,1]
+const a = 'a'; [new (a + a).constructor(1), new `${a}`.constructor(2), new (Array)(1).length, new (class { b = 3 })] // ["1","2",1,{"b":3}]

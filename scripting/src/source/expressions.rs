@@ -239,7 +239,12 @@ impl Reader<'_> {
         if self.eat(".")? {
             self.expect("target")?;
         } else {
+            let may_be_measured = self.is("(") || self.token().kind == Kind::TemplateHead;
             self.chain(false).map(|constructor| self.measure(constructor))?;
+            if may_be_measured {
+                // Or `new` would take the helper for its constructor.
+                self.draft.wrap(first + 1, "(", ")");
+            }
             self.add_steps(prices::CALL);
             if self.is("(") {
                 self.list("(", ")", prices::NUMBER_TO_TEXT)?;
