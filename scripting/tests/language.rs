@@ -54,7 +54,7 @@ fn code_cannot_hide_from_the_rewriting() {
 fn let_is_never_a_name() {
     const MISPLACED_LET: &str = "SyntaxError: `let` can only declare names, in a block or in the head of a loop";
     // To the rewriting, each of these blocks would be a pattern with a method called `with`.
-    for start in ["if (0)", "if (1); else", "label:"] {
+    for start in ["if (0)", "if (1); else", "label:", "while (0)", "for (a in 0)"] {
         let fault = load_fault(&format!("{start} let\n{{ with (Math) {{ ob.log(PI) }} }}"));
         assert_eq!(fault.message, MISPLACED_LET, "{start}");
     }

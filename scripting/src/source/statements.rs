@@ -26,7 +26,7 @@ impl Reader<'_> {
         })
     }
 
-    /// A branch, or what a label names. There `let` could only be a name.
+    /// A branch, a loop's body, or what a label names. There `let` could only be a name.
     fn lone_statement(&mut self) -> Result<()> {
         if self.is("let") { Err(self.misplaced_let()) } else { self.statement() }
     }
@@ -175,7 +175,8 @@ impl Reader<'_> {
             _ => Cost::default(),
         };
         let first = self.draft.len();
-        let mut turn = self.apart(|reader| if reader.is("{") { reader.block(u64::MAX) } else { reader.statement() })?;
+        let mut turn =
+            self.apart(|reader| if reader.is("{") { reader.block(u64::MAX) } else { reader.lone_statement() })?;
         self.draft.after(self.draft.len() - 1, "}");
         if keyword == "do" {
             self.expect("while")?;
