@@ -150,6 +150,8 @@ fn is_valid(code: &str) -> bool {
 fn run_plainly(whole: &str) -> Option<(bool, String)> {
     let logger = "const linesLogged = [], ob = { log: (line) => linesLogged.push(JSON.stringify(line)) };";
     plain_engine().with(|ctx| {
+        // Spreading `this` would show it, and the sandbox has no clock.
+        ctx.globals().remove("performance").ok()?;
         ctx.eval_with_options::<(), _>(format!("{logger} {whole}"), sloppy()).ok()?;
         let threw = ctx.eval("try { runProgram(); false } catch { true }").ok()?;
         Some((threw, ctx.eval("tellValues(); linesLogged.join('\\n')").ok()?))

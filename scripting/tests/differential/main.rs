@@ -22,3 +22,8 @@ fn random_programs_are_metered_and_keep_their_meaning() {
     let counts = [Outcome::Refused, Outcome::Metered, Outcome::Equal].map(count);
     assert!(counts[0] > 100 && counts[1] > 10 && counts[2] > 100, "{counts:?}");
 }
+
+#[test]
+fn both_engines_list_the_same_globals() {
+    assert_eq!(judge("f({ ...this })"), Ok(Outcome::Equal));
+}
