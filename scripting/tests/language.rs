@@ -71,6 +71,7 @@ fn an_assignment_to_a_pattern_is_never_an_operand() {
         let message = "SyntaxError: only a name, a property or a pattern can be assigned to";
         assert_eq!(load_fault(code).message, message, "{code}");
     }
+    assert_eq!(load_fault("[a] = b++ ?.c").message, "SyntaxError: unexpected '?.'");
     assert_eq!(heard("let a, b; ob.log(1 + ([a] = [2]), (b) = 3, 0 ? 0 : [a] = [4], a, b)"), ["12 3 [4] 4 3"]);
 }
 

@@ -68,7 +68,7 @@ pub(crate) fn judge(program: &str) -> Result<Outcome, String> {
     for code in [&code, &function] {
         if let Err(fault) = sandbox.compile(code) {
             let is_documented = DOCUMENTED.iter().any(|part| fault.message.contains(part));
-            if !is_documented && !is_excused(code, &fault.message) && is_valid(code) {
+            if !is_documented && !is_excused(code, &fault.message) && !chains_on_a_pattern(code) && is_valid(code) {
                 return Err(format!("valid code is refused with {}", fault.message));
             } else if *code == function {
                 return Ok(Outcome::Refused);
@@ -117,6 +117,13 @@ fn is_excused(code: &str, message: &str) -> bool {
     message.ends_with("expecting ','") && code.contains('[')
         || message.ends_with("expecting '{'") && code.contains("=>")
         || code.split("let").skip(1).any(is_after_gap)
+}
+
+/// The engine takes `[a] = b++` for an operand, and so wrongly lets a property or a call follow it.
+fn chains_on_a_pattern(code: &str) -> bool {
+    let code = String::from_iter(code.replace("/**/", "").split_whitespace()).replace("--", "++");
+    let has_any = |parts: &[&str]| parts.iter().any(|part| code.contains(part));
+    has_any(&["]=", "}="]) && has_any(&["++.", "++?.", "++[", "++(", "++`"])
 }
 
 fn plain_engine() -> Context {
