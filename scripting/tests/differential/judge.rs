@@ -119,11 +119,12 @@ fn is_excused(code: &str, message: &str) -> bool {
         || code.split("let").skip(1).any(is_after_gap)
 }
 
-/// The engine takes `[a] = b++` for an operand, and so wrongly lets a property or a call follow it.
+/// The engine takes `[a] = b++` and `[a] = () => {}` for operands, and so wrongly lets a property or a call follow.
 fn chains_on_a_pattern(code: &str) -> bool {
     let code = String::from_iter(code.replace("/**/", "").split_whitespace()).replace("--", "++");
     let has_any = |parts: &[&str]| parts.iter().any(|part| code.contains(part));
-    has_any(&["]=", "}="]) && has_any(&["++.", "++?.", "++[", "++(", "++`"])
+    let chains_on = |end| [".", "?.", "[", "(", "`"].iter().any(|link| code.contains(&format!("{end}{link}")));
+    has_any(&["]=", "}="]) && (chains_on("++") || code.contains("=>{") && chains_on("}"))
 }
 
 fn plain_engine() -> Context {

@@ -27,3 +27,10 @@ fn random_programs_are_metered_and_keep_their_meaning() {
 fn both_engines_list_the_same_globals() {
     assert_eq!(judge("f({ ...this })"), Ok(Outcome::Equal));
 }
+
+#[test]
+fn what_only_the_engine_accepts_may_be_refused() {
+    for code in ["[a] = b++ ?.x", "[a] = b => {}.x", "class a { static constructor(b) => {} }"] {
+        assert_eq!(judge(code), Ok(Outcome::Refused), "{code}");
+    }
+}
