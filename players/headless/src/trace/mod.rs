@@ -77,8 +77,9 @@ impl Trace {
         let bytes = open().and_then(|mut file| read_unzipped(&mut file, limits.file_bytes));
         let bytes = bytes.map_err(|error| unusable(format!("cannot be read: {error}")))?;
         let text = &ossein::reading::decode_text(&bytes).map_err(|finding| unusable(finding.to_string()))?;
-        let json = serde_json::from_str(text).map_err(|_| unusable(ossein::reading::explain_json(text).to_string()))?;
-        let plan: Plan = serde_json::from_str(text).map_err(|error| unusable(format!("is not a trace: {error}")))?;
+        let no_trace = |why: &dyn std::fmt::Display| unusable(format!("is not a trace: {why}"));
+        let json = serde_json::from_str(text).map_err(|_| no_trace(&ossein::reading::explain_json(text)))?;
+        let plan: Plan = serde_json::from_str(text).map_err(|error| no_trace(&error))?;
         let beside = |name: &String| path.with_file_name("").join(name);
         let loader = plan.atlas.iter().map(beside).fold(loader.limits(limits), Loader::atlas);
         let document = load(loader, beside(&plan.document))?;
