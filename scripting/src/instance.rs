@@ -12,7 +12,8 @@ use crate::engine::{self, paid};
 use crate::functions::Functions;
 use crate::meter::{Meter, MeteredHeap, Task};
 use crate::realm::Realm;
-use crate::{fault, globals, guards, json, prices, saving, source};
+use crate::source::Survey;
+use crate::{Sandbox, fault, globals, guards, json, prices, saving, source};
 
 type Outcome<T = ()> = std::result::Result<T, ScriptFault>;
 
@@ -23,8 +24,8 @@ pub(crate) struct Instance {
 }
 
 impl Instance {
-    pub(crate) fn load(code: &str, seed: u32, limits: &Limits, world: &mut dyn ScriptWorld) -> Outcome<Self> {
-        let (context, code) = prepare(code, seed, limits, world.frame())?;
+    pub(crate) fn load(code: &str, seed: u32, sandbox: &Sandbox, world: &mut dyn ScriptWorld) -> Outcome<Self> {
+        let (context, code) = prepare(code, seed, sandbox, world.frame())?;
         enter(&context, Task::Load, world, |ctx, realm| {
             pay_to_compile(ctx, &realm.meter)?;
             paid(ctx, realm.meter.pay_cost(realm.meter.survey.top_level))?;
@@ -80,9 +81,9 @@ impl ScriptInstance for Instance {
     }
 }
 
-pub(crate) fn compile(code: &str, limits: &Limits) -> Outcome {
+pub(crate) fn compile(code: &str, sandbox: &Sandbox) -> Outcome {
     let frame = &mut FrameBudget::default();
-    let (context, code) = prepare(code, 0, limits, frame)?;
+    let (context, code) = prepare(code, 0, sandbox, frame)?;
     context.with(|ctx| {
         let realm = Realm::of(&ctx).map_err(fault::from_engine)?;
         realm.meter.start(Task::Load, frame);
@@ -92,14 +93,18 @@ pub(crate) fn compile(code: &str, limits: &Limits) -> Outcome {
 }
 
 /// Makes an engine for a script, and the code to run in it.
-pub(crate) fn prepare(code: &str, seed: u32, limits: &Limits, frame: &mut FrameBudget) -> Outcome<(Context, String)> {
+pub(crate) fn prepare(code: &str, seed: u32, sandbox: &Sandbox, frame: &mut FrameBudget) -> Outcome<(Context, String)> {
+    let Sandbox { limits, is_metered } = sandbox;
     if code.len() > limits.script_source_bytes {
         return Err(fault::too_long(limits));
     }
     // Whether or not it then loads.
     frame.spent_steps = frame.spent_steps.saturating_add(prices::ENGINE + code.len() as u64);
     let stack_bytes = stack_bytes(limits);
-    let (code, survey) = source::rewrite(code, stack_bytes).map_err(fault::from_source)?;
+    let (code, survey) = match is_metered {
+        true => source::rewrite(code, stack_bytes).map_err(fault::from_source)?,
+        false => (code.into(), Survey::default()),
+    };
 
     let meter = Rc::new(Meter::new(limits, survey));
     let new_context = || {
@@ -109,9 +114,12 @@ pub(crate) fn prepare(code: &str, seed: u32, limits: &Limits, frame: &mut FrameB
             globals::add_intrinsics(&ctx, &code, &survey)?;
             Realm::install(&ctx, seed, &meter)?;
             globals::install(&ctx, &meter, stack_bytes)?;
-            guards::install(&ctx, &meter)
+            if *is_metered {
+                guards::install(&ctx, &meter)?;
+                engine::meter_polls(&ctx, &meter);
+            }
+            Ok::<_, rquickjs::Error>(())
         })?;
-        context.with(|ctx| engine::meter_polls(&ctx, &meter));
         Ok(context)
     };
     Ok((new_context().map_err(fault::from_engine)?, code))

@@ -52,22 +52,30 @@ use crate::instance::Instance;
 #[derive(Clone, Debug)]
 pub struct Sandbox {
     limits: Limits,
+    is_metered: bool,
 }
 
 impl Sandbox {
     /// A sandbox whose scripts each keep to the `script_` fields of `limits`.
     pub fn new(limits: &Limits) -> Self {
-        Self { limits: limits.clone() }
+        Self { limits: limits.clone(), is_metered: true }
+    }
+
+    /// No sandbox at all: scripts run as they were written, on the engine's own built-ins, and can hang the thread. It
+    /// is what `benches/metering.rs` compares with.
+    #[doc(hidden)]
+    pub fn unmetered(limits: &Limits) -> Self {
+        Self { limits: limits.clone(), is_metered: false }
     }
 
     /// Compiles a script to see whether it is valid. None of it runs.
     pub fn compile(&self, code: &str) -> Result<(), ScriptFault> {
-        instance::compile(code, &self.limits)
+        instance::compile(code, self)
     }
 }
 
 impl ScriptHost for Sandbox {
     fn load(&self, code: &str, seed: u32, world: &mut dyn ScriptWorld) -> Result<Box<dyn ScriptInstance>, ScriptFault> {
-        Ok(Box::new(Instance::load(code, seed, &self.limits, world)?))
+        Ok(Box::new(Instance::load(code, seed, self, world)?))
     }
 }

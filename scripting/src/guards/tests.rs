@@ -7,7 +7,7 @@ use ossein_state_machine::FrameBudget;
 use rquickjs::object::Filter;
 use rquickjs::{Atom, Ctx, Object, Result, Value};
 
-use crate::{engine, instance, json};
+use crate::{Sandbox, engine, instance, json};
 
 /// A value of each kind that syntax or a built-in can make, whose prototypes no global need lead to.
 const ROOTS: &str = "({
@@ -118,7 +118,7 @@ fn reachable<'js>(ctx: &Ctx<'js>, roots: [Object<'js>; 2]) -> Result<BTreeSet<St
 
 #[test]
 fn every_built_in_is_guarded_or_needs_no_guard() {
-    let (context, code) = instance::prepare(ROOTS, 0, &Limits::default(), &mut FrameBudget::default()).unwrap();
+    let (context, code) = instance::prepare(ROOTS, 0, &Sandbox::new(&Limits::default()), &mut FrameBudget::default()).unwrap();
     let found = context.with(|ctx| {
         let roots = engine::eval(&ctx, &code, c"<roots>").unwrap().into_object().unwrap();
         reachable(&ctx, [ctx.globals(), roots]).unwrap()
