@@ -33,7 +33,8 @@ fn document(code: &str) -> Vec<u8> {
     let bones = Vec::from_iter((0..8).map(|index| json!({"name": format!("bone-{index}")})));
     let machine = json!({"name": "main", "inputs": [{"name": "text", "type": "string"}], "scripts": ["script"]});
     let scripts = json!([{"name": "script", "code": code}]);
-    let document = json!({"format": "openbone", "skeleton": {"bones": bones}, "scripts": scripts, "stateMachines": [machine]});
+    let document =
+        json!({"format": "openbone", "skeleton": {"bones": bones}, "scripts": scripts, "stateMachines": [machine]});
     document.to_string().into()
 }
 

@@ -8,7 +8,7 @@ use ossein_state_machine::{Call, FrameBudget, SavedScript, ScriptFault, ScriptIn
 use rquickjs::context::intrinsic::Eval;
 use rquickjs::{Context, Ctx, Result, Runtime, Value};
 
-use crate::engine::{self, paid};
+use crate::engine::{self, KeptPages, paid};
 use crate::functions::Functions;
 use crate::meter::{Meter, MeteredHeap, Task};
 use crate::realm::Realm;
@@ -29,7 +29,9 @@ impl Instance {
         enter(&context, Task::Load, world, |ctx, realm| {
             pay_to_compile(ctx, &realm.meter)?;
             paid(ctx, realm.meter.pay_cost(realm.meter.survey.top_level))?;
-            engine::eval(ctx, &code, fault::SCRIPT_FILE).map(drop)
+            engine::eval(ctx, &code, fault::SCRIPT_FILE)?;
+            realm.pages.get_or_init(|| KeptPages::new(ctx));
+            Ok(())
         })?;
         Ok(Self { context, functions: Functions::default(), seed })
     }

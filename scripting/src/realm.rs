@@ -1,6 +1,6 @@
 //! What an instance keeps inside its engine.
 
-use std::cell::RefCell;
+use std::cell::{OnceCell, RefCell};
 use std::rc::Rc;
 
 use ossein_particles::Mulberry32;
@@ -8,7 +8,7 @@ use rquickjs::atom::PredefinedAtom;
 use rquickjs::runtime::UserDataGuard;
 use rquickjs::{Ctx, Error, JsLifetime, Object, Result, Value};
 
-use crate::engine::{self, paid};
+use crate::engine::{self, KeptPages, paid};
 use crate::guards;
 use crate::loan::WorldLoan;
 use crate::meter::Meter;
@@ -28,8 +28,8 @@ pub(crate) struct Realm<'js> {
     /// `() => name` for each function of the script that has been called.
     pub(crate) finders: RefCell<Vec<Value<'js>>>,
     pub(crate) originals: Originals<'js>,
-    /// Without one alive, each `for…of` would make the engine set up a page of memory for its iterator, and free it.
-    _iterator: Value<'js>,
+    /// Set once the top-level code has taken what it needs.
+    pub(crate) pages: OnceCell<KeptPages>,
 }
 
 /// Built-ins from before they were guarded, and before the script could replace them.
@@ -68,7 +68,6 @@ impl<'js> Realm<'js> {
             stack: guards::getter(&prototype("Error")?, PredefinedAtom::Stack)?,
             patterns: patterns.transpose()?,
         };
-        let array_prototype = prototype("Array")?;
         let realm = Self {
             meter: meter.clone(),
             world: WorldLoan::default(),
@@ -77,7 +76,7 @@ impl<'js> Realm<'js> {
             records: Records::new(ctx)?,
             finders: RefCell::default(),
             originals,
-            _iterator: engine::call(&array_prototype.get("values")?, Some(&array_prototype), [])?,
+            pages: OnceCell::new(),
         };
         ctx.store_userdata(realm).map_err(|_| Error::Unknown)?;
         Ok(())

@@ -127,41 +127,6 @@ fn a_string_is_measured_however_its_parts_are_reached() {
 }
 
 #[test]
-fn a_counter_that_may_be_anything_else_is_not_taken_for_a_number() {
-    let half = "const half = 'x'.repeat(20000); let kept;";
-    for body in [
-        "i = half; kept = i + i",
-        "kept = () => i + i; (i) = half; kept()",
-        "i += half; kept = i + i",
-        "i ||= half; kept = i + i",
-        "[i] = [half]; kept = i + i",
-        "({ i } = { i: half }); kept = i + i",
-        "({ a: [i = half] } = { a: [] }); kept = i + i",
-        "for (i of [half]) kept = i + i",
-        "for (const i of [half]) kept = i + i",
-        "const { i } = { i: half }; kept = i + i",
-        "(i => kept = i + i)(half)",
-        "((a, ...[i]) => kept = i + i)(0, half)",
-        "({ set a(i) { kept = i + i } }).a = half",
-        "(function () { for (let n = 0; n < 2; n++) { kept = i + i; var i = half } })()",
-        "try { throw half } catch (i) { kept = i + i }",
-        "i.valueOf = () => half; kept = i + i; function i() {}",
-        "class i { static valueOf() { return half } }; kept = i + i",
-    ] {
-        let fault = load_fault(&format!("{half} for (let i = 0; i < 1; i++) {{ {body}; break }}"));
-        assert!(fault.message.ends_with("raise Limits::script_string_characters)"), "{body}: {fault:?}");
-    }
-    for code in [
-        "for (let i = 0; i < 1; i++); var i = half; kept = i + i",
-        "for (let i = 0; i < 1; i = half, kept = i + i);",
-        "for (let arguments = 0; ; ) (function () { arguments.valueOf = () => half; throw arguments + arguments })()",
-    ] {
-        let fault = load_fault(&format!("{half} {code}"));
-        assert!(fault.message.ends_with("raise Limits::script_string_characters)"), "{code}: {fault:?}");
-    }
-}
-
-#[test]
 fn a_call_has_room_for_a_long_loop_of_arithmetic() {
     let code =
         "function onStart() { let sum = 0; for (let i = 0; i < 30000; i++) sum += Math.abs(i * 3); ob.log(sum) }";

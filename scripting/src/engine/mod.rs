@@ -11,6 +11,7 @@ mod hooks;
 mod inspect;
 mod native;
 mod object;
+mod pages;
 mod property;
 mod text;
 
@@ -24,6 +25,7 @@ pub(crate) use self::inspect::{
 };
 pub(crate) use self::native::{Intercepted, Interceptor, Numeric, intercept, numeric};
 pub(crate) use self::object::{Field, Keys, is_plain};
+pub(crate) use self::pages::KeptPages;
 pub(crate) use self::property::{copy_property, define, freeze, prevent_extensions, replace_accessor};
 pub(crate) use self::text::Text;
 

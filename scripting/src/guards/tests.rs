@@ -118,7 +118,8 @@ fn reachable<'js>(ctx: &Ctx<'js>, roots: [Object<'js>; 2]) -> Result<BTreeSet<St
 
 #[test]
 fn every_built_in_is_guarded_or_needs_no_guard() {
-    let (context, code) = instance::prepare(ROOTS, 0, &Sandbox::new(&Limits::default()), &mut FrameBudget::default()).unwrap();
+    let (context, code) =
+        instance::prepare(ROOTS, 0, &Sandbox::new(&Limits::default()), &mut FrameBudget::default()).unwrap();
     let found = context.with(|ctx| {
         let roots = engine::eval(&ctx, &code, c"<roots>").unwrap().into_object().unwrap();
         reachable(&ctx, [ctx.globals(), roots]).unwrap()

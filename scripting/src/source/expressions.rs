@@ -17,10 +17,16 @@ pub(super) enum Shape {
     Number,
     /// Sure to give a number that is whole and not huge, and so quick to write out.
     Integer,
-    /// The name of a [loop's counter](super::counters), which is such a number.
+    /// The name of a [loop's counter](super::variables), which is such a number.
     Counter,
+    /// The name of a [variable](super::variables) that holds only numbers.
+    NumberName,
     /// It may join strings, so its value must be [measured](Reader::measure) before anything can keep it.
     Sum,
+    /// The same, but sure to give a string.
+    Joint,
+    /// Sure to give a string that has been measured.
+    Text,
     Name,
     /// With the index of its `.` or `[`.
     Property(usize),
@@ -35,7 +41,15 @@ impl Shape {
     }
 
     pub(super) fn is_number(self) -> bool {
-        self == Self::Number || self.is_integer()
+        matches!(self, Self::Number | Self::NumberName) || self.is_integer()
+    }
+
+    pub(super) fn is_name(self) -> bool {
+        matches!(self, Self::Name | Self::Counter | Self::NumberName)
+    }
+
+    pub(super) fn is_text(self) -> bool {
+        matches!(self, Self::Text | Self::Joint)
     }
 }
 
@@ -78,14 +92,26 @@ impl Reader<'_> {
 
     /// Joining costs the engine nothing, so thirty doublings would otherwise make a string of a gigabyte.
     fn measure(&mut self, expression: Expression) -> Expression {
-        if expression.shape != Shape::Sum {
+        if !matches!(expression.shape, Shape::Sum | Shape::Joint) {
             return expression;
         }
-        self.draft.wrap(expression.first, "__obText(", ")");
+        let is_text = expression.shape.is_text();
+        let (opening, closing) = self.measuring(is_text);
+        self.draft.wrap(expression.first, opening, closing);
         // The helper pays for the last conversion, if the sum turns out to be a string.
         self.cost.steps -= prices::NUMBER_TO_TEXT;
         self.total.steps -= prices::NUMBER_TO_TEXT;
-        Expression { shape: Shape::Other, ..expression }
+        Expression { shape: if is_text { Shape::Text } else { Shape::Other }, ..expression }
+    }
+
+    /// What goes before and after a sum. Most are numbers, and in a function's body they need no call.
+    pub(super) fn measuring(&mut self, is_text: bool) -> (&'static str, &'static str) {
+        match &mut self.scope.has_sums {
+            Some(has_sums) if !is_text => *has_sums = true,
+            _ => return ("__obText(", ")"),
+        }
+        // A number plus NaN is NaN, which is false. A string plus NaN is never empty.
+        ("((__obSum=", ")+__obNaN?__obText(__obSum):__obSum)")
     }
 
     pub(super) fn unmeasured_assignment(&mut self, allows_in: bool) -> Result<Expression> {
@@ -143,13 +169,14 @@ impl Reader<'_> {
                     self.measure(right);
                     Shape::Other
                 }
+                "+" if left.shape.is_text() || right.shape.is_text() => Shape::Joint,
                 "+" if !(left.shape.is_number() && right.shape.is_number()) => Shape::Sum,
                 "+" | "-" | "*" | "%" if left.shape.is_integer() && right.shape.is_integer() => Shape::Integer,
                 "|" | "^" | "&" | "<<" | ">>" | ">>>" => Shape::Integer,
                 _ => Shape::Number,
             };
             // `instanceof` hands its left side to a function, which may be a built-in.
-            if left.shape == Shape::Sum || matches!(operator, "in" | "instanceof") {
+            if matches!(left.shape, Shape::Sum | Shape::Joint) || matches!(operator, "in" | "instanceof") {
                 self.add_steps(prices::NUMBER_TO_TEXT);
             } else if operator == "**" {
                 // The engine's own uses the platform's `pow`.
@@ -204,7 +231,7 @@ impl Reader<'_> {
 
     /// For the operand of `++` or `--`.
     fn step(&mut self, target: Expression) {
-        if target.shape != Shape::Counter {
+        if !matches!(target.shape, Shape::Counter | Shape::NumberName) {
             self.store(target);
         }
     }
@@ -287,7 +314,7 @@ impl Reader<'_> {
             let item = self.unmeasured_assignment(true)?;
             let is_alone = shape.is_none() && self.is(")");
             shape = Some(match item.shape {
-                Shape::Number | Shape::Integer | Shape::Sum if is_alone => item.shape,
+                Shape::Number | Shape::Integer | Shape::Sum | Shape::Joint if is_alone => item.shape,
                 _ => {
                     self.measure(item);
                     Shape::Other

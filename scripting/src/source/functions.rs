@@ -76,7 +76,7 @@ impl Reader<'_> {
         let function_depth = self.scope.function_depth + 1;
         self.deepest_function = self.deepest_function.max(function_depth);
         self.add_steps(prices::CLOSURE);
-        Scope { function_depth, is_generator, ..self.scope }
+        Scope { function_depth, is_generator, has_sums: None, ..self.scope }
     }
 
     pub(super) fn within<T>(&mut self, scope: Scope, read: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
@@ -89,7 +89,9 @@ impl Reader<'_> {
     /// Returns whether it says "use strict", which the payment must follow.
     fn body(&mut self, parameters: Cost, prologue: &str) -> Result<bool> {
         let mut is_strict = false;
+        self.scope.has_sums = Some(false);
         let (mut opening, initializers) = (self.expect("{")?, self.initializers.len());
+        let block_start = opening;
         let mut cost = self.apart(|reader| {
             while reader.token().kind == Kind::String {
                 let first = reader.draft.len();
@@ -101,11 +103,12 @@ impl Reader<'_> {
                 is_strict |= matches!(reader.draft.token(first).text, "'use strict'" | "\"use strict\"");
                 opening = reader.draft.len() - 1;
             }
-            reader.statements()
+            reader.in_scope(Some(block_start), Self::statements)
         })?;
         self.initializers.truncate(initializers);
         cost += parameters;
-        self.draft.after(opening, format!("{cost};{prologue}"));
+        let variables = if self.scope.has_sums == Some(true) { "var __obSum,__obNaN=0/0;" } else { "" };
+        self.draft.after(opening, format!("{cost};{prologue}{variables}"));
         self.expect("}").map(|_| is_strict)
     }
 

@@ -27,11 +27,11 @@ impl<'a> Reader<'a> {
                 if name == "using" && self.is_at_declared_name() {
                     return Err(self.unavailable("`using`"));
                 }
-                if self.counters.has(name) { Shape::Counter } else { Shape::Name }
+                self.variables.shape_of(name)
             }
             _ if self.token().is_small_integer() => self.take().map(|_| Shape::Integer)?,
             (Kind::Number, _) => self.take().map(|_| Shape::Number)?,
-            (Kind::String, _) => self.take().map(|_| Shape::Other)?,
+            (Kind::String, _) => self.take().map(|_| Shape::Text)?,
             (Kind::TemplateHead | Kind::TemplateTail, _) => self.template()?,
             _ => return Err(self.unexpected()),
         };
@@ -54,7 +54,7 @@ impl<'a> Reader<'a> {
     }
 
     pub(super) fn template(&mut self) -> Result<Shape> {
-        let mut shape = Shape::Other;
+        let mut shape = Shape::Text;
         while self.token().kind == Kind::TemplateHead {
             self.take()?;
             self.expression(true)?;
@@ -63,7 +63,7 @@ impl<'a> Reader<'a> {
             }
             self.tokens.read_as_template()?;
             self.add_steps(prices::NUMBER_TO_TEXT);
-            shape = Shape::Sum;
+            shape = Shape::Joint;
         }
         self.take().map(|_| shape)
     }
@@ -179,7 +179,7 @@ impl<'a> Reader<'a> {
             return Ok(false);
         }
         if self.eat("=")? {
-            let scope = Scope { is_generator: false, ..self.scope };
+            let scope = Scope { is_generator: false, has_sums: None, ..self.scope };
             self.within(scope, |reader| reader.assignment(true))?;
         }
         self.semicolon().map(|()| true)

@@ -9,7 +9,6 @@
 //! mistakes for the engine to report. What it writes has every semicolon and every loop's braces, and no line break
 //! that could stand for a semicolon, so the engine either agrees about the structure or refuses the code.
 
-mod counters;
 mod draft;
 mod expressions;
 mod functions;
@@ -18,15 +17,16 @@ mod patterns;
 mod statements;
 mod stores;
 mod tokens;
+mod variables;
 
 use std::fmt;
 use std::ops::{AddAssign, Sub};
 
-use self::counters::Counters;
 use self::draft::Draft;
 use self::patterns::PrototypeCheck;
 use self::stores::Store;
 use self::tokens::{Kind, Token, Tokens};
+use self::variables::Variables;
 use crate::prices;
 
 /// What the helpers' names start with.
@@ -93,9 +93,9 @@ pub(crate) struct Survey {
 
 /// The code to run in place of `code`. Reading it takes about `stack_bytes` of stack at most.
 pub(crate) fn rewrite(code: &str, stack_bytes: usize) -> Result<(String, Survey)> {
-    let mut reader = read(code, stack_bytes, Counters::default())?;
-    if let Some(counters) = std::mem::take(&mut reader.counters).for_second_reading() {
-        reader = read(code, stack_bytes, counters)?;
+    let mut reader = read(code, stack_bytes, Variables::default())?;
+    while let Some(variables) = std::mem::take(&mut reader.variables).for_rereading() {
+        reader = read(code, stack_bytes, variables)?;
     }
     let Reader { draft, mut survey, cost, deepest_function, .. } = reader;
     (survey.tokens, survey.top_level) = (draft.len() as u64, cost);
@@ -103,7 +103,7 @@ pub(crate) fn rewrite(code: &str, stack_bytes: usize) -> Result<(String, Survey)
     Ok((draft.finish(), survey))
 }
 
-fn read<'a>(code: &'a str, stack_bytes: usize, counters: Counters<'a>) -> Result<Reader<'a>> {
+fn read<'a>(code: &'a str, stack_bytes: usize, variables: Variables<'a>) -> Result<Reader<'a>> {
     let mut reader = Reader {
         tokens: Tokens::new(code)?,
         draft: Draft::default(),
@@ -113,16 +113,14 @@ fn read<'a>(code: &'a str, stack_bytes: usize, counters: Counters<'a>) -> Result
         stores: Vec::new(),
         initializers: Vec::new(),
         prototype_checks: Vec::new(),
-        counters,
+        variables,
         scope: Scope::default(),
         deepest_function: 0,
         nesting: 0,
         stack_floor: stack_position().saturating_sub(stack_bytes),
     };
-    while reader.token().kind != Kind::End {
-        reader.statement()?;
-    }
-    Ok(reader)
+    reader.in_scope(Some(0), Reader::statements)?;
+    if reader.token().kind == Kind::End { Ok(reader) } else { Err(reader.unexpected()) }
 }
 
 fn stack_position() -> usize {
@@ -144,7 +142,7 @@ struct Reader<'a> {
     initializers: Vec<(usize, usize, Cost)>,
     /// Those that may yet turn out to be in a pattern.
     prototype_checks: Vec<PrototypeCheck>,
-    counters: Counters<'a>,
+    variables: Variables<'a>,
     scope: Scope,
     deepest_function: u64,
     nesting: u64,
@@ -157,6 +155,8 @@ struct Scope {
     is_generator: bool,
     /// In a constructor's parameters, `this` can be used before the body has checked its prototypes.
     is_this_unchecked: bool,
+    /// Whether this body uses the variables that sums are tested in. `None` where there is no body to declare them.
+    has_sums: Option<bool>,
 }
 
 impl<'a> Reader<'a> {
@@ -185,7 +185,7 @@ impl<'a> Reader<'a> {
         // The engine looks ahead to the end of each bracket, so it reads a token once for each level.
         self.survey.compiling_steps += self.nesting;
         self.add_steps(1);
-        self.counters.note(token, self.draft.len());
+        self.variables.note(token, self.draft.len());
         self.draft.push(token);
         self.tokens.advance().map(|()| self.draft.len() - 1)
     }

@@ -23,7 +23,7 @@ impl Reader<'_> {
 
     /// Must be told of each stretch of tokens, from `first` to the last that was read, that binds or assigns to names.
     pub(super) fn binds_from(&mut self, first: usize) {
-        self.counters.spoil_from(first);
+        self.variables.spoil_from(first);
         while let Some(check) = self.prototype_checks.pop_if(|check| check.first >= first) {
             self.draft.remove(check.wrapping);
         }

@@ -1,6 +1,6 @@
 //! Statements, and the payments of loops and blocks.
 
-use super::expressions::{Expression, Shape};
+use super::expressions::Expression;
 use super::tokens::Kind;
 use super::{Cost, Reader, Refused, Result};
 use crate::prices;
@@ -15,7 +15,7 @@ impl Reader<'_> {
             "{" => reader.block(LONG_BLOCK_STEPS),
             ";" => reader.take().map(drop),
             "if" => reader.branches(),
-            "for" | "while" | "do" => reader.repetition(),
+            "for" | "while" | "do" => reader.in_scope(None, Self::repetition),
             "switch" => reader.cases(),
             "try" => reader.attempt(),
             "function" => reader.function(),
@@ -47,7 +47,7 @@ impl Reader<'_> {
                 }
             }
             _ => {
-                if matches!(self.expression(true)?.shape, Shape::Name | Shape::Counter) && self.eat(":")? {
+                if self.expression(true)?.shape.is_name() && self.eat(":")? {
                     return self.lone_statement();
                 }
             }
@@ -74,17 +74,19 @@ impl Reader<'_> {
     }
 
     fn declarations(&mut self, allows_in: bool) -> Result<()> {
-        let is_let = self.is("let");
+        let keyword = self.token().text;
         self.take()?;
         loop {
             // Anything else would make `let` a name, and what follows an operation on it.
             let is_name = self.token().kind == Kind::Word && !self.is("in") && !self.is("instanceof");
             if !is_name && !self.is("[") && !self.is("{") {
-                return Err(if is_let { self.misplaced_let() } else { self.unexpected() });
+                return Err(if keyword == "let" { self.misplaced_let() } else { self.unexpected() });
             }
-            self.primary().map(|target| self.binds_from(target.first))?;
-            if self.eat("=")? {
-                self.assignment(allows_in)?;
+            let target = self.primary()?;
+            self.binds_from(target.first);
+            let is_number = self.eat("=")? && self.assignment(allows_in)?.shape.is_number();
+            if is_number && target.shape.is_name() && keyword != "var" {
+                self.open_number(target.first, keyword == "const");
             }
             if !self.eat(",")? {
                 return Ok(());
@@ -100,7 +102,9 @@ impl Reader<'_> {
     }
 
     fn statements_after(&mut self, opening: usize, least_steps: u64) -> Result<()> {
-        let cost = self.apart(Self::statements)?;
+        // What one `case` declares is in scope for them all.
+        let block_start = Some(opening).filter(|_| self.draft.token(opening).text == "{");
+        let cost = self.apart(|reader| reader.in_scope(block_start, Self::statements))?;
         if cost.steps >= least_steps {
             self.draft.after(opening, format!("{cost};"));
         } else {
@@ -110,7 +114,7 @@ impl Reader<'_> {
     }
 
     pub(super) fn statements(&mut self) -> Result<()> {
-        while !matches!(self.token().text, "}" | "case" | "default") {
+        while !matches!(self.token().text, "}" | "case" | "default") && self.token().kind != Kind::End {
             self.statement()?;
         }
         Ok(())
@@ -167,7 +171,7 @@ impl Reader<'_> {
 
     /// Each turn pays for the body and the head. The code around the loop pays for the head once more.
     fn repetition(&mut self) -> Result<()> {
-        let (keyword, counters) = (self.token().text, self.counters.depth());
+        let keyword = self.token().text;
         self.take()?;
         let mut head = match keyword {
             "for" => self.for_head()?,
@@ -183,7 +187,6 @@ impl Reader<'_> {
             head = self.apart(Self::condition)?;
             self.any_semicolon()?;
         }
-        self.counters.close_to(counters);
         self.cost += head;
         turn += head;
         self.draft.before(first, format!("{{{turn};"));

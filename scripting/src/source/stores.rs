@@ -53,7 +53,7 @@ impl Reader<'_> {
             if is_key_a_number {
                 continue;
             }
-            let shortcut = self.lone_token(opening + 1, closing).map(|key| format!("typeof {key}=='number'?+{key}:"));
+            let shortcut = self.lone_token(opening + 1, closing).map(|key| format!("typeof {key}==='number'?+{key}:"));
             self.draft.after(opening, shortcut.unwrap_or_default() + "__obKey((");
             self.draft.before(closing, "))");
         }
@@ -61,14 +61,17 @@ impl Reader<'_> {
 
     pub(super) fn assign(&mut self, target: Expression, allows_in: bool) -> Result<()> {
         // The engine takes `[a] = b` for an operand, so to it `s + s + [] = []` is a sum, which nothing would measure.
-        let is_plain = matches!(target.shape, Shape::Name | Shape::Counter | Shape::Property(_) | Shape::Literal);
+        let is_plain = target.shape.is_name() || matches!(target.shape, Shape::Property(_) | Shape::Literal);
         if !is_plain && self.draft.token(self.draft.len() - 1).text != ")" {
             return Err(self.bad_target());
         }
+        if target.shape == Shape::NumberName && !self.is("**=") {
+            return self.assign_to_number(target, allows_in);
+        }
         self.store(target);
-        let (helper, joint) = match self.token().text {
-            "+=" => ("__obText", "+"),
-            "**=" => ("__obPow", ","),
+        let joint = match self.token().text {
+            "+=" => "+",
+            "**=" => ",",
             operator => {
                 self.take_operator()?;
                 if matches!(operator, "=" | "&&=" | "||=" | "??=") {
@@ -82,12 +85,29 @@ impl Reader<'_> {
         let old_value = self.second_mention(target)?;
         let operator = self.take()?;
         self.draft.replace(operator, "=");
-        self.assignment(allows_in)?;
-        self.draft.wrap(operator + 1, format!("{helper}({old_value}{joint}("), "))");
+        let is_text = self.assignment(allows_in)?.shape.is_text();
+        let (opening, closing) = if joint == "+" { self.measuring(is_text) } else { ("__obPow(", ")") };
+        self.draft.wrap(operator + 1, format!("{old_value}{joint}("), ")");
+        self.draft.wrap(operator + 1, opening, closing);
         // `__obText` pays for its own conversion.
         let conversions = if joint == "+" { 0 } else { 2 * prices::TEXT_TO_NUMBER };
         self.add_steps(conversions + prices::CALL + (operator - target.first) as u64);
         Ok(())
+    }
+
+    /// If what it gets may be no number, the code will be read again, and not come this way.
+    fn assign_to_number(&mut self, target: Expression, allows_in: bool) -> Result<()> {
+        let is_arithmetic = !matches!(self.token().text, "=" | "+=" | "&&=" | "||=" | "??=");
+        self.take_operator()?;
+        self.initializer(|reader| {
+            let operand = reader.assignment(allows_in)?;
+            if is_arithmetic {
+                reader.converts(operand);
+            } else if !operand.shape.is_number() {
+                reader.variables.spoil_named(reader.draft.token(target.first).text);
+            }
+            Ok(())
+        })
     }
 
     pub(super) fn bad_target(&self) -> Refused {
@@ -98,7 +118,7 @@ impl Reader<'_> {
     fn second_mention(&mut self, Expression { first, shape }: Expression) -> Result<String> {
         let last = self.draft.len() - 1;
         let opening = match shape {
-            Shape::Name | Shape::Counter => return Ok(self.draft.token(first).text.into()),
+            _ if shape.is_name() => return Ok(self.draft.token(first).text.into()),
             Shape::Property(opening) => opening,
             _ => return Err(self.tokens.refuse("only a name or a property can be assigned to, with no parentheses")),
         };
@@ -114,7 +134,8 @@ impl Reader<'_> {
                 return Ok("__obTarget[0][__obTarget[1]]".into());
             }
         };
-        let may_be_dear = key.starts_with('[') && !self.counters.has(self.draft.token(opening + 1).text);
+        let may_be_dear =
+            key.starts_with('[') && self.variables.shape_of(self.draft.token(opening + 1).text) != Shape::Counter;
         self.add_steps(if may_be_dear { prices::NUMBER_TO_TEXT } else { 0 });
         if let Some(object) = self.lone_token(first, opening) {
             return Ok(format!("{object} {key}"));

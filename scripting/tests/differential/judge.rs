@@ -34,7 +34,7 @@ const MAX_CHARACTERS: usize = 250;
 /// `f` and the accessors of `o` write down what they get. A function's text and an error's are not compared.
 const PRELUDE: &str = "
     Function.prototype.toString = () => 'f'; Error.prototype.toString = function () { return this.name }
-    let probesRun = 0, longestSeen = 0
+    var probesRun = 0, longestSeen = 0
     const seenSoFar = [], describeValue = (value, depth) => {
         if (typeof value == 'string' && value.length > longestSeen) longestSeen = value.length
         if (value instanceof Error) return value.name
@@ -43,9 +43,9 @@ const PRELUDE: &str = "
     }
     var f = function (...values) { if (seenSoFar.length < 20) seenSoFar.push(values.slice(0, 3).map((value) => describeValue(value))); return values[0] }
     const writeDown = f
-    var a = 1, b = '2', c = [3, 'c'], i = 4, s = 's'.repeat(126), o = { x: 5, get y() { return writeDown(6) }, set y(v) { writeDown(v) } }
+    var a = 1, b = '2', c = [3, 'c'], i = 4, m = 'm', n = 7, s = 's'.repeat(126), o = { x: 5, get y() { return writeDown(6) }, set y(v) { writeDown(v) } }
     function tellCounts() { ob.log(probesRun, longestSeen) }
-    function tellValues() { writeDown(a, b, c); writeDown(i, s, o); for (const line of seenSoFar) ob.log(line) }
+    function tellValues() { writeDown(a, b, c); writeDown(i, s, o); writeDown(m, n); for (const line of seenSoFar) ob.log(line) }
 ";
 
 /// How far the comparison of a program got.
@@ -111,11 +111,13 @@ pub(crate) fn judge(program: &str) -> Result<Outcome, String> {
 }
 
 /// The engine wrongly lets an array do without its commas after a hole, and any function have a `=>` before its body.
-/// And `let` before a gap may be a name.
+/// It overlooks an undeclared `#name` in code that cannot be reached. And `let` before a gap may be a name.
 fn is_excused(code: &str, message: &str) -> bool {
+    const JUMPS: [&str; 7] = ["break", "continue", "return", "throw", "for", "while", "if"];
     let is_after_gap = |rest: &str| rest.trim_start_matches(' ').starts_with(['\n', '\r', '\u{2028}', '\u{2029}', '/']);
     message.ends_with("expecting ','") && code.contains('[')
         || message.ends_with("expecting '{'") && code.contains("=>")
+        || message.contains("undefined private field") && JUMPS.iter().any(|jump| code.contains(jump))
         || code.split("let").skip(1).any(is_after_gap)
 }
 
