@@ -125,7 +125,7 @@ impl Emitter {
         tint: [f64; 4],
     ) -> impl Iterator<Item = Quad> {
         let bone = affine(bone);
-        let drawn = self.particles.iter().take(MAX_QUADS);
+        let drawn = self.particles[..self.particles.len().min(MAX_QUADS)].iter();
         drawn.filter_map(move |particle| Quad::of(particle, settings, &bone, lead_seconds, tint.into()))
     }
 

@@ -110,6 +110,8 @@ fn the_dot_has_the_formats_pixels() {
     assert_eq!((dot.size, dot.premultiplied, bytes.len()), ([64.0; 2], true, 64 * 64 * 4));
     let middle_row = &bytes.as_chunks::<4>().0[32 * 64..];
     assert_eq!([32, 44, 52, 60, 63].map(|column| middle_row[column]), [255, 230, 99, 15, 1].map(|byte| [byte; 4]));
+    let texel = |column: usize, row: usize| bytes[4 * (64 * row + column)];
+    assert_eq!([texel(11, 31), texel(11, 32), texel(52, 31), texel(31, 11), texel(32, 52)], [99; 5]);
 }
 
 #[test]

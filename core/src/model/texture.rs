@@ -65,11 +65,21 @@ pub enum TextureSource {
 
 impl Texture {
     pub(crate) fn particle_dot(id: TextureId) -> Self {
-        let texels = (0..DOT_SIZE * DOT_SIZE).map(|index| [dot_alpha(index % DOT_SIZE, index / DOT_SIZE); 4]);
+        let (mut pixels, last) = (vec![0; (4 * DOT_SIZE * DOT_SIZE) as usize], DOT_SIZE - 1);
+        // Its four quarters mirror each other.
+        for index in 0..DOT_SIZE * DOT_SIZE / 4 {
+            let (column, row) = (index % (DOT_SIZE / 2), index / (DOT_SIZE / 2));
+            let alpha = dot_alpha(column, row);
+            for (column, row) in
+                [(column, row), (last - column, row), (column, last - row), (last - column, last - row)]
+            {
+                pixels.as_chunks_mut().0[(row * DOT_SIZE + column) as usize] = [alpha; 4];
+            }
+        }
         Self {
             id,
             name: "@openbone/particle-dot".into(),
-            source: TextureSource::Pixels(texels.collect::<Vec<_>>().into_flattened()),
+            source: TextureSource::Pixels(pixels),
             size: [f64::from(DOT_SIZE); 2],
             premultiplied: true,
             is_of_rig: false,

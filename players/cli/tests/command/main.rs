@@ -219,6 +219,8 @@ fn a_recorded_trace_passes_its_check_until_a_sample_is_changed() {
     assert_eq!(folder.run("trace --check cases.json").status, 2, "there are no samples to check yet");
 
     let mut trace = parse(&folder.output("trace cases.json"));
+    // As Python might write it.
+    trace["sampleEvery"] = json!(1.0);
     folder.write("good.json", trace.to_string());
     assert_mentions(&folder.output("trace --check good.json"), &["1 passed, 0 failed"]);
 

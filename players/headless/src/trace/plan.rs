@@ -10,7 +10,7 @@ pub(super) struct Plan {
     pub document: String,
     pub atlas: Option<String>,
     pub dt: Option<f64>,
-    pub sample_every: Option<u64>,
+    pub sample_every: Option<Whole>,
     pub queries: Option<Queries>,
     pub cases: Vec<Case>,
     // Remarks, by a person or by the program that recorded it.
@@ -58,7 +58,7 @@ pub(super) struct Case {
     pub animation: Option<String>,
     pub state_machine: Option<String>,
     pub dt: Option<f64>,
-    pub sample_every: Option<u64>,
+    pub sample_every: Option<Whole>,
     #[serde(default)]
     pub duration: f64,
     #[serde(default)]
@@ -99,7 +99,7 @@ pub(super) struct Action {
     pub skin: Option<Option<Skins>>,
     pub op: Option<Operation>,
     #[serde(default)]
-    pub track: usize,
+    pub track: Whole,
     #[serde(default)]
     pub animation: String,
     #[serde(rename = "loop")]
@@ -149,6 +149,20 @@ pub(super) enum Operation {
     SetEmpty,
     AddEmpty,
     Place,
+}
+
+/// A count or an index. Many programs write 20 as `20.0`.
+#[derive(Clone, Copy, Debug, Default, Deserialize)]
+#[serde(try_from = "f64")]
+pub(super) struct Whole(pub u32);
+
+impl TryFrom<f64> for Whole {
+    type Error = String;
+
+    fn try_from(number: f64) -> Result<Self, String> {
+        let whole = Some(number as u32).filter(|&whole| f64::from(whole) == number);
+        whole.map(Self).ok_or_else(|| format!("{number} is not a whole number from 0 to {}", u32::MAX))
+    }
 }
 
 fn even_if_null<'de, D: Deserializer<'de>, T: Deserialize<'de>>(deserializer: D) -> Result<Option<T>, D::Error> {

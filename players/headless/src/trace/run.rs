@@ -3,7 +3,7 @@
 use ossein::{Document, Error, PlayOptions, Player, Value};
 use serde_json::Value as Json;
 
-use super::plan::{Action, Case, Dialect, Kind, Operation, Plan, Pointer, Skins};
+use super::plan::{Action, Case, Dialect, Kind, Operation, Plan, Pointer, Skins, Whole};
 use super::sample::Sampler;
 
 /// How a trace's top level writes 1/60.
@@ -21,7 +21,7 @@ pub(super) struct Outcome {
 pub(super) fn play(document: &Document, plan: &Plan, case: &Case) -> Result<Outcome, Problem> {
     let step_seconds = case.dt.or(plan.dt.filter(|&dt| dt != ROUNDED_STEP)).unwrap_or(1.0 / 60.0);
     let steps = if case.kind == Kind::Setup { 0.0 } else { (case.duration / step_seconds).round() };
-    let sample_every = case.sample_every.or(plan.sample_every).unwrap_or(10);
+    let sample_every = case.sample_every.or(plan.sample_every).map_or(10, |Whole(steps)| u64::from(steps));
     if step_seconds <= 0.0 || sample_every == 0 || !(0.0..=MAX_STEPS).contains(&steps) {
         return Err(
             format!("`dt` and `sampleEvery` must be positive, and `duration` from 0 to {MAX_STEPS} steps").into()
@@ -119,8 +119,9 @@ fn input_value(json: Option<&Json>) -> Result<Value, Problem> {
 }
 
 fn operate(player: &mut Player, operation: Operation, action: &Action, dialect: Dialect) -> Result<(), Error> {
+    let track = action.track.0 as usize;
     let options = PlayOptions::new()
-        .track(action.track)
+        .track(track)
         .looping(action.looping.unwrap_or(dialect == Dialect::OpenBone))
         .additive(action.additive)
         .reverse(action.reverse)
@@ -133,13 +134,13 @@ fn operate(player: &mut Player, operation: Operation, action: &Action, dialect: 
         Operation::Set => player.play_with(&action.animation, options)?,
         Operation::Add => player.queue(&action.animation, options)?,
         Operation::Update => {
-            action.speed.map(|speed| player.set_track_speed(action.track, speed)).transpose()?;
-            action.alpha.map(|alpha| player.set_track_alpha(action.track, alpha)).transpose()?;
+            action.speed.map(|speed| player.set_track_speed(track, speed)).transpose()?;
+            action.alpha.map(|alpha| player.set_track_alpha(track, alpha)).transpose()?;
         }
-        Operation::Clear => player.clear_track(action.track),
+        Operation::Clear => player.clear_track(track),
         Operation::ClearAll => player.stop(),
-        Operation::SetEmpty => player.fade_out(action.track, fade_out)?,
-        Operation::AddEmpty => player.queue_fade_out(action.track, fade_out, action.delay.unwrap_or(0.0))?,
+        Operation::SetEmpty => player.fade_out(track, fade_out)?,
+        Operation::AddEmpty => player.queue_fade_out(track, fade_out, action.delay.unwrap_or(0.0))?,
         Operation::Place => {
             let ([x, y], [scale_x, scale_y]) = (player.position(), player.scale());
             player.set_position(action.x.unwrap_or(x), action.y.unwrap_or(y))?;
