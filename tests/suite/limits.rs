@@ -181,6 +181,29 @@ fn cutting_to_a_mask_ends_with_the_frames_work() {
 }
 
 #[test]
+fn cutting_counts_each_test_of_a_corner_and_each_masked_item() {
+    let drawn = |draft: &Draft, work| {
+        let document = Document::loader().limits(within("frame_work", work)).load(draft.text().as_bytes()).unwrap();
+        let mut buffer = DrawBuffer::new();
+        buffer.set_cut_to_masks(true);
+        Player::new(&document).unwrap().draw_into(&mut buffer, Placement::IDENTITY);
+        buffer.items().count()
+    };
+    let masked = |vertices: [i32; 6]| {
+        let mesh =
+            json!({"type": "mesh", "image": "i", "vertices": vertices, "uvs": vec![0; 6], "triangles": [0, 1, 2]});
+        let draft = Draft::default().image("i").slot("mask", json!({"type": "clipping", "vertices": circle(1000)}));
+        (0..100).fold(draft, |draft, index| draft.slot(&format!("s{index}"), mesh.clone()))
+    };
+    // A triangle around the mask gains a corner at each of its edges, so it takes some 500,000 tests.
+    let around = masked([-999, -999, 999, -999, 0, 999]);
+    assert_eq!([1e8, 1e6].map(|work| drawn(&around, work)), [100, 4]);
+    // One inside it is compared with each edge once.
+    let inside = masked([0, 0, 1, 0, 0, 1]);
+    assert_eq!([1e5, 2e4].map(|work| drawn(&inside, work)), [100, 20]);
+}
+
+#[test]
 fn an_unknown_limit_lists_the_known() {
     let refusal = |name, value| Limits::default().set(name, value).unwrap_err().to_string();
     assert!(refusal("bytes", 1.0).contains("the limits are file_bytes, nesting, "));

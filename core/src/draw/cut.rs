@@ -21,6 +21,9 @@ const MAX_RESERVED_VERTICES: usize = 1 << 18;
 /// What a vertex that a cut makes counts for, against `Limits::frame_work`.
 const WORK_PER_VERTEX: usize = 16;
 
+/// How many times a corner can be tested against an edge for one step of that work.
+const TESTS_PER_STEP: usize = 2;
+
 /// Cuts triangles to a mask, in memory that it keeps.
 #[derive(Debug, Default)]
 pub(super) struct Cutter {
@@ -38,7 +41,7 @@ pub(super) struct Cutter {
     /// How many more vertices and items the buffer's present content could come to in another pose.
     spare_vertices: usize,
     spare_items: usize,
-    /// For the player that is being drawn. Beyond it, what the outline of a mask runs through is left out.
+    /// For the player that is being drawn. Beyond it, what is masked is left out.
     pub work_left: usize,
 }
 
@@ -67,25 +70,33 @@ impl Cutter {
         self.spare_vertices += EXPECTED_GROWTH * vertex_count;
     }
 
+    /// Returns whether there is the work left to go round the mask once.
+    fn pay_for_outline(&mut self) -> bool {
+        self.work_left.checked_sub(self.mask_corner_count).map(|left| self.work_left = left).is_some()
+    }
+
     /// Adds what is left of each triangle to `triangles`. The indices count from `base`.
     fn cut_triangles(&mut self, indices: &[u16], base: usize) {
         for triangle in indices.as_chunks::<3>().0 {
             let triangle = triangle.map(|index| u32::from(index) - base as u32);
-            let Some(left) = self.work_left.checked_sub(self.mask_corner_count) else { return };
-            self.work_left = left;
+            if !self.pay_for_outline() {
+                return;
+            }
             match self.kept.share_of(triangle.map(|index| position_of(&self.vertices[index as usize]))) {
                 Share::Nothing => {}
                 Share::Part => {
                     let before = self.vertices.len();
-                    self.cut_triangle(triangle);
-                    self.work_left = left.saturating_sub(WORK_PER_VERTEX * (self.vertices.len() - before));
+                    let tests = self.cut_triangle(triangle);
+                    let work = tests / TESTS_PER_STEP + WORK_PER_VERTEX * (self.vertices.len() - before);
+                    self.work_left = self.work_left.saturating_sub(work);
                 }
                 Share::All => self.triangles.push(triangle),
             }
         }
     }
 
-    fn cut_triangle(&mut self, triangle: [u32; 3]) {
+    /// Returns the number of tests, which is up to the square of the mask's corners.
+    fn cut_triangle(&mut self, triangle: [u32; 3]) -> usize {
         let Self { kept, vertices, triangles, polygon, uncut_polygon, .. } = self;
         let corners = triangle.map(|index| {
             let vertex = &vertices[index as usize];
@@ -94,10 +105,12 @@ impl Cutter {
         // Colours differ between particles, and between a fill and its stroke, but never across one triangle.
         let Vertex { color, dark, .. } = vertices[triangle[0] as usize];
 
+        let mut tests = 0;
         for limits in kept.pieces_near(Bounds::around(corners.map(|corner| corner.position))) {
             polygon.clear();
             polygon.extend(corners);
             for &limit @ [from, to] in limits {
+                tests += polygon.len();
                 if polygon.iter().any(|corner| turn([from, to, corner.position]) < 0.0) {
                     std::mem::swap(polygon, uncut_polygon);
                     keep_left_of(limit, uncut_polygon, polygon);
@@ -117,6 +130,7 @@ impl Cutter {
                 triangles.extend(indices.map(|next| [hub, std::mem::replace(&mut previous, next), next]));
             }
         }
+        tests
     }
 }
 
@@ -158,7 +172,8 @@ impl DrawBuffer {
         let vertices = &self.vertices[start.vertices..];
         let expected_end = start.vertices + EXPECTED_GROWTH * (vertices.len() + cutter.mask_corner_count);
 
-        match cutter.kept.focus_on(Bounds::around(vertices.iter().map(position_of))) {
+        let bounds = Bounds::around(vertices.iter().map(position_of));
+        match if cutter.pay_for_outline() { cutter.kept.focus_on(bounds) } else { Share::Nothing } {
             Share::All => {}
             Share::Nothing => _ = self.pop_item(),
             Share::Part => {

@@ -49,7 +49,7 @@ impl Masks {
         self.indices.clear();
     }
 
-    /// Returns the new mask's id. `rigid_indices` are the triangles of the polygon at rest, or empty if not known.
+    /// Returns the new mask's id. `rigid_indices` are the triangles of the polygon at rest.
     #[inline(always)]
     pub(super) fn add<S: Simd>(
         &mut self,
@@ -78,7 +78,7 @@ impl Masks {
         // How many triangles there are changes with the pose, so room is made for the most there can be.
         self.indices.reserve((3 * self.corners.len()).saturating_sub(first_index));
         // Weights and deforms can change which corners are concave. One transform for all of them cannot.
-        if outline.is_rigid() && !keeps.uses_hull() && !rigid_indices.is_empty() {
+        if outline.is_rigid() && !keeps.uses_hull() {
             self.indices.extend_from_slice(rigid_indices);
         } else {
             self.triangulate(first_corner, keeps);

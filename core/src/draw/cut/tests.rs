@@ -248,18 +248,24 @@ fn an_item_is_split_before_its_indices_overflow() {
     assert!((area(&buffer) - 100.0 * 100.0).abs() < 0.01);
 }
 
-#[test]
-fn a_deformed_mask_is_triangulated_anew() {
-    // The mask takes over the deform of a bounding box, since no OpenBone document can deform one.
-    let dart = [[0.0, 0.0], [4.0, 0.0], [4.0, 4.0], [3.0, 1.0]];
-    let lender = json!({"type": "boundingBox", "vertices": dart.as_flattened()});
-    let mut model = model(INSIDE_POLYGON, &[mask(&dart), grid(-2.0, 6.0, 1), lender]);
+/// A mask whose coordinates are moved by `offsets`, over a grid. It takes over the deform of a bounding box, since no
+/// OpenBone document can deform one.
+fn deformed(keeps: Keeps, polygon: &[[f64; 2]], cells: u32, offsets: &[f32]) -> Skeleton {
+    let lender = json!({"type": "boundingBox", "vertices": polygon.as_flattened()});
+    let mut model = model(keeps, &[mask(polygon), grid(-2.0, 6.0, cells), lender]);
     let deforms = model.attachments[2].outline.deforms;
     model.attachments[0].outline.deforms = deforms;
-    // The dent moves from the last corner to the first.
-    let run = model.add_run(0, [3.0, 1.0, 0.0, 0.0, 0.0, 0.0, -3.0, 0.0]);
+    let run = model.add_run(0, offsets.iter().map(|&offset| offset.into()));
     let mut skeleton = Skeleton::new(Arc::new(model), 0);
     skeleton.pose.deforms.add(deforms[0].unwrap(), run, 1.0);
+    skeleton
+}
+
+#[test]
+fn a_deformed_mask_is_triangulated_anew() {
+    // The dent moves from the last corner to the first.
+    let dart = [[0.0, 0.0], [4.0, 0.0], [4.0, 4.0], [3.0, 1.0]];
+    let skeleton = deformed(INSIDE_POLYGON, &dart, 1, &[3.0, 1.0, 0.0, 0.0, 0.0, 0.0, -3.0, 0.0]);
 
     let buffer = uncut(&skeleton);
     let mask = buffer.batches().next().unwrap().mask.unwrap();
@@ -317,11 +323,10 @@ fn tangled_masks_and_wild_placements_give_sound_batches() {
     for round in 0..150 {
         // So few places make corners repeat and edges overlap.
         let tangle: Vec<_> = (0..3 + round).map(|_| [(); 2].map(|()| (random.unit() * 5.0).floor())).collect();
-        let mut model = model(ALL_KEEPS[round % 3], &[mask(&tangle), grid(-2.0, 6.0, 2)]);
-        if let (Content::Clipping(clip), 0) = (&mut model.attachments[0].content, round % 2) {
-            clip.indices = Box::default();
-        }
-        let skeleton = Skeleton::new(Arc::new(model), 0);
+        let skeleton = match round % 2 {
+            0 => deformed(ALL_KEEPS[round % 3], &tangle, 2, &[0.5]),
+            _ => scene(ALL_KEEPS[round % 3], &[mask(&tangle), grid(-2.0, 6.0, 2)]),
+        };
         for scale in [1.0, 0.0, 1e-44, 7e37, f64::INFINITY, f64::NAN] {
             triangles(&cut_into(DrawBuffer::new(), &skeleton, Placement::new(Transform::from_scale(scale, 1.0))));
         }
