@@ -116,17 +116,23 @@ impl Emitter {
         self.spawn(settings, affine(drive.bone), burst, stream)
     }
 
-    /// The visible particles as they are `lead_seconds` after the last step, with their colours times `tint`.
-    pub fn quads(
+    /// Visits the visible particles as they are `lead_seconds` after the last step, with their colours times `tint`.
+    // It is a loop so that it joins the caller's, with the caller's SIMD level. An iterator's `next` would not.
+    #[inline(always)]
+    pub fn for_each_quad(
         &self,
         settings: &Settings,
         bone: BoneMatrix,
         lead_seconds: f64,
         tint: [f64; 4],
-    ) -> impl Iterator<Item = Quad> {
+        mut visit: impl FnMut(Quad),
+    ) {
         let bone = affine(bone);
-        let drawn = self.particles[..self.particles.len().min(MAX_QUADS)].iter();
-        drawn.filter_map(move |particle| Quad::of(particle, settings, &bone, lead_seconds, tint.into()))
+        for particle in &self.particles[..self.particles.len().min(MAX_QUADS)] {
+            if let Some(quad) = Quad::of(particle, settings, &bone, lead_seconds, tint.into()) {
+                visit(quad);
+            }
+        }
     }
 
     /// A centre and a radius that hold each of those quads. They cost a fraction of the quads themselves.

@@ -12,7 +12,9 @@
 //! for _ in 0..10 {
 //!     emitter.step(&settings, Drive { bone, emitting: true, rate: settings.rate });
 //! }
-//! assert_eq!(emitter.quads(&settings, bone, 0.0, [1.0; 4]).count(), 10);
+//! let mut quads = Vec::new();
+//! emitter.for_each_quad(&settings, bone, 0.0, [1.0; 4], |quad| quads.push(quad));
+//! assert_eq!(quads.len(), 10);
 //! ```
 
 #![forbid(unsafe_code)]

@@ -34,7 +34,7 @@ pub(crate) fn placed(
 
 impl Quad {
     /// `None` if the particle has no size or no opacity.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn of(
         particle: &Particle,
         settings: &Settings,

@@ -142,13 +142,16 @@ impl Settings {
         (self.max_particles.ceil() as usize).min(crate::MAX_QUADS)
     }
 
+    #[inline]
     pub(crate) fn color_at(&self, life_fraction: f64) -> DVec4 {
         let (Some(first), Some(last)) = (self.gradient.first(), self.gradient.last()) else { return DVec4::ONE };
         if life_fraction <= first.at {
             return first.color.into();
         }
-        match self.gradient.array_windows().find(|[_, upper]| upper.at >= life_fraction) {
-            Some([lower, upper]) if life_fraction < last.at => {
+        // There may be as many stops as particles.
+        let below = self.gradient[1..].partition_point(|stop| stop.at < life_fraction);
+        match &self.gradient[below..] {
+            [lower, upper, ..] if life_fraction < last.at => {
                 let (from, to) = (DVec4::from(lower.color), DVec4::from(upper.color));
                 from + (to - from) * ((life_fraction - lower.at) / (upper.at - lower.at))
             }

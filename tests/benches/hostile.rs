@@ -52,10 +52,17 @@ fn springs(count: usize) -> String {
     Draft::default().set("skeleton.bones", chain).set("skeleton.physics", many(2 * count, spring)).text()
 }
 
+fn gradients() -> String {
+    let stops = many(200_000, |index| json!({"t": index as f64 / 2e5}));
+    let emitter =
+        json!({"type": "particles", "rate": 1e6, "maxParticles": 16_383, "lifetime": [1, 1], "colors": stops});
+    (0..8).fold(Draft::default(), |draft, index| draft.slot(&format!("s{index}"), emitter.clone())).text()
+}
+
 fn cut_triangles() -> String {
     let (vertices, triangles) = ([-999, -999, 999, -999, 0, 999], [0, 1, 2].repeat(100_000));
     let mesh = json!({"type": "mesh", "image": "i", "vertices": vertices, "uvs": vec![0; 6], "triangles": triangles});
-    let mask = json!({"type": "clipping", "vertices": circle(2000)});
+    let mask = json!({"type": "clipping", "vertices": circle(8192)});
     Draft::default().image("i").slot("mask", mask).slot("mesh", mesh).text()
 }
 
@@ -83,6 +90,8 @@ fn measure(path: &str) {
         buffer.set_cut_to_masks(true);
         let mut frame = |seconds| {
             buffer.clear();
+            // A call wakes it.
+            player.set_position(seconds, 0.0).unwrap();
             player.advance(seconds);
             player.draw_into(&mut buffer, Placement::IDENTITY);
         };
@@ -121,5 +130,6 @@ fn main() {
     let [most_sliders, most_springs] = [sliders, springs].map(most);
     report(format!("{most_sliders} sliders, each on 1000 curves"), sliders(most_sliders));
     report(format!("a chain of {most_springs} bones, with two springs each"), springs(most_springs));
-    report("100000 triangles, cut to 2000 corners".into(), cut_triangles());
+    report("100000 triangles, cut to 8192 corners".into(), cut_triangles());
+    report("131064 particles, on gradients of 200000 stops".into(), gradients());
 }

@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use fearless_simd::f64x4;
 use fearless_simd::prelude::*;
 
 use crate::simd::with_simd;
@@ -10,7 +11,7 @@ use super::DrawBuffer;
 use super::buffer::{ItemRecord, Material, TextRecord};
 use super::images::Scene;
 use super::size::Size;
-use super::surface::{Ink, SurfaceWriter, lanes_of, placed};
+use super::surface::{Ink, SurfaceWriter, lanes_of, placed, transformed};
 use crate::math::Tint;
 use crate::model::{
     Attachment, AttachmentId, BlendMode, BoneId, Clip, Content, Handover, Particles, Quad, Sequence, SlotId, Stroke,
@@ -271,18 +272,26 @@ impl<S: Simd> Painter<'_, S> {
         let (Some(emitter), Some((texture, uvs))) = (emitter, particles.look) else { return };
         let settings = &particles.settings;
         let first_color = buffer.particle_colors.len();
-        for quad in emitter.quads(
+        let (simd, lead_seconds) = (self.scene.tint.simd, emitters.clock.remainder_seconds());
+        emitter.for_each_quad(
             settings,
             brush.world.to_array(),
-            emitters.clock.remainder_seconds(),
+            lead_seconds,
             brush.tint.color.to_f64(),
-        ) {
-            let corners =
-                self.scene.placement.map_or(quad.corners, |by| quad.corners.map(|corner| by.transform_point(corner)));
-            let ink = Ink::plain(Color::from_f64(quad.color));
-            buffer.vertices.extend((0..4).map(|corner| ink.vertex(corners[corner].into(), uvs[corner])));
-            buffer.particle_colors.push(Color::from_f64(quad.color));
-        }
+            #[inline(always)]
+            |quad| {
+                let [[x0, y0], [x1, y1], [x2, y2], [x3, y3]] = quad.corners;
+                let (xs, ys) = (f64x4::simd_from(simd, [x0, x1, x2, x3]), f64x4::simd_from(simd, [y0, y1, y2, y3]));
+                let positions = match self.scene.placement {
+                    Some(placement) => transformed(placement, (xs, ys)),
+                    None => xs.narrow(ys),
+                };
+                let tint = f64x4::simd_from(simd, quad.color).narrow(f64x4::splat(simd, 0.0));
+                Ink::new(tint).write(positions, &uvs, &mut buffer.vertices.room(4).as_chunks_mut().0[0]);
+                buffer.vertices.keep(4);
+                buffer.particle_colors.push(bytemuck::cast(*tint.split().0));
+            },
+        );
         let count = buffer.particle_colors.len() - first_color;
         let unborn = settings.capacity().saturating_sub(count);
         buffer.unborn_particles += unborn;
