@@ -104,7 +104,7 @@ pub(crate) fn prepare(code: &str, seed: u32, sandbox: &Sandbox, frame: &mut Fram
     frame.spent_steps = frame.spent_steps.saturating_add(prices::ENGINE + code.len() as u64);
     let stack_bytes = stack_bytes(limits);
     let (code, survey) = match is_metered {
-        true => source::rewrite(code, stack_bytes).map_err(fault::from_source)?,
+        true => rewrite(code, stack_bytes, limits, frame)?,
         false => (code.into(), Survey::default()),
     };
 
@@ -125,6 +125,16 @@ pub(crate) fn prepare(code: &str, seed: u32, sandbox: &Sandbox, frame: &mut Fram
         Ok(context)
     };
     Ok((new_context().map_err(fault::from_engine)?, code))
+}
+
+/// Under a budget of its own, since a script that is then refused can be loaded again and again.
+fn rewrite(code: &str, stack_bytes: usize, limits: &Limits, frame: &mut FrameBudget) -> Outcome<(String, Survey)> {
+    let meter = Meter::new(limits, Survey::default());
+    meter.start(Task::Read, frame);
+    let rewritten = source::rewrite(code, stack_bytes, &meter).map_err(fault::from_source);
+    let outcome = meter.fault().map_or(rewritten, Err);
+    meter.finish(frame);
+    outcome
 }
 
 fn pay_to_compile(ctx: &Ctx<'_>, meter: &Meter) -> Result<()> {

@@ -52,6 +52,14 @@ pub(crate) const BYTES_IN_A_STEP: u64 = 16;
 /// For going through the properties of an object, which are all in one block.
 pub(crate) const BYTES_SCANNED_IN_A_STEP: u64 = 512;
 
+/// For finding which variables the rewriting may take for numbers.
+pub(crate) const NAMES_COMPARED_IN_A_STEP: usize = 8;
+
+/// Rewriting one token, which is compared twice with each such variable in scope.
+pub(crate) fn reading_token(variables: usize) -> usize {
+    4 + 2 * variables / NAMES_COMPARED_IN_A_STEP
+}
+
 /// The engine's compiler searches its lists of names and of jumps, in each function around the current one.
 pub(crate) fn compiling(tokens: u64, function_depth: u64) -> u64 {
     16 * tokens + tokens.saturating_mul(tokens).saturating_mul(2 + function_depth) / 4096

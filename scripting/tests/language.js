@@ -5,6 +5,7 @@ const a = [[1, 2], [3, 4]]; let i = 0; a[i++][i++] += 10; a[1][0] += a[1][1] += 
 const o = { s: 'a' }, p = { s: 'b' }, f = () => p; [o][0].s += f().s += 'c'; [o.s, p.s] // ["abc","bc"]
 class A { #n = 1; static k = 2; get n() { return this.#n += A.k } }; new A().n // 3
 class A { m() { return 1 } } class B extends A { x = super.m() + 1; static { B.y = 3 } static() { return 4 } get; set = 5 }; const b = new B; [b, B.y, b.static(), b.set] // [{"x":2,"set":5},3,4,5]
+class A { get x() { return 1 } set x(v) { this.v = v } } class B extends A { m(k) { super[k + ""] += 1; super["x"] += this.v; return this.v } }; new B().m("x") // 3
 [2 ** 3 ** 2, (-2) ** 2, 2 ** -1, 1 + 2 + '3' + 4 * 5, '1' + 2 - 3, -(1 + 1) * 2] // [512,4,0.5,"3320",9,-4]
 let a = 6, g = 2, i = 3; [a / g / i, a /= 2, '1/2'.replace(/[/]/g, '\/*'), /=/.test('=')] // [1,3,"1/*2",true]
 let r = 0; if (r) /a/.test('a'); else r = /b/.exec('b')[0]; r // "b"

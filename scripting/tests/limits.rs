@@ -6,8 +6,9 @@ use std::cell::Cell;
 use std::time::Duration;
 
 use ossein_core::Limits;
-use ossein_state_machine::{Call, Overrun};
-use support::{Script, limits, load_fault};
+use ossein_scripting::Sandbox;
+use ossein_state_machine::{Call, Overrun, ScriptHost};
+use support::{Script, World, limits, load_fault};
 
 fn tight() -> Limits {
     let mut limits = limits();
@@ -124,6 +125,28 @@ fn the_stack_is_limited() {
 fn a_string_is_measured_however_its_parts_are_reached() {
     let fault = load_fault("const p = Number.prototype; p.s = 'ab'; for (let i = 0; i < 27; i++) p.s = 00.s + 00.s");
     assert!(fault.message.ends_with("raise Limits::script_string_characters)"), "{fault:?}");
+}
+
+#[test]
+fn a_key_is_measured_once_it_is_a_string() {
+    let grow = "Object.getOwnPropertyDescriptor({ get [key]() {} }, key).get.name";
+    let code = format!(
+        "let s = 'x'.repeat(32760); const key = {{ toString: () => s }}; s = {grow}; s = {grow}; s = {grow}; s = {grow}"
+    );
+    assert!(load_fault(&code).message.ends_with("raise Limits::script_string_characters)"));
+}
+
+#[test]
+fn reading_is_paid_for_even_if_the_script_is_then_refused() {
+    let (sandbox, mut world) = (Sandbox::new(&limits()), World::default());
+    let fault = sandbox.load(&("_;".repeat(50_000) + ")"), 1, &mut world).err().unwrap();
+    assert_eq!(fault.overrun, None);
+    assert!(world.frame.spent_steps > 400_000, "{}", world.frame.spent_steps);
+
+    // Each `let` looks back through its block.
+    let variables = String::from_iter((0..47).map(|index| format!("let v{index} = 0;")));
+    let code = format!("{}{}{})", "{".repeat(90), ";".repeat(50_000), format!("{variables} }}").repeat(90));
+    assert!(load_fault(&code).message.ends_with("raise Limits::script_load_steps)"));
 }
 
 #[test]

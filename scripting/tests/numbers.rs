@@ -65,6 +65,15 @@ fn a_variable_is_trusted_only_where_all_of_its_scope_has_been_seen() {
 }
 
 #[test]
+fn a_name_that_the_engine_may_take_for_another_is_not_trusted() {
+    // It first looks up a name's UTF-8 bytes as Latin-1.
+    for code in ["let Ãª = 1; ê = half; kept = Ãª + Ãª", "let é = 1; globalThis['Ã©'] = half; kept = é + é"]
+    {
+        assert_meets_the_cap(code);
+    }
+}
+
+#[test]
 fn distrust_spreads_along_a_chain_of_any_length() {
     for length in 1..8 {
         let declarations = String::from_iter((0..=length).map(|index| format!("let v{index} = 0;")));

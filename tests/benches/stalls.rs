@@ -61,6 +61,8 @@ fn compilers() -> Vec<(String, Draft)> {
         ("branches", format!("function f(a) {{ {} }}", "a&&a;".repeat(12_000))),
         ("functions", format!("function f() {{ {} }}", "a=>a;".repeat(9_000))),
         ("brackets", format!("{}{}{}", "([".repeat(24), "1,".repeat(15_000), "])".repeat(24))),
+        ("refusal", format!("{} {})", each(47, |index| format!("let v{index}=0;")), "v;".repeat(128_000))),
+        ("look-backs", format!("{}{}{}", "{".repeat(90), ";".repeat(200_000), "let a=0,b=0,c=0}".repeat(90))),
     ];
     sources.map(|(name, code)| (format!("compiling {name}"), Draft::default().script("big", &code))).into()
 }

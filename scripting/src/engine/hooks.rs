@@ -32,6 +32,8 @@ pub(crate) enum Metering {
     Text,
     /// Notes the length of the key of an assignment, and pays for a scan if it may be `length`.
     Key,
+    /// Makes the key of a member a string or a symbol, and then does as [`Self::Text`] does.
+    Member,
     /// Pays for an exception, and returns the depth of its trace.
     Trace,
 }
@@ -43,6 +45,7 @@ pub(crate) fn metering<'js>(ctx: &Ctx<'js>, meter: &Rc<Meter>, metering: Meterin
         Metering::Pay => (pay, 1),
         Metering::Text => (text, 1),
         Metering::Key => (key, 1),
+        Metering::Member => (member, 1),
         Metering::Trace => (trace, 0),
     };
     // SAFETY: each hook takes its pointer for a meter and reads `count` arguments. The result is ours to own.
@@ -159,6 +162,23 @@ unsafe extern "C" fn key(
             return interrupt(ctx);
         }
         measured(ctx, meter, key, |characters| meter.pay_scans((characters == "length".len()).into()))
+    }
+}
+
+unsafe extern "C" fn member(
+    ctx: *mut qjs::JSContext,
+    this: qjs::JSValue,
+    _: c_int,
+    arguments: *mut qjs::JSValue,
+    _: c_int,
+    meter: *mut c_void,
+) -> qjs::JSValue {
+    // SAFETY: see `metering`. The key is ours to free. An exception holds no reference, and `text` passes it on.
+    unsafe {
+        let mut key = qjs::JS_ToPropertyKey(ctx, *arguments);
+        let result = text(ctx, this, 1, &raw mut key, 0, meter);
+        qjs::JS_FreeValue(ctx, key);
+        result
     }
 }
 

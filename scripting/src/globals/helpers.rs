@@ -14,7 +14,7 @@ use crate::realm::Realm;
 
 /// They are no object's properties, so only their names lead to them. The variable is a temporary.
 const DECLARATIONS: &str = "let __obTarget; \
-    const { __obPay, __obText, __obKey, __obPow, __obLineage, __obBase, __obGenerate } = __ob; delete __ob;";
+    const { __obPay, __obText, __obKey, __obMember, __obPow, __obLineage, __obBase, __obGenerate } = __ob; delete __ob;";
 
 pub(super) fn install(ctx: &Ctx<'_>, meter: &Rc<Meter>) -> Result<()> {
     let helpers = Object::new(ctx.clone())?;
@@ -22,6 +22,7 @@ pub(super) fn install(ctx: &Ctx<'_>, meter: &Rc<Meter>) -> Result<()> {
         ("__obPay", engine::metering(ctx, meter, Metering::Pay)?),
         ("__obText", engine::metering(ctx, meter, Metering::Text)?),
         ("__obKey", engine::metering(ctx, meter, Metering::Key)?),
+        ("__obMember", engine::metering(ctx, meter, Metering::Member)?),
         ("__obPow", engine::numeric(ctx, c"", math::POW)?),
         ("__obLineage", native(ctx, "", |params| check_lineage(argument(params, 0)))?.into_value()),
         ("__obBase", native(ctx, "", |params| check_base(argument(params, 0)))?.into_value()),

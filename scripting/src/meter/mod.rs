@@ -35,6 +35,8 @@ const LATE_TRACES: u8 = 4;
 /// What a budget is for.
 #[derive(Clone, Copy, Default)]
 pub(crate) enum Task {
+    /// Rewriting the source. It is not timed, since it is Rust and so far slower in a host's debug build.
+    Read,
     #[default]
     Load,
     Call,
@@ -89,6 +91,11 @@ impl Meter {
         meter.poll_credit.set(POLL_EVENTS as i64);
         meter.idle();
         meter
+    }
+
+    /// For Ossein's own code. Outside a task, every payment succeeds.
+    pub(crate) fn unlimited() -> Self {
+        Self::new(&Limits::default(), Survey::default())
     }
 
     /// Gives a task its budget, or half of what is left of the frame's if that is less.
@@ -281,6 +288,7 @@ impl Meter {
 
     fn task_limits(&self) -> (u64, Duration) {
         let (steps, time) = match self.task.get().unwrap_or_default() {
+            Task::Read => (self.limits.script_load_steps, Duration::MAX),
             Task::Load => (self.limits.script_load_steps, self.limits.script_load_time),
             Task::Call => (self.limits.script_call_steps, self.limits.script_call_time),
         };

@@ -44,7 +44,7 @@ impl Meter {
     pub(crate) fn fault(&self) -> Option<ScriptFault> {
         let (limit, (steps, time)) = (self.passed.get()?, self.task_limits());
         let task = match self.task.get().unwrap_or_default() {
-            Task::Load => "load",
+            Task::Read | Task::Load => "load",
             Task::Call => "call",
         };
         let Limits { script_frame_steps, script_frame_time, script_string_characters, script_heap_bytes, .. } =

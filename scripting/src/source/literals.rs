@@ -128,7 +128,7 @@ impl<'a> Reader<'a> {
             // A function is named after its key, with `get ` in front if it is a getter, so keys could grow.
             self.initializer(|reader| {
                 let key = reader.unmeasured_assignment(true)?;
-                reader.draft.wrap(key.first, "__obText(", ")");
+                reader.draft.wrap(key.first, "__obMember(", ")");
                 reader.add_steps(prices::NUMBER_TO_TEXT);
                 Ok(())
             })?;

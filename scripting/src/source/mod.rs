@@ -27,6 +27,7 @@ use self::patterns::PrototypeCheck;
 use self::stores::Store;
 use self::tokens::{Kind, Token, Tokens};
 use self::variables::Variables;
+use crate::meter::Meter;
 use crate::prices;
 
 /// What the helpers' names start with.
@@ -91,11 +92,11 @@ pub(crate) struct Survey {
     pub resumption: Cost,
 }
 
-/// The code to run in place of `code`. Reading it takes about `stack_bytes` of stack at most.
-pub(crate) fn rewrite(code: &str, stack_bytes: usize) -> Result<(String, Survey)> {
-    let mut reader = read(code, stack_bytes, Variables::default())?;
+/// The code to run in place of `code`. Reading it takes about `stack_bytes` of stack at most, and is paid to `meter`.
+pub(crate) fn rewrite(code: &str, stack_bytes: usize, meter: &Meter) -> Result<(String, Survey)> {
+    let mut reader = read(code, stack_bytes, meter, Variables::default())?;
     while let Some(variables) = std::mem::take(&mut reader.variables).for_rereading() {
-        reader = read(code, stack_bytes, variables)?;
+        reader = read(code, stack_bytes, meter, variables)?;
     }
     let Reader { draft, mut survey, cost, deepest_function, .. } = reader;
     (survey.tokens, survey.top_level) = (draft.len() as u64, cost);
@@ -103,9 +104,10 @@ pub(crate) fn rewrite(code: &str, stack_bytes: usize) -> Result<(String, Survey)
     Ok((draft.finish(), survey))
 }
 
-fn read<'a>(code: &'a str, stack_bytes: usize, variables: Variables<'a>) -> Result<Reader<'a>> {
+fn read<'a>(code: &'a str, stack_bytes: usize, meter: &'a Meter, variables: Variables<'a>) -> Result<Reader<'a>> {
     let mut reader = Reader {
         tokens: Tokens::new(code)?,
+        meter,
         draft: Draft::default(),
         survey: Survey::default(),
         cost: Cost::default(),
@@ -130,6 +132,7 @@ fn stack_position() -> usize {
 
 struct Reader<'a> {
     tokens: Tokens<'a>,
+    meter: &'a Meter,
     draft: Draft<'a>,
     survey: Survey,
     /// Of the innermost stretch that pays for itself, so far.
@@ -185,9 +188,15 @@ impl<'a> Reader<'a> {
         // The engine looks ahead to the end of each bracket, so it reads a token once for each level.
         self.survey.compiling_steps += self.nesting;
         self.add_steps(1);
+        self.pay_to_read(prices::reading_token(self.variables.open_count()))?;
         self.variables.note(token, self.draft.len());
         self.draft.push(token);
         self.tokens.advance().map(|()| self.draft.len() - 1)
+    }
+
+    /// The meter knows why, if this fails.
+    fn pay_to_read(&self, steps: usize) -> Result<()> {
+        self.meter.pay_flat(steps as u64).map_err(|_| self.unexpected())
     }
 
     fn eat(&mut self, text: &str) -> Result<bool> {

@@ -86,7 +86,7 @@ impl Reader<'_> {
             self.binds_from(target.first);
             let is_number = self.eat("=")? && self.assignment(allows_in)?.shape.is_number();
             if is_number && target.shape.is_name() && keyword != "var" {
-                self.open_number(target.first, keyword == "const");
+                self.open_number(target.first, keyword == "const")?;
             }
             if !self.eat(",")? {
                 return Ok(());

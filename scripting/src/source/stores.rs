@@ -125,6 +125,11 @@ impl Reader<'_> {
         let key = match self.lone_token(opening + 1, last) {
             _ if self.draft.token(opening).text == "." => format!(".{}", self.draft.token(last).text),
             Some(key) => format!("[{key}]"),
+            None if self.lone_token(first, opening).is_some_and(|object| object == "super") => {
+                self.draft.after(opening, "__obTarget=(");
+                self.draft.before(last, ")");
+                "[__obTarget]".into()
+            }
             None => {
                 // Evaluating the key could change the variable, so both go into it at once.
                 self.draft.before(first, "(__obTarget=[");

@@ -7,6 +7,7 @@
 use super::expressions::Shape;
 use super::tokens::Token;
 use super::{Reader, Result};
+use crate::prices;
 
 /// Each token is compared with all that are in scope, so the rest are not trusted.
 const MAX_OPEN: usize = 48;
@@ -46,6 +47,10 @@ impl<'a> Variables<'a> {
         trusted.map_or(Shape::Name, |variable| variable.shape)
     }
 
+    pub(super) fn open_count(&self) -> usize {
+        self.open.len()
+    }
+
     pub(super) fn note(&mut self, token: Token<'_>, index: usize) {
         self.open.iter_mut().filter(|each| each.name == token.text).for_each(|each| each.last_mention = index);
     }
@@ -65,9 +70,10 @@ impl<'a> Variables<'a> {
         }
     }
 
-    /// Each function has an `arguments` of its own, which no token declares.
+    /// Each function has an `arguments` of its own, which no token declares. Beyond ASCII, the engine may take two
+    /// spellings for one name, such as `é` and `Ã©`.
     fn can_open(&self, name: &str) -> bool {
-        self.open.len() < MAX_OPEN && self.rereadings < MAX_REREADINGS && name != "arguments"
+        self.open.len() < MAX_OPEN && self.rereadings < MAX_REREADINGS && name != "arguments" && name.is_ascii()
     }
 
     fn open(&mut self, name: &'a str, shape: Shape, declaration: usize) {
@@ -99,17 +105,22 @@ impl Reader<'_> {
     }
 
     /// Opens the variable that a `let` or a `const` has just declared, at this index, and given a number.
-    pub(super) fn open_number(&mut self, declaration: usize, is_constant: bool) {
+    pub(super) fn open_number(&mut self, declaration: usize, is_constant: bool) -> Result<()> {
         let name = self.draft.token(declaration).text;
-        let Some(block_start) = self.variables.block_start.filter(|_| self.variables.can_open(name)) else { return };
+        let Some(block_start) = self.variables.block_start.filter(|_| self.variables.can_open(name)) else {
+            return Ok(());
+        };
         self.variables.open(name, Shape::NumberName, declaration);
         // A function that has been read already could assign to it.
+        let mut earlier = if is_constant { 0..0 } else { block_start..self.draft.len() };
+        self.pay_to_read(earlier.len() / prices::NAMES_COMPARED_IN_A_STEP)?;
         let is_mention = |index| {
             index != declaration
                 && self.draft.token(index).text == name
                 && self.draft.token(index.max(1) - 1).text != "."
         };
-        self.variables.is_spoilt[declaration] |= !is_constant && (block_start..self.draft.len()).any(is_mention);
+        self.variables.is_spoilt[declaration] |= earlier.any(is_mention);
+        Ok(())
     }
 
     /// Takes a token that is bound as a name.
