@@ -8,6 +8,12 @@ use crate::{AudioCommand, Cue, Play, Sound, SoundBank, VoiceId};
 /// a new loop stops the oldest, and a new one-shot is not played.
 pub const MAX_VOICES: usize = 1024;
 
+/// The most buses that a document may define.
+pub const MAX_BUSES: usize = 1024;
+
+/// The most mutes that a ledger remembers. Documents can also mute buses that they do not define.
+pub const MAX_MUTES: usize = 2 * MAX_BUSES;
+
 /// How long a one-shot is taken to last when its asset's length is not known.
 const UNKNOWN_DURATION_SECONDS: f64 = 10.0;
 
@@ -137,9 +143,11 @@ impl Ledger {
 
     /// Mutes or unmutes. The command is given even if nothing changes.
     pub fn set_muted(&mut self, bus: Option<&Arc<str>>, muted: bool, mut send: impl FnMut(AudioCommand)) {
+        let has_room = self.mutes.len() < MAX_MUTES;
         match self.mutes.iter_mut().find(|(id, _)| id.as_ref() == bus) {
             Some((_, state)) => *state = muted,
-            None => self.mutes.push((bus.cloned(), muted)),
+            None if has_room => self.mutes.push((bus.cloned(), muted)),
+            None => {}
         }
         send(AudioCommand::Mix { bus: bus.cloned(), muted });
     }

@@ -13,7 +13,7 @@ mod mixer;
 
 pub use bank::{AudioAsset, Bus, Cue, Sound, SoundBank};
 pub use command::{AudioCommand, Play, VoiceId};
-pub use ledger::{Ledger, MAX_VOICES, Owner};
+pub use ledger::{Ledger, MAX_BUSES, MAX_MUTES, MAX_VOICES, Owner};
 #[cfg(feature = "mixer")]
 pub use {
     kira,

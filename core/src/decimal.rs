@@ -20,6 +20,7 @@ mod implementation {
 #[cfg(all(feature = "lean", target_family = "wasm"))]
 #[allow(unsafe_code)]
 mod implementation {
+    // SAFETY: the web player defines these with the same types. Those that are `safe` change no memory.
     #[link(wasm_import_module = "host")]
     unsafe extern "C" {
         /// `Number(text)`.

@@ -2,6 +2,9 @@ use std::fmt;
 
 use crate::{SharedStr, decimal};
 
+/// Any number of conditions may read one string as a number, on every frame.
+const MAX_NUMBER_BYTES: usize = 128;
+
 /// What an input holds. Conversions between the kinds follow JavaScript.
 #[derive(Clone, Debug, Default, PartialEq)]
 #[non_exhaustive]
@@ -35,15 +38,15 @@ impl Value {
         if let Self::Text(text) = self { Some(text) } else { None }
     }
 
-    /// The value as JavaScript's `Number(value)` gives it, which may be NaN.
+    /// The value as JavaScript's `Number(value)` gives it, which may be NaN. A string of over 128 bytes is no number.
     #[inline]
     pub fn to_number(&self) -> f64 {
         match self {
             Self::Number(number) => *number,
             Self::Bool(flag) => f64::from(*flag),
-            Self::Text(text) => parse_number(text),
+            Self::Text(text) if text.len() <= MAX_NUMBER_BYTES => parse_number(text),
             Self::Null => 0.0,
-            Self::Undefined => f64::NAN,
+            Self::Text(_) | Self::Undefined => f64::NAN,
         }
     }
 
@@ -127,6 +130,12 @@ mod tests {
         for text in ["inf", "infinity", "NaN", "12px", "0x", "-0x1", "0b2", ".", "1 2", "1_000", "--1"] {
             assert!(parse_number(text).is_nan(), "{text:?}");
         }
+    }
+
+    #[test]
+    fn a_long_string_is_no_number() {
+        let [longest, longer] = [128, 129].map(|bytes| Value::from(format!("{:0bytes$}", 7)).to_number());
+        assert!(longest == 7.0 && longer.is_nan());
     }
 
     #[test]

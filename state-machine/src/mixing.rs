@@ -11,6 +11,9 @@ use crate::run::Run;
 /// How many samples a frozen pose may have besides those of two states. Each interruption in a row adds a state's.
 const SPARE_FROZEN_SAMPLES: usize = 32;
 
+/// Looking for two samples of one animation takes the square of their number, so among more it is not done.
+const MAX_SAMPLES_PAIRED: usize = 128;
+
 /// A curve may overshoot, and each smooth interruption multiplies that. This keeps the pose and its snapshot finite.
 const MAX_WEIGHT: f64 = 1e3;
 
@@ -110,7 +113,8 @@ fn merge_one(samples: &mut Vec<Sample>) {
         if is_fainter(candidates[0]) {
             candidates[0] = Some(place);
         }
-        if is_fainter(candidates[1]) && others(place).any(|other| unlikeness(place, other) < 1.0) {
+        let may_pair = samples.len() <= MAX_SAMPLES_PAIRED && is_fainter(candidates[1]);
+        if may_pair && others(place).any(|other| unlikeness(place, other) < 1.0) {
             candidates[1] = Some(place);
         }
     }

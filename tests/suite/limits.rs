@@ -126,6 +126,96 @@ fn a_frame_may_not_cost_the_product_of_two_large_counts() {
     assert!(refusal(area.set("stateMachines", listeners)).contains("listeners"));
 }
 
+#[test]
+fn all_that_a_machine_does_in_a_frame_counts() {
+    let assert_too_much = |draft: Draft, machine: Json, part: &str| {
+        let text = draft.set("stateMachines", json!([machine])).text();
+        assert!(assert_refused(&Document::loader(), text.as_bytes(), "frame_work").contains(part), "{text:.300}");
+    };
+    let copies = |count, entry: Json| Json::from(vec![entry; count]);
+    let draft = Draft::default().animation("blip", []).event_key(0, 0.0, "e").script("idle", "");
+
+    assert_too_much(draft.clone(), json!({"layers": copies(20_000, json!({}))}), "layers");
+    assert_too_much(draft.clone(), json!({"scripts": copies(20_000, "idle".into())}), "layers");
+    let firing = json!({"entry": "s", "states": [{"name": "s", "animation": "blip", "loop": true}]});
+    assert_too_much(draft.clone(), json!({"layers": copies(3000, firing)}), "layers");
+    let wide = json!({"name": "s", "type": "direct", "blend": copies(256, json!({"animation": "still"}))});
+    let freezing = json!({"states": [wide], "transitions": [{"from": "@any", "to": "s", "interrupt": "smooth"}]});
+    assert_too_much(Draft::default().animation("still", []), json!({"layers": copies(40, freezing)}), "layers");
+
+    let clicks = |action: Json| json!([{"event": "down", "actions": copies(20_000, action)}]);
+    assert_too_much(draft, json!({"listeners": clicks(json!({"type": "setMute"}))}), "actions");
+    let bones = Draft::default().set("skeleton.bones", chain_of(2000));
+    assert_too_much(bones, json!({"listeners": clicks(json!({"type": "releaseBone", "bone": "0"}))}), "actions");
+}
+
+#[test]
+fn each_reader_of_a_deformed_outline_counts_all_its_deforms() {
+    let deformed = |kind: &str| {
+        let keys = json!([{"value": [1, 1]}]);
+        let timeline = json!({"target": "deform", "id": "s", "attachment": "s", "property": "offsets", "keys": keys});
+        let draft = Draft::default().slot("s", json!({"type": kind, "vertices": circle(999)}));
+        draft.animation("a", [timeline]).set("skeleton.sliders", vec![json!({"animation": "a", "bone": "root"}); 500])
+    };
+    let refusal = |draft: Draft| assert_refused(&Document::loader(), draft.text().as_bytes(), "frame_work");
+    let followers = vec![json!({"bones": ["b"], "target": "s", "mixX": 1}); 100];
+    assert!(refusal(deformed("path").bone("b", json!({})).set("skeleton.path", followers)).contains("constraints"));
+    let listeners = json!([{"listeners": vec![json!({"slot": "s", "event": "move"}); 100]}]);
+    assert!(refusal(deformed("boundingBox").set("stateMachines", listeners)).contains("listeners"));
+}
+
+#[cfg(feature = "spine")]
+#[test]
+fn what_an_exports_constraints_search_and_place_counts() {
+    let assert_too_much = |version: &str, mut export: Json| {
+        export["skeleton"] = json!({"spine": version});
+        assert!(assert_refused(&robot::loader(), export.to_string().as_bytes(), "frame_work").contains("constraints"));
+    };
+    // Each moves a bone of a chain, and reads its tip.
+    let slider = |index: usize| json!({"name": index.to_string(), "type": "slider", "animation": index.to_string(), "bone": "8999", "property": "rotate"});
+    let keyed = |index: usize| (index.to_string(), json!({"bones": {index.to_string(): {"rotate": [{"value": 1}]}}}));
+    let animations = Json::from_iter((0..9000).map(keyed));
+    assert_too_much(
+        "4.3.0",
+        json!({"bones": chain_of(9000), "constraints": many(9000, slider), "animations": animations}),
+    );
+
+    let follower = |index: usize| json!({"name": index.to_string(), "order": index, "bones": ["1"], "target": "s"});
+    let (skins, slots) = (many(6000, |index| json!({"name": index.to_string()})), json!([{"name": "s", "bone": "0"}]));
+    assert_too_much(
+        "4.2.0",
+        json!({"bones": chain_of(2), "slots": slots, "skins": skins, "path": many(6000, follower)}),
+    );
+}
+
+#[test]
+fn a_template_counts_for_its_pieces() {
+    let text = Draft::default().slot("label", json!({"type": "text", "text": "}a".repeat(5000)})).text();
+    assert_bounded_by("expanded_bytes", [1e5, 1e6], &Document::loader(), text.as_bytes());
+    assert_bounded_by("frame_work", [2e4, 1e5], &Document::loader(), text.as_bytes());
+}
+
+#[test]
+fn names_and_buses_are_capped() {
+    let named = |bytes| Draft::default().trigger(&"x".repeat(bytes));
+    let buses = |count| Draft::default().set("audio.buses", many(count, |index| json!({"name": index.to_string()})));
+    for make in [&named as &dyn Fn(usize) -> Draft, &buses] {
+        make(1024).load();
+        assert_eq!(Document::from_bytes(make(1025).text().as_bytes()).unwrap_err().findings()[0].code, "too-large");
+    }
+}
+
+#[test]
+fn a_player_restores_its_own_snapshot_however_many_buses_it_has_muted() {
+    let muting =
+        |index: usize| json!({"name": index.to_string(), "type": "bool", "default": true, "mutes": index.to_string()});
+    let text = Draft::default().set("stateMachines", json!([{"inputs": many(2100, muting)}])).text();
+    let mut player = Player::new(&Document::from_bytes(text.as_bytes()).unwrap()).unwrap();
+    player.advance(0.1);
+    let snapshot = player.save();
+    player.restore(snapshot).unwrap();
+}
+
 fn chain_of(count: usize) -> Json {
     let parent = |index: usize| index.checked_sub(1).map(|parent| parent.to_string());
     many(count, |index| json!({"name": index.to_string(), "parent": parent(index), "x": 1}))

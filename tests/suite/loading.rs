@@ -165,6 +165,8 @@ fn a_syntax_error_names_its_cause() {
         (with("1 // one"), "comments"),
         (format!("```json\n{}\n```\n", with("1")), "Markdown"),
         (format!("{}\n```\n", with("1")), "Markdown"),
+        (format!("\u{A0}{}", with("1")), "U+00A0"),
+        (format!("# A note\n{}", with("1")), "comments"),
         (nested(128), "more than 127 deep"),
     ] {
         let message = refusal(&text);

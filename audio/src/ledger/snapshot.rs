@@ -4,11 +4,8 @@ use std::sync::Arc;
 
 use ossein_snapshot::{Field, Reader, Restored, Writer};
 
-use super::{Ledger, MAX_VOICES, Owner, Voice};
+use super::{Ledger, MAX_MUTES, MAX_VOICES, Owner, Voice};
 use crate::{AudioCommand, Play, Sound, SoundBank, VoiceId};
-
-/// Documents can mute buses that they do not define.
-const MAX_UNDEFINED_BUSES: usize = 1024;
 
 impl Ledger {
     /// Writes its clock, voices and mutes.
@@ -33,7 +30,7 @@ impl Ledger {
         from.list(voices, MAX_VOICES, |from| Voice::restore(bank, heard, from))?;
         let numbers = voices.iter().map(|voice| voice.play.voice.0).chain([*voices_started + 1]);
         from.require(numbers.is_sorted_by(|earlier, later| earlier < later))?;
-        from.list(mutes, bank.buses.len() + MAX_UNDEFINED_BUSES, |from| {
+        from.list(mutes, MAX_MUTES, |from| {
             let bus = from.optional(Reader::text)?.map(|id| shared_or_new(bank.buses.iter().map(|bus| &bus.id), id));
             Ok((bus, from.get()?))
         })

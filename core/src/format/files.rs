@@ -1,6 +1,7 @@
 //! The files that a document needs in order to load: a rig, an atlas, the size of a page.
 
 use std::borrow::Cow;
+use std::fs::File;
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
@@ -26,6 +27,23 @@ pub struct Files<'a> {
 
 impl<'a> Files<'a> {
     pub(super) fn read(&self, name: &str, limits: &Limits) -> Result<Cow<'a, [u8]>, LoadError> {
+        self.read_with(name, |path| read_file(path, limits))
+    }
+
+    /// At least this many bytes of a file, if it has them. Any number of pages may name one large image.
+    pub(super) fn read_start(&self, name: &str, count: u64) -> Result<Cow<'a, [u8]>, LoadError> {
+        self.read_with(name, |path| {
+            let mut bytes = Vec::new();
+            File::open(path).and_then(|file| file.take(count).read_to_end(&mut bytes)).map_err(unreadable)?;
+            Ok(bytes)
+        })
+    }
+
+    fn read_with(
+        &self,
+        name: &str,
+        read: impl Fn(&Path) -> Result<Vec<u8>, LoadError>,
+    ) -> Result<Cow<'a, [u8]>, LoadError> {
         if let Some(&(_, bytes)) = self.given.iter().rfind(|(given, _)| given == name) {
             return Ok(bytes.into());
         }
@@ -37,7 +55,7 @@ impl<'a> Files<'a> {
                 return Err(Finding::error("bad-path", Place::File, message).into());
             }
             // A document must not make its host wait on a pipe or a device.
-            Some(_) if path.is_file() => return read_file(&path, limits).map(Cow::from),
+            Some(_) if path.is_file() => return read(&path).map(Cow::from),
             Some(_) => format!("there is no file {}", path.display()),
             None => "hand it over with `Loader::file`".into(),
         };
@@ -123,14 +141,13 @@ pub(super) fn beside(name: &str, relative: &str) -> String {
 
 /// Reads a whole file, unless it is over the limit.
 pub fn read_file(path: &Path, limits: &Limits) -> Result<Vec<u8>, LoadError> {
-    let unreadable = |error: io::Error| Finding::error("unreadable", Place::File, format!("cannot be read: {error}"));
     let read = || {
         // A project has no signature to know it by.
         if path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("spine")) {
             let message = "is a Spine project, which only the editor reads; export it as JSON or binary";
             return Err(Finding::error("not-a-document", Place::File, message));
         }
-        let file = std::fs::File::open(path).map_err(unreadable)?;
+        let file = File::open(path).map_err(unreadable)?;
         let length = file.metadata().map_or(0, |metadata| metadata.len().try_into().unwrap_or(usize::MAX));
         Allowance::of_file_bytes(limits).check(length)?;
         // A pipe has no length, and then one byte more than the limit is enough to know.
@@ -139,6 +156,10 @@ pub fn read_file(path: &Path, limits: &Limits) -> Result<Vec<u8>, LoadError> {
         check_size(&bytes, limits).map(|()| bytes)
     };
     read().map_err(|finding| LoadError::from(finding).in_file(path))
+}
+
+fn unreadable(error: io::Error) -> Finding {
+    Finding::error("unreadable", Place::File, format!("cannot be read: {error}"))
 }
 
 pub(super) fn check_size(bytes: &[u8], limits: &Limits) -> Result<(), Finding> {

@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 use std::io;
-use std::path::{Path, PathBuf};
+use std::path::{Component, Path, PathBuf};
 
 /// A `src` with `/` between its folders, also if it was written on Windows.
 pub fn with_slashes(source: &str) -> Cow<'_, str> {
@@ -29,14 +29,28 @@ pub fn locate(home: &Path, others: &[PathBuf], source: &str) -> io::Result<Optio
     if source.len() > 4096 {
         return Err(io::ErrorKind::InvalidFilename.into());
     }
-    let path = home.join(&*with_slashes(source));
-    match path.canonicalize() {
-        Ok(found) => Ok(Some(found).filter(|found| is_inside(found))),
-        Err(error) => match path.ancestors().take(64).find_map(|folder| folder.canonicalize().ok()) {
-            Some(nearest) if is_inside(&nearest) => Err(error),
-            _ => Ok(None),
-        },
+    let (mut path, mut has_descended) = (home.clone(), false);
+    for component in Path::new(&*with_slashes(source)).components() {
+        // Coming back out of a folder would tell that it is there.
+        if component == Component::ParentDir && has_descended {
+            let Some(folder) = follow(&path, &is_inside)? else { return Ok(None) };
+            path = folder;
+        }
+        has_descended = matches!(component, Component::Normal(_));
+        path.push(component);
     }
+    follow(&path, &is_inside)
+}
+
+/// An error only for what is missing inside the folders. A link to nothing may lead anywhere.
+fn follow(path: &Path, is_inside: &dyn Fn(&Path) -> bool) -> io::Result<Option<PathBuf>> {
+    let error = match path.canonicalize() {
+        Ok(found) => return Ok(Some(found).filter(|found| is_inside(found))),
+        Err(error) => error,
+    };
+    let nearest = path.ancestors().take(64).find(|each| each.symlink_metadata().is_ok());
+    let is_missing = nearest.and_then(|each| each.canonicalize().ok()).is_some_and(|each| is_inside(&each));
+    if is_missing { Err(error) } else { Ok(None) }
 }
 
 /// The parent of a bare file name is the empty path, which cannot be opened.

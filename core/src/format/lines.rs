@@ -54,5 +54,5 @@ fn first_step<'a, 'p>(node: Node<'a>, path: &'p str) -> Option<(Option<&'a str>,
         };
         (rest.is_empty() || rest.starts_with(['.', '['])).then_some((Some(key), value, rest))
     };
-    as_index().or_else(|| node.members().find_map(as_key))
+    as_index().or_else(|| node.members().take_while(|(key, _)| node.may_search(2 + key.len() / 4)).find_map(as_key))
 }

@@ -17,6 +17,12 @@ const MAX_FINDINGS: usize = 1000;
 
 const MAX_NAMES_COMPARED: usize = 1 << 18;
 
+/// For a check's searches that could take the product of two counts.
+const MAX_SEARCH_STEPS: usize = 1 << 26;
+
+/// A name is copied and compared for each thing that refers to it.
+const MAX_NAME_BYTES: usize = 1024;
+
 /// Where loaders report to.
 ///
 /// A finding is filed under the address of its value, and paths are worked out in one walk at the end, so that a sound
@@ -34,6 +40,7 @@ struct Reports {
     counts: [usize; 2],
     /// In search of likely ones.
     names_compared: usize,
+    search_steps: usize,
 }
 
 impl Collector {
@@ -161,6 +168,13 @@ impl<'a> Node<'a> {
         let compared = &mut self.collector.reports.borrow_mut().names_compared;
         let may_search = self.is_checking() && *compared < MAX_NAMES_COMPARED;
         may_search.then(|| nearest(written, known.into_iter().take(MAX_NAMES_COMPARED).inspect(|_| *compared += 1)))?
+    }
+
+    /// Whether a check can still afford a search of about this many steps.
+    pub(super) fn may_search(self, steps: usize) -> bool {
+        let spent = &mut self.collector.reports.borrow_mut().search_steps;
+        *spent = spent.saturating_add(steps);
+        *spent <= MAX_SEARCH_STEPS
     }
 
     #[cold]
@@ -323,6 +337,15 @@ impl<'a> Node<'a> {
 
     pub(super) fn text(self, key: &str) -> Option<&'a str> {
         self.field(key)?.as_text()
+    }
+
+    /// An id or a name.
+    pub(super) fn label(self, key: &str) -> Option<&'a str> {
+        let name = self.text(key)?;
+        if name.len() > MAX_NAME_BYTES {
+            self.at(key).error("too-large", format_args!("is over {MAX_NAME_BYTES} bytes long; shorten it"));
+        }
+        Some(name)
     }
 
     /// A string that counts as absent when it is empty.

@@ -52,12 +52,13 @@ pub fn mistaken_for(bytes: &[u8]) -> Option<&'static str> {
 }
 
 fn not_json(bytes: &[u8]) -> Option<Finding> {
+    /// A comment, a Markdown fence or an invisible character gets the parser's more exact complaint.
+    const JSON_STARTS: [&str; 7] = ["{", "/", "#", "```", "\u{a0}", "\u{200b}", "\u{feff}"];
     let start = bytes.trim_ascii_start();
     let what = match mistaken_for(start) {
         Some(what) => what,
         None if start.is_empty() => "empty",
-        // A comment or a Markdown fence gets the parser's more exact complaint.
-        None if start.starts_with(b"{") || start.starts_with(b"/") || start.starts_with(b"```") => return None,
+        None if JSON_STARTS.iter().any(|each| start.starts_with(each.as_bytes())) => return None,
         None => "neither a JSON object (.obone, .json) nor in a binary encoding (.obonb, .skel)",
     };
     Some(Finding::error(

@@ -1,6 +1,6 @@
 //! What follows from a loaded document, whatever its format.
 
-use super::{Content, EmitterId, Id, Model, Solver, Solving};
+use super::{BoneId, Content, EmitterId, Id, Model, Solver, Solving};
 use crate::skeleton::{Bones, HeapRoom, Placer, StackRoom, Working, local_axes};
 
 impl Model {
@@ -25,6 +25,11 @@ impl Model {
             self.bones_depth_first[position] = bone;
             self.bones[bone].descendants = position + 1..position + 1;
         }
+    }
+
+    pub(crate) fn is_below(&self, bone: BoneId, ancestor: BoneId) -> bool {
+        // Depth first, a bone comes just before its descendants.
+        self.bones[ancestor].descendants.contains(&(self.bones[bone].descendants.start - 1))
     }
 
     /// Gives an emitter to each slot that can show particles.

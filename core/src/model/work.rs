@@ -4,7 +4,8 @@
 //! animation, or many constraints on the root of many bones. These sums are of such products. A step is about the cost
 //! of one vertex or one timeline. Particles and scripts have limits of their own.
 
-use super::machine::{Machine, Plays};
+mod machines;
+
 use super::{Animation, AnimationId, Attachment, BoneId, Constraint, Content, Id, Keys, Model, Solver, Surface};
 use crate::built_with::EXPLANATIONS;
 use crate::{Finding, Limits, Place, Value};
@@ -12,8 +13,8 @@ use crate::{Finding, Limits, Place, Value};
 /// A cross-fade between two blends lays four animations.
 const LAYINGS_PER_LAYER: f64 = 4.0;
 
-/// A long step makes up to 4,096 steps of a spring, which are cheap.
-const STEPS_PER_SPRING: f64 = 1024.0;
+/// A long step, or a high rate, makes this many steps of a spring.
+const STEPS_PER_SPRING: f64 = 4096.0;
 
 /// A path is measured in 32 chords for each three points.
 const STEPS_PER_PATH_POINT: f64 = 11.0;
@@ -26,19 +27,21 @@ const STEPS_PER_SOUND: usize = 128;
 
 const TEXT_BYTES_PER_STEP: f64 = 16.0;
 
+/// Three bytes can have a number written out.
+const STEPS_PER_TEMPLATE_BYTE: f64 = 3.0;
+
 impl Model {
     /// Notes what posing costs, and refuses a document whose frame could pass [`Limits::frame_work`].
     pub(crate) fn derive_work(&mut self) -> Result<(), Finding> {
-        let geometry = self.geometry();
         let tracks = self.animations.iter().map(|animation| self.laying(animation)).fold(Laid::default(), Laid::max);
         let mut laid = tracks.times(LAYINGS_PER_LAYER);
-        let mut listeners = 0.0_f64;
         if !self.machines.is_empty() || self.slid_animations().next().is_some() {
             let costs = Vec::from_iter(self.animations.iter().map(|animation| self.laying(animation)));
-            laid = self.machines.iter().map(|machine| layers(machine, &costs)).fold(laid, Laid::max);
+            laid = self.machines.iter().map(|machine| self.running(machine, &costs)).fold(laid, Laid::max);
             laid = self.slid_animations().map(|animation| costs[animation]).fold(laid, Laid::plus);
-            listeners = self.machines.iter().map(|machine| machine.listeners.len() as f64).fold(0.0, f64::max);
         }
+        let geometry = self.geometry(laid.deforms);
+        let listeners = self.machines.iter().map(|machine| self.listening(machine, &geometry)).fold(0.0, f64::max);
         // Each deform that is laid goes through those laid before it, and then through a mesh.
         let animating = laid.steps + laid.deforms * (laid.deforms + geometry.largest);
         let solving = self.solving(&geometry);
@@ -48,7 +51,7 @@ impl Model {
             (animating, "layers, sliders and their animations"),
             (solving, "constraints and the bones below them"),
             (geometry.drawing, "attachments"),
-            (listeners * geometry.largest, "listeners and their hit areas"),
+            (listeners, "listeners, their hit areas and their actions"),
         ];
         let (work, limit) = (parts.iter().map(|part| part.0).sum::<f64>(), self.limits.frame_work);
         if work <= limit as f64 {
@@ -89,26 +92,38 @@ impl Model {
         laid
     }
 
-    fn geometry(&self) -> Geometry {
-        let mut geometry = Geometry::default();
+    fn geometry(&self, deforms_laid: f64) -> Geometry {
+        let area_count = if self.machines.is_empty() { 0 } else { self.slots.len() };
+        let mut geometry = Geometry { hit_areas: vec![0.0; area_count], ..Geometry::default() };
         let size = |surface: &Surface| (surface.uvs.len() + surface.indices.len()) as f64;
-        for Attachment { outline, content, .. } in &self.attachments {
+        for Attachment { slot, outline, content, .. } in &self.attachments {
+            // What reads single points adds up all the deforms for each.
+            let readings = if outline.deforms == [None; 2] { 1.0 } else { 1.0 + deforms_laid };
             let corners = outline.points.len() as f64;
             let mut moved = corners + outline.weights.as_ref().map_or(0, |weights| weights.influences.len()) as f64;
             match content {
                 Content::Quad(_) => continue,
                 Content::Image { surface, .. } | Content::Shape { surface, .. } => moved += size(surface),
                 Content::Sequence(sequence) => moved += sequence.frames.iter().flatten().map(size).fold(0.0, f64::max),
-                Content::Text(_) => geometry.drawing += self.limits.text_bytes as f64 / TEXT_BYTES_PER_STEP,
+                Content::Text(text) => {
+                    geometry.drawing += self.limits.text_bytes as f64 / TEXT_BYTES_PER_STEP
+                        + text.template.source().len() as f64 * STEPS_PER_TEMPLATE_BYTE;
+                }
                 // One that changes shape is triangulated on every frame.
                 Content::Clipping(_) if outline.weights.is_some() || outline.deforms != [None; 2] => {
                     geometry.drawing += corners * corners * corners.min(512.0) / 16.0;
                 }
-                Content::Path { .. } => geometry.longest_path = geometry.longest_path.max(moved),
+                Content::Path { .. } => {
+                    geometry.longest_path = geometry.longest_path.max(moved * (STEPS_PER_PATH_POINT + readings));
+                    geometry.all_paths += moved;
+                }
                 _ => {}
             }
             geometry.drawing += moved;
             geometry.largest = geometry.largest.max(moved);
+            if let Some(area) = geometry.hit_areas.get_mut(slot.to_index()) {
+                *area = area.max(moved * readings);
+            }
         }
         geometry
     }
@@ -116,14 +131,20 @@ impl Model {
     /// The bones below an edit are placed again only when they are needed, so going on down a chain costs little.
     fn solving(&self, geometry: &Geometry) -> f64 {
         let below = |bone: BoneId| &self.bones[bone].descendants;
-        // Depth first, a bone comes just before its descendants.
-        let is_below = |bone: BoneId, root: BoneId| below(root).contains(&(below(bone).start - 1));
         let (mut work, mut edited) = (self.bones.len() as f64, None);
         for Constraint { solver, bones, needs, .. } in self.solve_order.iter().map(|&id| &self.constraints[id]) {
-            let reads_below = |root| needs.iter().any(|&read| is_below(read, root) && !bones.contains(&read));
+            let reads = match solver {
+                Some(Solver::Scrubber(scrubber)) if let Some(driver) = &scrubber.driver => {
+                    std::slice::from_ref(&driver.bone)
+                }
+                _ => needs,
+            };
+            let reads_below = |root| reads.iter().any(|&read| self.is_below(read, root) && !bones.contains(&read));
             match solver {
                 Some(Solver::Path(_) | Solver::PathStations(_)) => {
-                    work += geometry.longest_path * STEPS_PER_PATH_POINT + self.attachments.len() as f64;
+                    // A change of skin looks for every path that it may follow.
+                    work +=
+                        geometry.longest_path + geometry.all_paths + (self.attachments.len() + self.skins.len()) as f64;
                     edited = None;
                 }
                 Some(Solver::Springs(_)) => work += STEPS_PER_SPRING,
@@ -137,33 +158,12 @@ impl Model {
                 _ => 0,
             };
             for &bone in bones {
-                let goes_on_down = edited.replace(bone).is_some_and(|root| is_below(bone, root));
+                let goes_on_down = edited.replace(bone).is_some_and(|root| self.is_below(bone, root));
                 work += (1 + mappings + if goes_on_down { 0 } else { below(bone).len() }) as f64;
             }
         }
         work
     }
-}
-
-fn layers(machine: &Machine, costs: &[Laid]) -> Laid {
-    let dearest = |plays: &Plays| match plays {
-        Plays::Nothing | Plays::NothingFor(_) | Plays::Exit => Laid::default(),
-        Plays::Animation(animation) => costs[animation.to_index()],
-        Plays::Plane(blend) => {
-            let each = blend.animations.iter().flatten().map(|animation| costs[animation.to_index()]);
-            each.fold(Laid::default(), Laid::max).times(1.5)
-        }
-        Plays::Direct(entries) => {
-            entries.iter().map(|entry| costs[entry.animation.to_index()]).fold(Laid::default(), Laid::plus)
-        }
-        Plays::Blend { entries, .. } => {
-            entries.iter().filter_map(|entry| Some(costs[entry.animation?.to_index()])).fold(Laid::default(), Laid::max)
-        }
-    };
-    let layers = machine.layers.iter();
-    let each =
-        layers.map(|layer| layer.states.iter().map(|state| dearest(&state.plays)).fold(Laid::default(), Laid::max));
-    each.fold(Laid::default(), Laid::plus).times(LAYINGS_PER_LAYER)
 }
 
 /// What laying some animations takes.
@@ -192,5 +192,9 @@ struct Geometry {
     /// Every attachment, as if all were shown at once.
     drawing: f64,
     largest: f64,
+    /// Following the dearest path once.
     longest_path: f64,
+    all_paths: f64,
+    /// By slot, if there is a machine: testing a point against its dearest attachment.
+    hit_areas: Vec<f64>,
 }

@@ -21,6 +21,9 @@ struct Piece {
 }
 
 impl Template {
+    /// Each byte of the source may be a piece.
+    pub(crate) const BYTES_PER_SOURCE_BYTE: usize = size_of::<Piece>();
+
     pub(crate) fn parse(source: &str, names: &InputNames) -> Self {
         let mut pieces = Vec::new();
         let mut start = 0;

@@ -61,8 +61,14 @@ fn a_pipe_is_not_opened() {
 #[test]
 fn a_path_outside_does_not_tell_whether_a_file_is_there() {
     let (_root, files) = folders();
-    for source in ["../elsewhere/absent.txt", "../absent/absent.txt", "..\\elsewhere\\outside.txt"] {
-        assert!(matches!(files.read(source), Err(AssetError::Outside(_))), "{source}");
+    let assert_outside = |source| assert!(matches!(files.read(source), Err(AssetError::Outside(_))), "{source}");
+    _ = ["../elsewhere/absent.txt", "../absent/absent.txt", "..\\elsewhere\\outside.txt"].map(assert_outside);
+    _ = ["../elsewhere/../home/art/inside.txt", "../absent/../home/art/inside.txt"].map(assert_outside);
+    assert_eq!(files.read("../home/art/../art/inside.txt").unwrap(), b"inside.txt");
+    #[cfg(unix)]
+    {
+        std::os::unix::fs::symlink("../elsewhere/absent", _root.path().join("home/link")).unwrap();
+        _ = ["link", "link/absent.txt"].map(assert_outside);
     }
 }
 

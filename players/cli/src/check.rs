@@ -119,8 +119,12 @@ fn is_meant_as_document(path: &Path, report: &Report) -> bool {
         Some("not-a-document" | "syntax" | "encoding" | "too-large") => {
             let mut start = Vec::new();
             let _ = File::open(path).and_then(|file| file.take(1024).read_to_end(&mut start));
-            let start: String = String::from_utf8_lossy(&start).split_whitespace().collect();
-            start.contains(r#""format":"openbone""#)
+            // UTF-16 has a zero beside each of these letters.
+            let is_filler = |character: char| character.is_whitespace() || character == '\0';
+            let start: String = String::from_utf8_lossy(&start).split(is_filler).collect();
+            let has_atlas = || path.with_extension("atlas").is_file();
+            (start.starts_with("versionhttps://git-lfs") && has_atlas())
+                || start.contains(r#""format":"openbone""#)
                 || (start.contains(r#""skeleton":{"#) && start.contains(r#""spine":"#))
         }
         _ => true,

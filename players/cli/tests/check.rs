@@ -73,7 +73,13 @@ fn json_has_what_the_library_finds() {
 
 #[test]
 fn a_folder_is_searched_for_documents_and_other_json_is_passed_over() {
+    let utf16 = String::from_iter(r#"{"format": "openbone",}"#.chars().flat_map(|each| [each, '\0']));
+    let pointer = "version https://git-lfs.github.com/spec/v1\n";
     let folder = folder(&[
+        ("art/map.json", pointer),
+        ("art/orc.atlas", ""),
+        ("art/orc.json", pointer),
+        ("art/wide.json", &utf16),
         ("art/deep/ONE.OBONE", "{"),
         ("art/hero.json", r#"{"skeleton": {"spine": "4.2.00"}, "bones": ["#),
         ("art/lamp.json", SOUND),
@@ -85,7 +91,7 @@ fn a_folder_is_searched_for_documents_and_other_json_is_passed_over() {
     std::os::unix::fs::symlink("..", folder.path().join("art/deep/up")).unwrap();
     let out = run(&folder, "check art").1.replace('\\', "/");
     let starts = Vec::from_iter(out.lines().filter_map(|line| line.split(':').next()));
-    assert_eq!(starts, ["art/deep/ONE.OBONE", "art/hero.json", "3 files checked"]);
+    assert_eq!(starts, ["art/deep/ONE.OBONE", "art/hero.json", "art/orc.json", "art/wide.json", "5 files checked"]);
 }
 
 #[test]

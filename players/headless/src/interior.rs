@@ -4,6 +4,9 @@ type Point = [f64; 2];
 
 const SCAN_LINES: u32 = 33;
 
+/// Each span is compared with every edge, so only the widest of a line are tried.
+const MAX_SPANS: usize = 8;
+
 /// Of the midpoints of the polygon's spans along evenly spaced lines, the one furthest from every edge.
 ///
 /// Inside is by the even-odd rule, as for listeners. `None` if the polygon has no area.
@@ -20,7 +23,11 @@ pub(crate) fn interior_point(polygon: &[Point]) -> Option<Point> {
         let mut crossings: Vec<f64> =
             crossing.map(|(from, to)| from[0] + (to[0] - from[0]) * (y - from[1]) / (to[1] - from[1])).collect();
         crossings.sort_by(f64::total_cmp);
-        for [enters, leaves] in crossings.as_chunks().0 {
+        let spans = crossings.as_chunks_mut().0;
+        if spans.len() > MAX_SPANS {
+            spans.sort_by(|[one, its_end], [other, others_end]| (others_end - other).total_cmp(&(its_end - one)));
+        }
+        for [enters, leaves] in spans.iter().take(MAX_SPANS) {
             let point = [enters.midpoint(*leaves), y];
             let clearance = edges().map(|edge| distance_squared(point, edge)).fold(f64::INFINITY, f64::min);
             if clearance > best.0 * (1.0 + 1e-9) {
@@ -52,6 +59,13 @@ mod tests {
     fn a_horseshoe_gives_a_point_in_its_thick_arm_and_not_in_its_hollow() {
         let horseshoe = [[0, 0], [20, 0], [20, 20], [16, 20], [16, 1], [1, 1], [1, 20], [0, 20]];
         assert_eq!(interior_point(&horseshoe.map(|corner| corner.map(f64::from))), Some([18.0, 10.0]));
+    }
+
+    #[test]
+    fn a_comb_gives_a_point_in_its_widest_tooth() {
+        let tooth = |left: i32, width: i32| [[left, 1], [left, 100], [left + width, 100], [left + width, 1]];
+        let teeth = (0..20).flat_map(|index| tooth(2 * index, 1)).chain(tooth(40, 10)).chain([[50, 0], [0, 0]]);
+        assert_eq!(interior_point(&Vec::from_iter(teeth.map(|corner| corner.map(f64::from)))), Some([45.0, 50.0]));
     }
 
     #[test]

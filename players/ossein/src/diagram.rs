@@ -76,6 +76,14 @@ enum Shape {
     Doubled,
 }
 
+/// The most that a label shows.
+const MAX_LETTERS: usize = 120;
+
+/// Enough to show, and to see that there is more. One long name may be in any number of labels.
+fn start_of(name: &str) -> &str {
+    name.char_indices().nth(MAX_LETTERS + 1).map_or(name, |(end, _)| &name[..end])
+}
+
 struct Describer<'a> {
     model: &'a Model,
     machine: &'a Machine,
@@ -115,7 +123,7 @@ impl Describer<'_> {
             for follow in listener.follows() {
                 let (to, follower, range) = match &follow.follower {
                     &Follower::Bone(bone, _) => {
-                        (Spot::Bone(bone), format!("bone {}", self.model.bones.name(bone)), None)
+                        (Spot::Bone(bone), format!("bone {}", start_of(self.model.bones.name(bone))), None)
                     }
                     Follower::Input(map) => {
                         let range = format!("{} to {}", Value::from(map.to[0]), Value::from(map.to[1]));
@@ -138,7 +146,9 @@ impl Describer<'_> {
         };
         let mut details = Vec::from_iter(match state.plays {
             Plays::Exit => return None,
-            Plays::Animation(id) => Some(self.model.animations.name(id).to_string()).filter(|played| played != name),
+            Plays::Animation(id) => Some(self.model.animations.name(id).as_str())
+                .filter(|&played| played != name)
+                .map(|played| start_of(played).into()),
             Plays::Blend { input, .. } => by("blend", &[input]),
             Plays::Plane(ref blend) => by("blend", &blend.inputs),
             Plays::Direct(ref entries) => {
@@ -150,7 +160,7 @@ impl Describer<'_> {
         details.extend(state.is_synced.then(|| "synced".into()));
         details.extend(state.looping.then(|| "loop".into()));
         details.extend((state.speed != 1.0).then(|| format!("speed {}", Value::from(state.speed))));
-        (!details.is_empty()).then(|| format!("({})", details.join(", ")))
+        (!details.is_empty()).then(|| format!("({})", start_of(&details.join(", "))))
     }
 
     /// One line for each.
@@ -167,7 +177,7 @@ impl Describer<'_> {
     }
 
     fn condition(&self, Condition { input, test }: &Condition) -> String {
-        let name = self.machine.inputs.name(*input);
+        let name = start_of(self.machine.inputs.name(*input));
         let (op, value) = match test {
             Test::Fired => return format!("{name} fired"),
             Test::Equal(value) => ("==", value.clone()),
@@ -261,7 +271,6 @@ fn write_graphviz(out: &mut String, frames: &[Frame]) -> fmt::Result {
 
 /// Spells out what would act on a terminal or reorder the text around it. Graphviz refuses a very long string.
 fn visible(text: &str) -> String {
-    const MAX_LETTERS: usize = 120;
     let mut shown = String::new();
     for letter in text.chars().take(MAX_LETTERS) {
         match letter.is_control()

@@ -255,7 +255,7 @@ fn deformed(keeps: Keeps, polygon: &[[f64; 2]], cells: u32, offsets: &[f32]) -> 
     let mut model = model(keeps, &[mask(polygon), grid(-2.0, 6.0, cells), lender]);
     let deforms = model.attachments[2].outline.deforms;
     model.attachments[0].outline.deforms = deforms;
-    let run = model.add_run(0, offsets.iter().map(|&offset| offset.into()));
+    let run = model.add_run(0, offsets.iter().copied());
     let mut skeleton = Skeleton::new(Arc::new(model), 0);
     skeleton.pose.deforms.add(deforms[0].unwrap(), run, 1.0);
     skeleton

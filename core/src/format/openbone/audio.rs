@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use hashbrown::HashMap;
-use ossein_audio::{AudioAsset, Bus, Cue, Sound};
+use ossein_audio::{AudioAsset, Bus, Cue, MAX_BUSES, Sound};
 
 use super::{Loader, id_of, name_of};
 use crate::format::node::Node;
@@ -35,6 +35,10 @@ impl<'a> Loader<'a> {
             (bus.volume, bus.muted) = (node.number_or("volume", 1.0), node.flag("muted"));
             self.sounds.bus_ids.insert(id_of(node), bus.id.clone());
             bank.buses.push(bus);
+        }
+
+        if bank.buses.len() > MAX_BUSES {
+            audio.at("buses").error("too-large", format_args!("has over {MAX_BUSES} buses; let sounds share them"));
         }
 
         let effects_bus = bank.buses.iter().find(|bus| bus.name == "sfx").map(|bus| bus.id.clone());
@@ -80,7 +84,7 @@ impl<'a> Loader<'a> {
 
     /// The bus that a field names, or the master. An unknown id is kept, as commands carry it on.
     pub(super) fn mute(&self, node: Node<'a>, key: &str) -> Mute {
-        let bus = node.text(key).map(|id| {
+        let bus = node.label(key).map(|id| {
             self.sounds.bus_ids.get(id).cloned().unwrap_or_else(|| {
                 node.at(key).warn_unknown("bus");
                 id.into()

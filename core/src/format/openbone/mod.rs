@@ -158,11 +158,11 @@ impl<'a> Loader<'a> {
 
 /// An object's id. Documents are also written by hand, so one without an id goes by its name.
 fn id_of<'a>(node: Node<'a>) -> &'a str {
-    node.text("id").unwrap_or_else(|| name_of(node))
+    node.label("id").unwrap_or_else(|| name_of(node))
 }
 
 fn name_of<'a>(node: Node<'a>) -> &'a str {
-    node.text("name").unwrap_or_default()
+    node.label("name").unwrap_or_default()
 }
 
 fn label_of(node: Node<'_>) -> Label {

@@ -122,8 +122,12 @@ impl<'a> Loader<'a> {
             outline: node.color("outline").filter(|_| outline_width != 0.0),
             outline_width,
         };
+        let source = node.text("text").filter(|source| {
+            node.at("text")
+                .is_granted(self.expansion.spend(source.len().saturating_mul(Template::BYTES_PER_SOURCE_BYTE)))
+        });
         let text = Text {
-            template: Template::parse(node.text("text").unwrap_or_default(), &self.model.input_names),
+            template: Template::parse(source.unwrap_or_default(), &self.model.input_names),
             style: Arc::new(style),
             placement: rectangle.placement,
             surface: self.fan(&rectangle, &corners(WHOLE), None, &corners(WHOLE)),

@@ -100,7 +100,7 @@ impl<'a> Page<'a> {
     fn set(&mut self, field: Field<'_>) -> Result<(), Finding> {
         match field.name {
             "size" => self.size = Some(field.size()?).filter(|size| size.min_element() > 0.0),
-            "pma" => self.premultiplied = field.value(0) == "true",
+            "pma" => self.premultiplied = field.value(0).eq_ignore_ascii_case("true"),
             "filter" => {
                 (self.sampling.min, self.sampling.mipmap) = field.filter(0)?;
                 (self.sampling.mag, _) = field.filter(1)?;
@@ -279,6 +279,11 @@ mod tests {
     fn names_are_exact_and_the_first_wins() {
         let regions = read(TWO_PAGES).unwrap().regions;
         assert_eq!([regions["head"].corner, regions["head "].corner], [dvec2(1.0, 2.0), dvec2(5.0, 6.0)]);
+    }
+
+    #[test]
+    fn pma_is_read_in_any_case() {
+        assert!(read("page.png\npma: True").unwrap().pages[0].premultiplied);
     }
 
     #[test]

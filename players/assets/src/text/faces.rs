@@ -12,6 +12,9 @@ use crate::AssetError;
 pub const DEFAULT_FONT: [&[u8]; 2] =
     [include_bytes!("../../fonts/OpenSans-Regular.ttf"), include_bytes!("../../fonts/OpenSans-Bold.ttf")];
 
+/// In one list. Each is looked for among all the faces, and asked for every character that those before it lack.
+const MAX_FAMILIES: usize = 16;
+
 static DEFAULT_FACES: LazyLock<[Face; 2]> = LazyLock::new(|| {
     [(DEFAULT_FONT[0], 400.0), (DEFAULT_FONT[1], 700.0)].map(|(file, weight)| {
         let font = harfrust::Font::new(file, 0).expect("the embedded font is sound");
@@ -54,7 +57,8 @@ pub(crate) fn parse_font(file: Vec<u8>) -> Result<harfrust::Font, AssetError> {
 pub(super) fn choose<'a>(faces: impl Iterator<Item = &'a Face> + Clone, style: &TextStyle) -> Vec<&'a harfrust::Font> {
     let distance = |face: &Face| (face.weight - style.weight).abs() + if face.italic { 1000.0 } else { 0.0 };
     let nearest = |one: &&Face, other: &&Face| distance(one).total_cmp(&distance(other));
-    let families = style.font.split(',').map(|name| name.trim().trim_matches(['"', '\'']).to_lowercase());
+    let families =
+        style.font.split(',').take(MAX_FAMILIES).map(|name| name.trim().trim_matches(['"', '\'']).to_lowercase());
     let named = families.filter_map(|family| faces.clone().filter(|face| face.family == family).min_by(nearest));
     named.chain(DEFAULT_FACES.iter().min_by(nearest)).map(|face| &face.font).collect()
 }

@@ -2,6 +2,7 @@
 
 use ossein::Value;
 
+// SAFETY: `players/web/src/core` defines these with the same types. Those that are `safe` change no memory.
 #[link(wasm_import_module = "host")]
 unsafe extern "C" {
     /// Moves on to the next argument, and tells its kind.

@@ -10,6 +10,7 @@ use crate::reply::{Reply, list, object};
 use crate::shelf::Shelf;
 use crate::{HAS_MACHINES, HAS_SPINE, arguments};
 
+// SAFETY: `players/web/src/core` defines these with the same types. Those that are `safe` change no memory.
 #[link(wasm_import_module = "host")]
 unsafe extern "C" {
     safe fn milliseconds() -> f64;

@@ -53,6 +53,7 @@ thread_local! {
 }
 
 /// Carries out the call that the first argument names, on a document or a player. If it fails, it replies with why.
+// SAFETY: nothing else in the module has this name.
 #[unsafe(no_mangle)]
 extern "C" fn call(handle: usize) -> bool {
     let name = arguments::text();
@@ -72,6 +73,7 @@ extern "C" fn call(handle: usize) -> bool {
 }
 
 /// Plays a frame, and replies with each of its notices. Returns the seconds for which it is asleep, or NaN.
+// SAFETY: nothing else in the module has this name.
 #[unsafe(no_mangle)]
 extern "C" fn advance(player: usize, seconds: f64) -> f64 {
     let asleep_for = HOST.with_borrow_mut(|host| {
@@ -84,6 +86,7 @@ extern "C" fn advance(player: usize, seconds: f64) -> f64 {
 }
 
 /// Draws a player with y down and its origin at (`x`, `y`). Returns [the frame's table](Frame), and replies with texts.
+// SAFETY: nothing else in the module has this name.
 #[unsafe(no_mangle)]
 extern "C" fn draw(player: usize, zoom: f64, x: f64, y: f64) -> *const usize {
     let placement = Placement::new(Transform::from_array([zoom, 0.0, 0.0, -zoom, x, y]));
@@ -91,8 +94,10 @@ extern "C" fn draw(player: usize, zoom: f64, x: f64, y: f64) -> *const usize {
 }
 
 /// The `%` of floats. JavaScript's is exact too, and is there already.
-#[unsafe(no_mangle)]
+// SAFETY: it takes the place of the C library's, and has its type.
+#[unsafe(no_mangle)] 
 extern "C" fn fmod(dividend: f64, divisor: f64) -> f64 {
+    // SAFETY: `players/web/src/core` defines it with the same types.
     #[link(wasm_import_module = "host")]
     unsafe extern "C" {
         safe fn float_remainder(dividend: f64, divisor: f64) -> f64;

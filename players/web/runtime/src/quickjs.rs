@@ -1,6 +1,7 @@
 //! What QuickJS calls.
 
 /// It asks for the time, which scripts must not see.
+// SAFETY: `rquickjs` declares it with this type, and leaves it to us.
 #[unsafe(no_mangle)]
 extern "C" fn __rquickjs_host_now_us() -> f64 {
     0.0
@@ -10,6 +11,7 @@ extern "C" fn __rquickjs_host_now_us() -> f64 {
 /// nothing, and their tables are left out.
 macro_rules! no_such_property {
     ($($name:ident($($parameter:ty),+)),+) => {$(
+        // SAFETY: the linker makes these names for the purpose, and each has the type of what it wraps.
         #[unsafe(no_mangle)]
         extern "C" fn $name($(_: $parameter),+) -> i32 {
             -2

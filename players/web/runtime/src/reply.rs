@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use ossein::{Color, Rect, SharedStr, Value};
 
+// SAFETY: `players/web/src/core` defines these with the same types. Those that are `safe` change no memory.
 #[link(wasm_import_module = "host")]
 unsafe extern "C" {
     safe fn push_null();

@@ -47,6 +47,10 @@ fn check_text(node: Node<'_>, model: &Model) {
     if node.word("outline").is_some() {
         node.needs_any(&["outlineWidth"], "the outline has no width, and is not drawn");
     }
+    let place = node.at("text");
+    if place.has_findings() {
+        return;
+    }
     let template = Template::parse(node.text("text").unwrap_or_default(), &model.input_names);
     for (name, _) in template.names().filter(|(_, input)| input.is_none()) {
         let advice = match node.likely(name, model.input_names.ids.keys().map(|known| &**known)) {
@@ -54,7 +58,7 @@ fn check_text(node: Node<'_>, model: &Model) {
             None => "add one, or write {{ and }} for braces".into(),
         };
         let message = format!("there is no input {}, so the text shows its placeholder; {advice}", quoted(name));
-        node.at("text").warn("unknown-placeholder", message);
+        place.warn("unknown-placeholder", message);
     }
 }
 

@@ -91,7 +91,8 @@ fn check_mask(node: Node<'_>, mask: &BoneMask, layer: &Layer, model: &Model) {
     });
     let mut channels = channels.peekable();
     let is_sound = !node.entries().any(Node::has_findings);
-    if is_sound && channels.peek().is_some() && !channels.any(|channel| mask.admits(model, channel)) {
+    let may_pass = |channel| mask.admits(model, channel) || !node.may_search(1);
+    if is_sound && channels.peek().is_some() && !channels.any(may_pass) {
         node.warn("masked-out", "this keeps out all that the layer's animations key; list bones that they move");
     }
 }

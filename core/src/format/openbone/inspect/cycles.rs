@@ -9,6 +9,7 @@ use crate::model::machine::{Action, InputKind, Machine, Plays};
 /// Cycles on conditions can be exponentially many, so the search for them is cut short, in length and in all.
 const MAX_CONDITIONAL_LENGTH: usize = 4;
 const MAX_STEPS_PER_STATE: usize = 256;
+const SEARCH_STEPS_PER_STEP: usize = 32;
 
 const MAX_NAMED_STATES: usize = 8;
 
@@ -74,6 +75,9 @@ impl<'g, 'a> Search<'g, 'a> {
         for (way, demands) in self.instant_ways(state) {
             self.steps += 1;
             if self.is_reported[start] || self.is_reported[state] || self.steps > MAX_STEPS_PER_STATE {
+                return;
+            }
+            if !way.node.may_search(SEARCH_STEPS_PER_STEP) {
                 return;
             }
             let demands = so_far.and(demands);

@@ -1,7 +1,5 @@
 //! The artboard, bones, constraints, sliders and timelines.
 
-use hashbrown::HashSet;
-
 use crate::format::json::quoted;
 use crate::format::node::{Node, unknown_choice};
 use crate::model::{BoneId, Channel, Model};
@@ -54,10 +52,9 @@ fn check_path(constraint: Node<'_>, model: &Model) {
         let message = "these are not in the order of `skeleton.bones`; list ancestors first";
         constraint.at("bones").breach("bad-chain", message);
     }
-    let (moved, slot) = (HashSet::<_>::from_iter(bones), constraint.reference("target", "slot", &model.slots));
-    let mut above_slot =
-        std::iter::successors(slot.map(|slot| model.slots[slot].bone), |&bone| model.bones[bone].parent);
-    if let Some(bone) = above_slot.find(|bone| moved.contains(bone)) {
+    let Some(slot) = constraint.reference("target", "slot", &model.slots) else { return };
+    let holder = model.slots[slot].bone;
+    if let Some(bone) = bones.into_iter().filter(|&bone| bone == holder || model.is_below(holder, bone)).max() {
         let bone = quoted(model.bones.name(bone));
         let message = format!("this slot hangs from {bone}, which follows its path; put the slot on another bone");
         constraint.at("target").breach("bad-chain", message);

@@ -89,7 +89,7 @@ impl Builder<'_> {
         let (page, files) = (&self.atlas.pages[index], self.source.files);
         let file = beside(self.atlas_name, page.name);
         let size = page.size.or_else(|| {
-            let bytes = files.read(&file, self.source.limits);
+            let bytes = files.read_start(&file, PNG_HEADER_BYTES);
             png_size(&bytes.inspect_err(|_| self.missing_page = Some(file.clone())).ok()?)
         });
         let (atlas, name) = (quoted(self.atlas_name), quoted(page.name));
@@ -118,6 +118,8 @@ impl Builder<'_> {
         *self.textures[index].insert(id)
     }
 }
+
+const PNG_HEADER_BYTES: u64 = 24;
 
 fn png_size(bytes: &[u8]) -> Option<DVec2> {
     let ([width, height, ..], _) = bytes.strip_prefix(b"\x89PNG\r\n\x1a\n\0\0\0\x0dIHDR")?.as_chunks() else {
