@@ -39,6 +39,13 @@ pub struct Emitter {
     last_origin: Option<DVec2>,
 }
 
+impl Settings {
+    /// About the most particle moves that starting an emitter takes.
+    pub fn most_prewarm_moves(&self) -> usize {
+        if self.prewarm { self.prewarm_budget.min((self.max_particles * MAX_PREWARM_TICKS) as usize) } else { 0 }
+    }
+}
+
 impl Emitter {
     /// An emitter with no particles yet.
     pub fn new(settings: &Settings, seed: u32) -> Self {

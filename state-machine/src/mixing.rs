@@ -8,9 +8,6 @@ use crate::context::Context;
 use crate::layer::Layer;
 use crate::run::Run;
 
-/// How many samples a frozen pose may have besides those of two states. Each interruption in a row adds a state's.
-const SPARE_FROZEN_SAMPLES: usize = 32;
-
 /// Looking for two samples of one animation takes the square of their number, so among more it is not done.
 const MAX_SAMPLES_PAIRED: usize = 128;
 
@@ -47,15 +44,10 @@ impl Mixing {
     /// With all the room that it can need, since a run of interruptions may first come long after the player is warm.
     pub(crate) fn new(compositing: &Compositing) -> Self {
         let [frozen, shown] = match compositing.can_freeze {
-            true => [Self::most_samples(compositing); 2],
+            true => [compositing.most_samples(); 2],
             false => [0, 2 * compositing.widest_state],
         };
         Self { frozen: Vec::with_capacity(frozen), shown: Vec::with_capacity(shown), ..Self::default() }
-    }
-
-    /// Of a frozen pose and the state that fades in over it.
-    pub(crate) fn most_samples(compositing: &Compositing) -> usize {
-        SPARE_FROZEN_SAMPLES + 3 * compositing.widest_state
     }
 
     /// Called before the layer enters a state, while `is_fading` still tells of the fade before.
@@ -78,7 +70,7 @@ impl Mixing {
         self.frozen.clear();
         if self.is_frozen {
             self.frozen.extend(self.shown.iter().filter(|sample| sample.weight != 0.0 || sample.sets_switches));
-            while self.frozen.len() > Self::most_samples(compositing) - compositing.widest_state {
+            while self.frozen.len() > compositing.most_samples() - compositing.widest_state {
                 merge_one(&mut self.frozen);
             }
         }

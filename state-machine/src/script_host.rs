@@ -181,6 +181,8 @@ pub enum Refusal {
     NoSuch(&'static str),
     /// It has changed the skin too often in this frame.
     TooManySkins,
+    /// The texts that have been set on other slots take too much room.
+    TooMuchText,
 }
 
 /// All that a script can reach: the `ob` object. Inputs, events, bones and slots go by id or by name.

@@ -165,7 +165,15 @@ impl ScriptWorld for World<'_, '_> {
     }
 
     fn set_text(&mut self, slot: &str, template: Option<&str>) -> Result<(), Refusal> {
-        self.context.skeleton.set_text(self.context.model.slots.find(slot).ok_or(Refusal::NoSuch("Slot"))?, template);
+        /// They are kept outside the script's heap, at many times their size, and are searched for each text.
+        const MAX_TEXTS_BYTES: usize = 1 << 20;
+        const OVERHEAD_BYTES: usize = 256;
+        let Context { model, skeleton, .. } = self.context;
+        let slot = model.slots.find(slot).ok_or(Refusal::NoSuch("Slot"))?;
+        if template.is_some() && skeleton.other_texts_bytes(slot, OVERHEAD_BYTES) > MAX_TEXTS_BYTES {
+            return Err(Refusal::TooMuchText);
+        }
+        skeleton.set_text(slot, template);
         Ok(())
     }
 

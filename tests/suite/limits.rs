@@ -143,6 +143,14 @@ fn all_that_a_machine_does_in_a_frame_counts() {
     let freezing = json!({"states": [wide], "transitions": [{"from": "@any", "to": "s", "interrupt": "smooth"}]});
     assert_too_much(Draft::default().animation("still", []), json!({"layers": copies(40, freezing)}), "layers");
 
+    // A frozen pose may hold dozens of moments of one animation.
+    let long = Draft::default().animation("long", (0..4000).map(|_| hold("x", 1.0)));
+    let freezing = json!({"states": [{"name": "s", "animation": "long"}], "transitions": [{"from": "@any", "to": "s", "interrupt": "smooth"}]});
+    assert_too_much(long, json!({"layers": copies(300, freezing)}), "layers");
+    let smoothed = many(20_000, |index| json!({"name": index.to_string(), "default": 0, "smoothing": 1}));
+    assert_too_much(draft.clone(), json!({"inputs": smoothed}), "layers");
+    assert_too_much(draft.clone().set("events.0.string", "x".repeat(600_000)), json!({}), "events");
+
     let clicks = |action: Json| json!([{"event": "down", "actions": copies(20_000, action)}]);
     assert_too_much(draft, json!({"listeners": clicks(json!({"type": "setMute"}))}), "actions");
     let bones = Draft::default().set("skeleton.bones", chain_of(2000));
@@ -186,6 +194,75 @@ fn what_an_exports_constraints_search_and_place_counts() {
         "4.2.0",
         json!({"bones": chain_of(2), "slots": slots, "skins": skins, "path": many(6000, follower)}),
     );
+}
+
+#[test]
+fn blend_shapes_count_only_for_the_outline_that_they_deform() {
+    let (slots, shapes) = (Vec::from_iter((0..20).map(|index| format!("s{index}"))), 0..60);
+    let deform = |slot: &String| json!({"target": "deform", "id": slot, "attachment": slot, "property": "offsets", "keys": [{"value": [1, 1]}]});
+    let outline = json!({"type": "boundingBox", "vertices": circle(1000)});
+    let face = slots.iter().fold(Draft::default(), |draft, slot| {
+        draft.slot(slot, outline.clone()).in_machine("listeners", json!({"name": slot, "slot": slot}))
+    });
+    let face = shapes.clone().fold(face, |draft, shape| draft.animation(&shape.to_string(), slots.iter().map(deform)));
+    let blend = Json::from_iter(shapes.map(|shape| json!({"animation": shape.to_string(), "weight": 0.1})));
+    face.layer("face", json!([{"name": "s", "type": "direct", "blend": blend}]), json!([])).load();
+}
+
+#[test]
+fn a_constraint_that_reads_below_an_earlier_edit_starts_the_count_again() {
+    let (mut bones, mut constraints) = (vec![json!({"name": "b0"})], Vec::new());
+    for index in 1..6000 {
+        let [upper, side, lower] = ["a", "t", "b"].map(|kind| format!("{kind}{index}"));
+        bones.push(json!({"name": upper, "parent": format!("b{}", index - 1)}));
+        bones.extend([&side, &lower].map(|name| json!({"name": name, "parent": upper})));
+        let target = if index > 1 { format!("t{}", index - 1) } else { "b0".into() };
+        constraints.push(json!({"name": upper, "bones": [upper], "target": target, "mixRotate": 0.5}));
+        constraints.push(json!({"name": lower, "bones": [lower], "target": "b0", "mixRotate": 0}));
+    }
+    let text = Draft::default().set("skeleton.bones", bones).set("skeleton.transform", constraints).text();
+    assert!(assert_refused(&Document::loader(), text.as_bytes(), "frame_work").contains("constraints"));
+}
+
+#[test]
+fn a_seek_replays_only_the_particles_that_it_can_afford() {
+    let emitter = json!({"type": "particles", "rate": 60, "maxParticles": 1000, "lifetime": [99, 99]});
+    let text = Draft::default().slot("sparks", emitter).animation("idle", []).text();
+    let quads = |work| {
+        let document = Document::loader().limits(within("frame_work", work)).load(text.as_bytes()).unwrap();
+        let (mut player, mut buffer) = (Player::new(&document).unwrap(), DrawBuffer::new());
+        player.seek(10.0).unwrap();
+        player.draw_into(&mut buffer, Placement::IDENTITY);
+        buffer.vertices().len() / 4
+    };
+    // One is born in each step, which is priced at a little over 4,000. Four frames' work may be spent.
+    assert!((599..=600).contains(&quads(1e7)) && (98..=99).contains(&quads(1e5)));
+}
+
+#[test]
+fn deep_lists_are_converted_without_indentation() {
+    let deep = (0..100).fold(many(1000, |_| json!([])), |inner, _| json!([inner]));
+    let text = Draft::default().set("deep", deep).text();
+    let converted = Document::convert(text.as_bytes(), Encoding::Text).unwrap();
+    assert!(converted.len() < 2 * text.len());
+    assert_eq!(serde_json::from_slice::<Json>(&converted).unwrap(), serde_json::from_str::<Json>(&text).unwrap());
+}
+
+#[test]
+fn a_mask_counts_the_names_of_its_bones() {
+    let draft = Draft::default().push("skeleton.bones", json!({"id": "b", "name": "x".repeat(1000)}));
+    let text = draft.set("stateMachines", json!([{"layers": [{"mask": vec!["b"; 1000]}]}])).text();
+    assert_bounded_by("expanded_bytes", [0.9e6, 1.1e6], &Document::loader(), text.as_bytes());
+}
+
+#[cfg(feature = "scripts")]
+#[test]
+fn a_check_says_where_it_stops_compiling() {
+    let long = format!("/*{}*/", " ".repeat(200_000));
+    let draft = (0..30).fold(Draft::default(), |draft, index| draft.script(&index.to_string(), &long));
+    let report = Document::loader().check_bytes(draft.text().as_bytes());
+    let stops = report.findings.iter().filter(|finding| finding.code == "too-large");
+    assert_eq!(Vec::from_iter(stops.map(|finding| &finding.place)), [&ossein::Place::JsonPath("scripts[20]".into())]);
 }
 
 #[test]

@@ -33,6 +33,19 @@ fn hooks_run_at_their_points_of_the_frame() {
 }
 
 #[test]
+fn the_texts_that_a_script_sets_are_bounded_in_all() {
+    let code = "let n = 0; function onUpdate() { ob.setText('s' + n, 'x'.repeat(3840)); n++ }";
+    let draft =
+        (0..262).fold(Draft::default(), |draft, index| draft.slot(&format!("s{index}"), json!({"type": "text"})));
+    let mut player = start(&draft.script("writer", code));
+    (0..262).for_each(|_| player.advance(0.1));
+    // Each counts as 4 KiB, so the 257th is the last that finds no more than 1 MiB before it.
+    let lengths = Vec::from_iter(player.slots().map(|slot| slot.text().unwrap().len()));
+    assert_eq!(lengths, [vec![3840; 257], vec![0; 5]].concat());
+    assert!(errors(&mut player)[0].message.starts_with("RangeError: too much text"));
+}
+
+#[test]
 fn a_state_has_a_new_instance_for_each_visit() {
     let code = "let frames = 0; function onUpdate() { ob.log(++frames) }";
     let states = json!([{"name": "a", "scripts": ["count"]}, {"name": "b"}]);

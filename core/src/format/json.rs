@@ -64,40 +64,44 @@ impl<'a> Json<'a> {
             Self::String(text) => write_string(text, out),
             Self::Array(items) => {
                 let is_plain = items.iter().all(|item| !matches!(item, Self::Array(_) | Self::Object(_)));
-                write_list(out, ['[', ']'], items.iter().map(|item| (None, item)), (!is_plain).then_some(depth));
+                write_list(out, ['[', ']'], items.iter().map(|item| (None, item)), depth, !is_plain);
             }
             Self::Object(members) => {
                 let entries = members.iter().map(|(key, value)| (Some(*key), value));
-                write_list(out, ['{', '}'], entries, (!members.is_empty()).then_some(depth));
+                write_list(out, ['{', '}'], entries, depth, !members.is_empty());
             }
         }
     }
 }
 
-/// Without a depth, it all goes on one line.
+/// What is not spread, or lies too deep, goes on one line.
 fn write_list<'j, 'a: 'j>(
     out: &mut String,
     [open, close]: [char; 2],
     entries: impl Iterator<Item = (Option<&'j str>, &'j Json<'a>)>,
-    depth: Option<usize>,
+    depth: usize,
+    is_spread: bool,
 ) {
+    /// Indenting would otherwise make a file a hundred times as large.
+    const MAX_SPREAD_DEPTH: usize = 16;
+    let is_spread = is_spread && depth < MAX_SPREAD_DEPTH;
     let new_line =
         |out: &mut String, depth: usize| out.extend(std::iter::once("\n").chain(std::iter::repeat_n("  ", depth)));
     out.push(open);
     for (index, (key, value)) in entries.enumerate() {
         if index > 0 {
-            out.push_str(if depth.is_some() { "," } else { ", " });
+            out.push_str(if is_spread { "," } else { ", " });
         }
-        if let Some(depth) = depth {
+        if is_spread {
             new_line(out, depth + 1);
         }
         if let Some(key) = key {
             write_string(key, out);
             out.push_str(": ");
         }
-        value.write(out, depth.unwrap_or(0) + 1);
+        value.write(out, depth + 1);
     }
-    if let Some(depth) = depth {
+    if is_spread {
         new_line(out, depth);
     }
     out.push(close);

@@ -20,6 +20,15 @@ pub struct Compositing {
     pub can_freeze: bool,
 }
 
+impl Compositing {
+    /// Of a frozen pose and the state that fades in over it.
+    pub fn most_samples(&self) -> usize {
+        /// Besides those of two states. Each interruption in a row adds a state's.
+        const SPARE_FROZEN_SAMPLES: usize = 32;
+        SPARE_FROZEN_SAMPLES + 3 * self.widest_state
+    }
+}
+
 /// A number that is fixed, or follows an input.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Amount {

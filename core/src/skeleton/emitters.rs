@@ -7,6 +7,8 @@ use super::{Bones, Pose, Wardrobe};
 use crate::Transform;
 use crate::model::{AttachmentId, EmitterId, Id, Model};
 
+const PARTICLE_MOVES_PER_STEP: usize = 8;
+
 #[derive(Debug)]
 pub(crate) struct Emitters {
     pub(super) slots: Vec<EmitterSlot>,
@@ -67,8 +69,9 @@ impl Emitters {
         })
     }
 
-    /// Makes one fixed step of every emitter that is showing.
-    pub(crate) fn step(&mut self, model: &Model, wardrobe: &Wardrobe, pose: &Pose, bones: &Bones) {
+    /// Makes one fixed step of every emitter that is showing. Returns the steps of frame work that prewarming may take.
+    pub(crate) fn step(&mut self, model: &Model, wardrobe: &Wardrobe, pose: &Pose, bones: &Bones) -> usize {
+        let mut prewarming = 0;
         for (index, (state, &slot)) in self.slots.iter_mut().zip(&model.emitter_slots).enumerate() {
             let requested = std::mem::take(&mut state.requested);
             let bone = &bones[model.slots[slot].bone];
@@ -83,11 +86,13 @@ impl Emitters {
             let emitter = state.emitter.get_or_insert_with(|| Emitter::new(settings, seed));
             if state.made_for.replace(attachment) != Some(attachment) {
                 emitter.renew(settings, seed);
+                prewarming += settings.most_prewarm_moves() / PARTICLE_MOVES_PER_STEP;
             }
             let live = pose.emitters[EmitterId::from_index(index)];
             emitter.request(requested);
             emitter.step(settings, live.drive(settings, bone.world));
         }
+        prewarming
     }
 }
 

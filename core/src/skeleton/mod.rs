@@ -172,15 +172,18 @@ impl Skeleton {
     pub fn seek(&mut self, seconds: f64, mut pose_at: impl FnMut(&mut Self, f64)) {
         self.emitters.reset();
         let (clock, steps) = Clock::at(seconds);
-        let affordable =
-            self.model.limits.frame_work.saturating_mul(MAX_FRAMES_PER_SEEK) / self.model.posing_work.max(1);
+        let mut budget = self.model.limits.frame_work.saturating_mul(MAX_FRAMES_PER_SEEK);
+        let affordable = budget / self.model.posing_work.max(1);
         let has_emitters = built_with::OPENBONE && !self.model.emitter_slots.is_empty();
         let replayed = if has_emitters { affordable.min(MAX_REPLAYED_STEPS) as u32 } else { 0 };
         for step in steps.saturating_sub(replayed)..steps {
             pose_at(self, f64::from(step) * STEP_SECONDS);
             self.reset_physics();
             self.solve(0.0);
-            self.emitters.step(&self.model, &self.wardrobe, &self.pose, &self.bones);
+            // Keys can switch an emitter that prewarms on every step.
+            let prewarming = self.emitters.step(&self.model, &self.wardrobe, &self.pose, &self.bones);
+            let Some(left) = budget.checked_sub(prewarming) else { break };
+            budget = left;
         }
         self.emitters.clock = clock;
         pose_at(self, seconds);
@@ -264,6 +267,11 @@ impl Skeleton {
     pub fn set_text(&mut self, slot: SlotId, template: Option<&str>) {
         self.text_overrides.retain(|&(overridden, _)| overridden != slot);
         self.text_overrides.extend(template.map(|source| (slot, Template::parse(source, &self.model.input_names))));
+    }
+
+    /// The size of the templates that replace those of the other slots, with `overhead` for each.
+    pub fn other_texts_bytes(&self, slot: SlotId, overhead: usize) -> usize {
+        self.text_overrides.iter().filter(|entry| entry.0 != slot).map(|entry| entry.1.source().len() + overhead).sum()
     }
 
     /// A bone's pose, before constraints.

@@ -96,8 +96,11 @@ impl Skeleton {
     /// So is parsing a template.
     fn restore_texts(&mut self, from: &mut Reader<'_>) -> Restored {
         let count = from.count(self.model.slots.len())?;
+        let mut bytes = 0;
         for place in 0..count {
             let (slot, source) = (from.id(&self.model.slots)?, from.text()?);
+            bytes += source.len();
+            from.require(bytes <= self.model.limits.expanded_bytes / Template::BYTES_PER_SOURCE_BYTE)?;
             if self.text_overrides.get(place).is_none_or(|old| (old.0, old.1.source()) != (slot, source)) {
                 self.text_overrides.truncate(place);
                 self.text_overrides.push((slot, Template::parse(source, &self.model.input_names)));

@@ -129,6 +129,9 @@ impl Files {
     }
 }
 
+/// How much could be read in the time that it takes to look up one byte of a path.
+const LOOK_UP_BYTES_PER_BYTE: usize = 256;
+
 /// Reads the assets of one document. It can name one large file in endless ways, so all that is read is counted.
 pub(crate) struct Reading {
     file_bytes: usize,
@@ -147,6 +150,10 @@ impl Reading {
     pub(crate) fn read(&mut self, files: &Files, source: &str) -> Result<Vec<u8>, AssetError> {
         if self.bytes_left == 0 {
             return Err(AssetError::too_large("the files before it are all that the document may read", self.limit));
+        }
+        // Finding a file takes calls to the system for each part of its path, even if it is not there.
+        if matches!(files.origin, Origin::Folder(_)) && !is_url(source) {
+            self.spend(LOOK_UP_BYTES_PER_BYTE.saturating_mul(32 + source.len()));
         }
         let bytes = files.read_within(source, self.file_bytes)?;
         self.spend(bytes.len());

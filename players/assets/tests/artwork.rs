@@ -95,6 +95,17 @@ fn the_limit_is_on_all_the_images_together() {
 }
 
 #[test]
+fn looking_for_a_file_counts_against_the_limit() {
+    let names = Vec::from_iter((10..30).map(|index| index.to_string()));
+    let images = Vec::from_iter(names.iter().map(|name| (&**name, &**name)));
+    let document = showing_within(&[("file_bytes", 10_000.0), ("picture_bytes", 10_000.0)], &images);
+    let artwork = Artwork::load(&document, &Files::beside("document.obone"));
+    // There are 30,000 bytes to read, and each of these paths counts as 8,704.
+    let refused = artwork.warnings().iter().filter(|warning| warning.to_string().contains("picture_bytes"));
+    assert_eq!((refused.count(), artwork.warnings().len()), (16, 20));
+}
+
+#[test]
 fn files_that_fail_count_against_the_limit_too() {
     let names = Vec::from_iter((0..20).map(|index| index.to_string()));
     let images = Vec::from_iter(names.iter().map(|name| (&**name, &**name)));

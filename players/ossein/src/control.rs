@@ -62,29 +62,34 @@ impl<'a> MachineInfo<'a> {
         let machine = &self.model.machines[self.id];
         let acting =
             || machine.listeners.entries().filter(|(_, each)| each.area != Area::Nowhere && !each.actions.is_empty());
-        let events: HashSet<_> = acting().map(|(_, listener)| (listener.area, listener.event)).collect();
-        let (mut controls, mut slid_inputs) = (Vec::new(), HashSet::new());
-        let mut offered_areas: HashSet<_> = acting()
-            .filter(|(_, listener)| self.sliders(listener).next().is_some())
-            .map(|(_, each)| each.area)
-            .collect();
+        // An area with an event that it listens for, or with none once it has a control.
+        let mut known = HashSet::new();
+        for (_, listener) in acting() {
+            known.insert((listener.area, Some(listener.event)));
+            if self.sliders(listener).next().is_some() {
+                known.insert((listener.area, None));
+            }
+        }
+        let (mut controls, mut is_slid) = (Vec::new(), vec![false; machine.inputs.len()]);
         for (id, listener) in acting() {
-            let has = |event| events.contains(&(listener.area, event));
+            let has = |event| known.contains(&(listener.area, Some(event)));
             let is_button = match listener.event {
                 ListenerEvent::Click => true,
                 // A press that is activated alone would never be released.
                 ListenerEvent::Down => {
                     !has(ListenerEvent::Click)
                         && !has(ListenerEvent::Up)
-                        && !events.contains(&(Area::Everywhere, ListenerEvent::Up))
+                        && !known.contains(&(Area::Everywhere, Some(ListenerEvent::Up)))
                 }
                 ListenerEvent::Up => {
                     !has(ListenerEvent::Click) && !has(ListenerEvent::Down) && !listener.only_watches()
                 }
                 _ => false,
             };
-            let sliders = self.sliders(listener).filter_map(|(input, role)| slid_inputs.insert(input).then_some(role));
-            let button = (is_button && offered_areas.insert(listener.area)).then(|| self.button(listener));
+            let sliders = self
+                .sliders(listener)
+                .filter_map(|(handle, role)| (!std::mem::replace(&mut is_slid[handle.input], true)).then_some(role));
+            let button = (is_button && known.insert((listener.area, None))).then(|| self.button(listener));
             let (name, label) = (machine.listeners.name(id), &listener.spoken_label);
             controls.extend(sliders.chain(button).map(|role| Control { listener: name, label, role }));
         }

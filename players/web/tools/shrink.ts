@@ -12,6 +12,7 @@ const WITHHELD = [
   'js_array_buffer_(resize|slice|transfer)',
   'js_async_(dispose|function|module)_\\w+',
   'js_bigint_\\w+',
+  '(js_compare_bigint|JS_StringToBigInt\\w*|JS_ToBigInt\\w*)',
   'js_bytecode_autoinit',
   'js_create_iterator_helper',
   'js_dataview_\\w+',
@@ -30,6 +31,8 @@ const WITHHELD = [
   'js_uint8array_\\w+',
   // Modules.
   'js_(create_module_function|dynamic_import_job|inner_module_\\w+|module_ns_autoinit|parse_from_clause|resolve_module)',
+  'js_(free_module_def|host_resolve_imported_module|module_attributes_equal|parse_with_clause|resolve_export1)',
+  '(add_export_entry2|add_import|add_req_module_entry|js_new_module_def|JS_GetModuleNamespace|JS_LoadModuleInternal)',
 ].map((pattern) => new RegExp(`^(${pattern})$`));
 
 /** No locals, `unreachable`, `end`. */

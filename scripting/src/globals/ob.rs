@@ -139,6 +139,7 @@ impl<'js> Request<'_, 'js> {
             Err(Refusal::TooManySkins) => {
                 return Err(Exception::throw_range(self.ctx, "the skin was changed too often in one frame"));
             }
+            Err(Refusal::TooMuchText) => return Err(Exception::throw_range(self.ctx, "too much text is set")),
         };
         let mut message = self.realm.scratch.message();
         name.with_text(|name| [kind, " \"", name, "\" not found"].iter().for_each(|part| message.push(part)));

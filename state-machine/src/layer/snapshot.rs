@@ -24,7 +24,7 @@ impl Layer {
         (*fade_clock, *fade_seconds) = (from.seconds()?, from.finite()?);
         *has_exited = from.get_if(|&has_exited: &bool| !has_exited || current.is_none())?;
         let Some((mixing, compositing)) = mixing.as_mut().zip(layer.compositing.as_ref()) else { return Ok(()) };
-        mixing.restore(model, Mixing::most_samples(compositing), from)
+        mixing.restore(model, compositing.most_samples(), from)
     }
 }
 

@@ -4,6 +4,7 @@ use hashbrown::{HashMap, HashSet};
 
 use super::{Loader, add, id_of, name_of};
 use crate::animation::{Curve, Timing, Timings};
+use crate::built_with::SPINE;
 use crate::format::json::Json;
 use crate::format::node::Node;
 use crate::model::{Animation, AudioKey, ChannelId, EventDefinition, EventKey, Id, Keys, Timeline};
@@ -26,12 +27,14 @@ impl<'a> Loader<'a> {
             };
             let cue =
                 node.word("audio").and_then(|_| self.cue(node, "audio", &format!("event:{}", record.name).into()));
-            match self.model.events.by_id(id_of(node)).filter(|_| self.has_rig) {
+            match self.model.events.by_id(id_of(node)).filter(|_| SPINE && self.has_rig) {
                 Some(event) => new_sounds.extend(cue.map(|cue| (event, cue))),
                 None => _ = add(&mut self.model.events, node, EventDefinition { record, cue }),
             }
         }
-        self.replace_sounds(&new_sounds);
+        if SPINE {
+            self.replace_sounds(&new_sounds);
+        }
     }
 
     pub(super) fn read_animations(&mut self, root: Node<'a>) {

@@ -6,7 +6,7 @@ use super::Loader;
 use super::animations::read_curve;
 use super::machines::MachineInputs;
 use crate::Curve;
-use crate::built_with::BLENDING;
+use crate::built_with::{BLENDING, TOOLS};
 use crate::format::budget::triangulation_cost;
 use crate::format::json::Json;
 use crate::format::node::Node;
@@ -94,6 +94,12 @@ impl<'a> Loader<'a> {
                 node.error("feature-off", "this build of Ossein has only plain layers");
             }
             return None;
+        }
+        // A description of the layer spells their names out.
+        if TOOLS {
+            let spelt =
+                roots.iter().flatten().map(|&bone| self.model.bones.name(bone).len()).fold(0, usize::saturating_add);
+            node.at("mask").is_granted(self.expansion.spend(spelt));
         }
         let mask = roots.map(|roots| BoneMask::new(roots, &self.model));
         let widths = layer.states.iter().map(|state| match &state.plays {

@@ -4,7 +4,7 @@ use ossein_audio::MAX_MUTES;
 
 use super::{Geometry, LAYINGS_PER_LAYER, Laid, STEPS_PER_SOUND};
 use crate::built_with::BLENDING;
-use crate::model::machine::{Action, Area, Layer, Machine, Plays, Transition};
+use crate::model::machine::{Action, Area, Input, Layer, Machine, Plays, Transition};
 use crate::model::{AnimationId, Id, Model};
 
 /// Each of a frame's thousands of events is offered to each layer, and to each of the machine's own scripts.
@@ -25,15 +25,25 @@ const STEPS_PER_FROZEN_SAMPLE: usize = 4096;
 impl Model {
     /// All its layers. `costs` is by animation.
     pub(super) fn running(&self, machine: &Machine, costs: &[Laid]) -> Laid {
-        let mutes = machine.inputs.iter().filter(|input| input.mutes.is_some()).count();
-        let mut steps = (machine.scripts.len() as f64 * STEPS_PER_HEARER as f64) + mutes as f64 * MAX_MUTES as f64;
-        let mut laid = Laid::default();
-        for layer in &machine.layers {
-            steps += self.travelling(machine, layer);
-            let each = layer.states.iter().map(|state| self.playing(&state.plays, costs));
-            laid = laid.plus(each.fold(Laid::default(), Laid::max));
+        let mut laid = Laid::of_steps(machine.scripts.len() as f64 * STEPS_PER_HEARER as f64);
+        for input in machine.inputs.iter() {
+            laid.steps += setting(input) as f64;
         }
-        laid.times(LAYINGS_PER_LAYER).plus(Laid { steps, deforms: 0.0 })
+        for layer in &machine.layers {
+            let (mut state_cost, mut animation_cost) = (Laid::default(), Laid::default());
+            for state in layer.states.iter() {
+                let [whole, dearest] = self.playing(&state.plays, costs);
+                (state_cost, animation_cost) = (state_cost.max(whole), animation_cost.max(dearest));
+            }
+            let mut layer_cost = state_cost.times(LAYINGS_PER_LAYER);
+            if let Some(compositing) = layer.compositing.as_ref().filter(|each| BLENDING && each.can_freeze) {
+                layer_cost = animation_cost.times(compositing.most_samples() as f64).max(layer_cost);
+                layer_cost.steps += (compositing.widest_state * STEPS_PER_FROZEN_SAMPLE) as f64;
+            }
+            laid = laid.plus(layer_cost);
+            laid.steps += self.travelling(machine, layer);
+        }
+        laid
     }
 
     /// One sample of a pointer that fires every listener.
@@ -48,25 +58,26 @@ impl Model {
         steps
     }
 
-    fn playing(&self, plays: &Plays, costs: &[Laid]) -> Laid {
-        let cost = |id: AnimationId| {
-            let animation = &self.animations[id];
+    /// A state as a whole, and its dearest animation.
+    fn playing(&self, plays: &Plays, costs: &[Laid]) -> [Laid; 2] {
+        let [mut sum, mut dearest] = [Laid::default(); 2];
+        let mut add = |id: AnimationId| {
+            let (animation, cost) = (&self.animations[id], costs[id.to_index()]);
             let is_silent = animation.event_keys.is_empty() && animation.audio_keys.is_empty();
-            costs[id.to_index()].plus(Laid { steps: if is_silent { 0.0 } else { STEPS_FOR_REPEATS }, deforms: 0.0 })
+            let cost = cost.plus(Laid::of_steps(if is_silent { 0.0 } else { STEPS_FOR_REPEATS }));
+            (sum, dearest) = (sum.plus(cost), dearest.max(cost));
         };
         match plays {
-            Plays::Nothing | Plays::NothingFor(_) | Plays::Exit => Laid::default(),
-            Plays::Animation(animation) => cost(*animation),
-            Plays::Plane(blend) if BLENDING => {
-                blend.animations.iter().flatten().map(|&id| cost(id)).fold(Laid::default(), Laid::max).times(1.5)
-            }
-            Plays::Direct(entries) if BLENDING => {
-                entries.iter().map(|entry| cost(entry.animation)).fold(Laid::default(), Laid::plus)
-            }
-            Plays::Blend { entries, .. } => {
-                entries.iter().filter_map(|entry| entry.animation.map(cost)).fold(Laid::default(), Laid::max)
-            }
-            Plays::Plane(_) | Plays::Direct(_) => Laid::default(),
+            Plays::Animation(animation) => add(*animation),
+            Plays::Blend { entries, .. } => entries.iter().filter_map(|entry| entry.animation).for_each(add),
+            Plays::Plane(blend) if BLENDING => blend.animations.iter().flatten().copied().for_each(add),
+            Plays::Direct(entries) if BLENDING => entries.iter().map(|entry| entry.animation).for_each(add),
+            Plays::Nothing | Plays::NothingFor(_) | Plays::Exit | Plays::Plane(_) | Plays::Direct(_) => {}
+        }
+        match plays {
+            Plays::Plane(_) if BLENDING => [dearest.times(1.5), dearest],
+            Plays::Direct(_) if BLENDING => [sum, dearest],
+            _ => [dearest; 2],
         }
     }
 
@@ -76,8 +87,7 @@ impl Model {
             let tests: usize = transitions.iter().map(|transition| 1 + transition.conditions.len()).sum();
             tests as f64 * STEPS_PER_CONDITION as f64
         };
-        let frozen = layer.compositing.as_ref().filter(|each| each.can_freeze).map_or(0, |each| each.widest_state);
-        let mut steps = (STEPS_PER_HEARER + frozen * STEPS_PER_FROZEN_SAMPLE) as f64 + testing(&layer.from_any);
+        let mut steps = STEPS_PER_HEARER as f64 + testing(&layer.from_any);
         for state in layer.states.iter() {
             let acting = self.acting(machine, &state.on_enter) + self.acting(machine, &state.on_exit);
             steps += testing(&state.transitions) + TRANSITIONS_PER_LAYER as f64 * (acting + state.scripts.len() as f64);
@@ -88,10 +98,15 @@ impl Model {
     fn acting(&self, machine: &Machine, actions: &[Action]) -> f64 {
         let searched = |action: &Action| match *action {
             Action::SetMute(..) => machine.inputs.len() + MAX_MUTES,
-            Action::Set(input, _) | Action::Toggle(input, _) if machine.inputs[input].mutes.is_some() => MAX_MUTES,
-            Action::Follow(_) | Action::ReleaseBone(_) => self.bones.len(),
+            Action::Set(input, _) | Action::Toggle(input, _) => setting(&machine.inputs[input]),
+            Action::Follow(_) | Action::ReleaseBone(_) => self.bones.len() + MAX_MUTES,
             _ => 0,
         };
         actions.iter().map(|action| (STEPS_PER_SOUND + searched(action)) as f64).sum()
     }
+}
+
+/// A mute is looked for among the mutes, and a smoothed input is put in its place among those that are on their way.
+fn setting(input: &Input) -> usize {
+    if input.mutes.is_some() || input.smoothing.is_some() { MAX_MUTES } else { 0 }
 }

@@ -4,6 +4,7 @@ use glam::DVec2;
 use hashbrown::{HashMap, HashSet};
 
 use crate::format::Files;
+use crate::format::folders::is_url;
 use crate::format::json::quoted;
 use crate::format::node::Node;
 use crate::format::openbone::id_of;
@@ -15,7 +16,8 @@ pub(super) fn check(root: Node<'_>, files: &Files<'_>) {
     let sounds = root.section("audio").objects("assets");
     for asset in loose.chain(atlas.objects("pages")).chain(root.objects("fonts")).chain(sounds) {
         let source = asset.required("src").and_then(Node::as_text);
-        if let Some(path) = source.filter(|source| files.lacks_asset(source)) {
+        if let Some(path) = source.filter(|source| asset.may_search(look_up_steps(source)) && files.lacks_asset(source))
+        {
             let message = format!(
                 "there is no file {} inside the document's folder; put it there, or correct its path",
                 quoted(path)
@@ -28,6 +30,11 @@ pub(super) fn check(root: Node<'_>, files: &Files<'_>) {
             font.breach("missing-field", "no text can ask for this font; add `family`");
         }
     }
+}
+
+/// Each part of a path takes calls to the system.
+fn look_up_steps(source: &str) -> usize {
+    if is_url(source) { 0 } else { 1024 + 16 * source.len() }
 }
 
 /// Returns the ids of the images that have a region.
