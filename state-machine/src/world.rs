@@ -128,10 +128,13 @@ impl ScriptWorld for World<'_, '_> {
     }
 
     fn set_slot_attachment(&mut self, slot: &str, attachment: Option<&str>) {
+        const MAX_UNLISTED_KEY_BYTES: usize = 128;
         let Context { model, shared, .. } = &mut *self.context;
         let Some(slot) = model.slots.find(slot) else { return };
         let shows = attachment.map_or(Shows::Nothing, |key| match model.slots[slot].keys.get(key) {
             Some(&key) => Shows::Key(key),
+            // It is kept outside the script's heap, on any number of slots, and only so that it can be read back.
+            None if key.len() > MAX_UNLISTED_KEY_BYTES => Shows::Nothing,
             None => Shows::Unlisted(shared.strings.share(key)),
         });
         shared.overrides.slot_mut(slot).shows = Some(shows);

@@ -41,14 +41,15 @@ fn scribbles(corners: usize) -> String {
 
 fn sliders(count: usize) -> String {
     let curved = |index| timeline("bone", "root", "x", json!([[0, 0, [0.1, 0.9, 0.2, index]], [1, 1]]));
-    let slider = json!({"animation": "long", "bone": "root"});
+    let slider = json!({"animation": "long", "bone": "root", "mix": 0.5, "from": -1, "to": 1});
     Draft::default().animation("long", (0..1000).map(curved)).set("skeleton.sliders", vec![slider; count]).text()
 }
 
 fn springs(count: usize) -> String {
     let parent = |index: usize| index.checked_sub(1).map(|parent| parent.to_string());
     let chain = many(count, |index| json!({"name": index.to_string(), "parent": parent(index), "x": 1}));
-    let spring = |index: usize| json!({"bone": (index / 2).to_string(), "mix": 1, "x": 1, "rotate": 1, "gravity": 9});
+    let spring =
+        |index: usize| json!({"bone": (index / 2).to_string(), "mix": 1, "mass": 1, "x": 1, "rotate": 1, "gravity": 9});
     Draft::default().set("skeleton.bones", chain).set("skeleton.physics", many(2 * count, spring)).text()
 }
 

@@ -74,7 +74,7 @@ fn what_an_export_repeats_counts_each_time() {
 
     let mesh = json!({"type": "mesh", "path": "head", "uvs": vec![0; 6], "vertices": vec![0; 6], "triangles": vec![0; 60_000]});
     let link = |index| (format!("link{index}"), json!({"type": "linkedmesh", "path": "head", "parent": "mesh"}));
-    let shown: Json = [("mesh".into(), mesh)].into_iter().chain((0..1000).map(link)).collect();
+    let shown: Json = [("mesh".into(), mesh)].into_iter().chain((0..10_000).map(link)).collect();
     let links =
         json!({"slots": [{"name": "s", "bone": "root"}], "skins": [{"name": "default", "attachments": {"s": shown}}]});
     assert!(assert_refused(&robot::loader(), export(links).as_bytes(), "frame_work").contains("attachments"));
@@ -151,6 +151,9 @@ fn all_that_a_machine_does_in_a_frame_counts() {
     assert_too_much(draft.clone(), json!({"inputs": smoothed}), "layers");
     assert_too_much(draft.clone().set("events.0.string", "x".repeat(600_000)), json!({}), "events");
 
+    let strings = many(20_000, |index| json!({"name": index.to_string(), "type": "string", "default": ""}));
+    assert_too_much(draft.clone(), json!({"inputs": strings}), "layers");
+
     let clicks = |action: Json| json!([{"event": "down", "actions": copies(20_000, action)}]);
     assert_too_much(draft, json!({"listeners": clicks(json!({"type": "setMute"}))}), "actions");
     let bones = Draft::default().set("skeleton.bones", chain_of(2000));
@@ -196,6 +199,28 @@ fn what_an_exports_constraints_search_and_place_counts() {
     );
 }
 
+#[cfg(feature = "spine")]
+#[test]
+fn an_export_counts_all_its_keys_but_only_the_deforms_that_a_slot_can_show() {
+    let export = |fields: Json| {
+        let mut export = json!({"skeleton": {"spine": "4.3.0"}, "bones": [{"name": "root"}], "slots": [{"name": "s", "bone": "root"}]});
+        export.as_object_mut().unwrap().extend(fields.as_object().unwrap().clone());
+        export.to_string()
+    };
+    // Four layings look through 16,000 keys, sixteen in a step.
+    let keys = export(
+        json!({"animations": {"a": {"bones": {"root": {"rotate": many(16_000, |index| json!({"value": index}))}}}}}),
+    );
+    assert_bounded_by("frame_work", [4000.0, 9000.0], &robot::loader(), keys.as_bytes());
+
+    let outline = json!({"type": "boundingbox", "vertexCount": 3, "vertices": vec![0; 6]});
+    let skins = many(100, |index| json!({"name": index.to_string(), "attachments": {"s": {"box": outline}}}));
+    let deform = |index: usize| (index.to_string(), json!({"s": {"box": {"deform": [{"vertices": [1]}]}}}));
+    let outfits = json!({"skins": skins, "animations": {"a": {"attachments": Json::from_iter((0..100).map(deform))}}});
+    // Were they all on one outline, four layings of them would take 160,000.
+    assert_bounded_by("frame_work", [400.0, 20_000.0], &robot::loader(), export(outfits).as_bytes());
+}
+
 #[test]
 fn blend_shapes_count_only_for_the_outline_that_they_deform() {
     let (slots, shapes) = (Vec::from_iter((0..20).map(|index| format!("s{index}"))), 0..60);
@@ -207,6 +232,20 @@ fn blend_shapes_count_only_for_the_outline_that_they_deform() {
     let face = shapes.clone().fold(face, |draft, shape| draft.animation(&shape.to_string(), slots.iter().map(deform)));
     let blend = Json::from_iter(shapes.map(|shape| json!({"animation": shape.to_string(), "weight": 0.1})));
     face.layer("face", json!([{"name": "s", "type": "direct", "blend": blend}]), json!([])).load();
+}
+
+#[test]
+fn a_large_interface_is_well_inside_the_limit() {
+    let draft = Draft::default().push("audio.assets", json!({"name": "click"})).animation("press", [ramp("x", 1.0)]);
+    let draft = draft.set("animations.0.audio", json!([{"sound": "click"}]));
+    let button = json!({"states": [{"name": "s", "animation": "press"}], "transitions": [{"from": "@any", "to": "s", "interrupt": "smooth"}]});
+    let draft = (0..300).fold(draft.set("stateMachines", json!([{"layers": vec![button; 300]}])), |draft, label| {
+        let (slot, text) = (format!("label{label}"), json!({"type": "text", "text": "OK"}));
+        (0..28).fold(draft.slot(&slot, text.clone()), |draft, language| {
+            draft.attachment(&slot, &format!("l{language}"), text.clone())
+        })
+    });
+    Document::loader().limits(within("frame_work", 1.1e7)).load(draft.text().as_bytes()).unwrap();
 }
 
 #[test]

@@ -69,6 +69,10 @@ impl Polylines {
         Moment { points: &self.points, row, time, rounded_time: rounded }
     }
 
+    pub(crate) fn point_count(&self) -> usize {
+        self.points.len()
+    }
+
     /// Visits the stretches in which a line changes, a jump being one of no length, until `visit` returns false.
     pub(super) fn try_each_change(&self, mut visit: impl FnMut(f64, f64) -> bool) -> bool {
         self.points.chunk_by(|from, to| from[1] != to[1] && to[0] != f32::MIN).all(|run| match *run {

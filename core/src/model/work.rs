@@ -22,7 +22,15 @@ const STEPS_PER_PATH_POINT: f64 = 11.0;
 /// A Bézier curve is solved by bisection.
 const STEPS_PER_TIMING: usize = 32;
 
-/// A sound that starts looks through the voices, and a long step starts it three times.
+/// An export's keys that lie close together are looked through, several at a time.
+const POINTS_PER_STEP: usize = 16;
+
+const STEPS_FOR_REPEATS: f64 = 12_288.0;
+
+/// An attachment that is not shown is still gone through now and then.
+const HIDDEN_SHARE: f64 = 1.0 / 16.0;
+
+/// A sound that starts looks through the voices.
 const STEPS_PER_SOUND: usize = 128;
 
 const TEXT_BYTES_PER_STEP: f64 = 16.0;
@@ -51,13 +59,14 @@ impl Model {
         let listeners = self.machines.iter().map(|machine| self.listening(machine, &geometry)).fold(0.0, f64::max);
         // Each deform that is laid goes through those under it, and then through an outline.
         let animating = |laid: Laid| laid.steps + laid.deforms * (laid.stacked + geometry.largest_outline);
-        let solving = self.solving(&geometry);
+        let (solving, swinging) = self.solving(&geometry);
         let particles = geometry.particles.min(self.limits.particles_per_player as f64) * STEPS_PER_PARTICLE;
+        // A seek fires no key, and leaves springs at rest.
         self.posing_work = (animating(track.plus(sliders)) + solving + self.slots.len() as f64 + particles) as usize;
 
         let parts = [
-            (animating(laid), "layers, sliders and their animations"),
-            (solving, "constraints and the bones below them"),
+            (animating(laid) + laid.firing, "layers, sliders and their animations"),
+            (solving + swinging, "constraints and the bones below them"),
             (geometry.drawing, "attachments"),
             (self.reporting(), "events' strings"),
             (listeners, "listeners, their hit areas and their actions"),
@@ -86,33 +95,48 @@ impl Model {
 
     /// By animation.
     fn layings(&self) -> Vec<Laid> {
-        // By deform, or by slot in an export: the last animation that keyed it, and how often.
-        let mut tally = vec![(0, 0.0); if self.deform_count > 0 { self.deform_count.max(self.slots.len()) } else { 0 }];
+        // An export's deforms go by slot, and are also tallied by their attachment, of which a slot shows only one.
+        let owners = self.deform_count.max(self.slots.len());
+        let mut tally = vec![(0, 0.0_f64); if self.deform_count > 0 { owners + self.attachments.len() } else { 0 }];
         let laying = |(index, animation): (usize, &Animation)| {
-            let sounds =
-                animation.audio_keys.len() + animation.event_keys.iter().filter(|key| key.cue.is_some()).count();
-            let keys =
-                animation.event_keys.len() + STEPS_PER_SOUND * sounds + STEPS_PER_TIMING * animation.timings.len();
-            let resets = animation.reset_keys.len() as f64 * self.constraints.len() as f64;
-            let mut steps = (animation.components.len() + keys) as f64 + resets;
-            let (mut deforms, mut stacked) = (0.0, 0.0_f64);
-            let mut deform = |target: usize| {
-                let Some((keyer, count)) = tally.get_mut(target) else { return };
-                *count = if std::mem::replace(keyer, index) == index { *count + 1.0 } else { 1.0 };
-                (deforms, stacked) = (deforms + 1.0, stacked.max(*count));
+            let mut laid = Laid { firing: self.firing(animation), ..Laid::default() };
+            laid.steps = (animation.components.len() + STEPS_PER_TIMING * animation.timings.len()) as f64;
+            if SPINE {
+                let points = animation.lines.point_count() + animation.morph_progress.point_count();
+                laid.steps += (points / POINTS_PER_STEP) as f64;
+            }
+            // Counts one more for a target in this animation, unless it has `most`, and returns the new count.
+            let mut count = |target: usize, most: f64| {
+                let (counted_for, count) = tally.get_mut(target)?;
+                let before = if std::mem::replace(counted_for, index) == index { *count } else { 0.0 };
+                *count = before.max(most.min(before + 1.0));
+                Some(*count).filter(|&count| count > before)
             };
             for timeline in &animation.timelines {
+                laid.steps += 1.0;
                 match &timeline.keys {
-                    Keys::DrawOrder(_) | Keys::Folder(_) => steps += self.slots.len() as f64,
-                    Keys::FlipBook(book) => steps += book.audience.slots.len() as f64,
-                    Keys::Morph(morph) if SPINE => morph.audience.slots.iter().for_each(|slot| deform(slot.to_index())),
-                    Keys::Deform(id, _) => deform(id.to_index()),
-                    _ => steps += 1.0,
+                    Keys::DrawOrder(_) | Keys::Folder(_) => laid.steps += self.slots.len() as f64,
+                    Keys::FlipBook(book) if SPINE => laid.steps += book.audience.slots.len() as f64,
+                    Keys::Morph(morph) if SPINE => {
+                        let repeats = count(owners + morph.audience.owner.to_index(), f64::INFINITY).unwrap_or(1.0);
+                        laid.steps += morph.audience.slots.len() as f64;
+                        morph.audience.slots.iter().for_each(|slot| laid.stack(count(slot.to_index(), repeats)));
+                    }
+                    Keys::Deform(id, _) => laid.stack(count(id.to_index(), f64::INFINITY)),
+                    _ => {}
                 }
             }
-            Laid { steps, deforms, stacked }
+            laid
         };
         self.animations.iter().enumerate().map(laying).collect()
+    }
+
+    /// One step may fire each key three times, or some 256 keys of a short loop.
+    fn firing(&self, animation: &Animation) -> f64 {
+        let sounds = animation.audio_keys.len() + animation.event_keys.iter().filter(|key| key.cue.is_some()).count();
+        let keys = (animation.event_keys.len() + STEPS_PER_SOUND * sounds) as f64;
+        let resets = animation.reset_keys.len() as f64 * self.constraints.len() as f64;
+        resets + if keys > 0.0 { 3.0 * keys + STEPS_FOR_REPEATS } else { 0.0 }
     }
 
     /// The strings of the events that a frame may queue, which are then saved or printed.
@@ -127,26 +151,25 @@ impl Model {
     }
 
     fn geometry(&self, stacked_deforms: f64) -> Geometry {
-        let area_count = if self.machines.is_empty() { 0 } else { self.slots.len() };
-        let mut geometry = Geometry { hit_areas: vec![0.0; area_count], ..Geometry::default() };
+        let mut geometry = Geometry { slots: vec![Dearest::default(); self.slots.len()], ..Geometry::default() };
         let size = |surface: &Surface| (surface.uvs.len() + surface.indices.len()) as f64;
         for Attachment { slot, outline, content, .. } in &self.attachments {
             // What reads single points adds up all the deforms for each.
             let readings = if outline.deforms == [None; 2] { 1.0 } else { 1.0 + stacked_deforms };
             let corners = outline.points.len() as f64;
             let points = corners + outline.weights.as_ref().map_or(0, |weights| weights.influences.len()) as f64;
-            let mut moved = points;
+            let (mut moved, mut making) = (points, 0.0);
             match content {
                 Content::Quad(_) => continue,
                 Content::Image { surface, .. } | Content::Shape { surface, .. } => moved += size(surface),
                 Content::Sequence(sequence) => moved += sequence.frames.iter().flatten().map(size).fold(0.0, f64::max),
                 Content::Text(text) => {
-                    geometry.drawing += self.limits.text_bytes as f64 / TEXT_BYTES_PER_STEP
+                    making = self.limits.text_bytes as f64 / TEXT_BYTES_PER_STEP
                         + text.template.source().len() as f64 * STEPS_PER_TEMPLATE_BYTE;
                 }
                 // One that changes shape is triangulated on every frame.
                 Content::Clipping(_) if outline.weights.is_some() || outline.deforms != [None; 2] => {
-                    geometry.drawing += corners * corners * corners.min(512.0) / 16.0;
+                    making = corners * corners * corners.min(512.0) / 16.0;
                 }
                 Content::Path { .. } => {
                     geometry.longest_path = geometry.longest_path.max(moved * (STEPS_PER_PATH_POINT + readings));
@@ -157,17 +180,19 @@ impl Model {
                 }
                 _ => {}
             }
-            geometry.drawing += moved;
             geometry.largest_outline = geometry.largest_outline.max(points);
-            if let Some(area) = geometry.hit_areas.get_mut(slot.to_index()) {
-                *area = area.max(moved + points * readings);
-            }
+            let (dearest, drawing) = (&mut geometry.slots[slot.to_index()], moved + making);
+            geometry.drawing += (drawing - dearest.drawing).max(0.0) + drawing * HIDDEN_SHARE;
+            dearest.drawing = dearest.drawing.max(drawing);
+            dearest.hit_test = dearest.hit_test.max(moved + points * readings);
         }
         geometry
     }
 
     /// The bones below an edit are placed again only when they are needed, so going on down a chain costs little.
-    fn solving(&self, geometry: &Geometry) -> f64 {
+    /// The steps of springs are returned apart.
+    fn solving(&self, geometry: &Geometry) -> (f64, f64) {
+        let mut swinging = 0.0;
         let below = |bone: BoneId| &self.bones[bone].descendants;
         // A run of edits, each below the one before: its first bone and its last.
         let (mut work, mut run) = (self.bones.len() as f64, None::<(BoneId, BoneId)>);
@@ -187,7 +212,7 @@ impl Model {
                     work += geometry.all_paths + (self.attachments.len() + self.skins.len()) as f64;
                     run = None;
                 }
-                Some(Solver::Springs(_)) => work += STEPS_PER_SPRING,
+                Some(Solver::Springs(_)) => swinging += STEPS_PER_SPRING,
                 Some(Solver::Physics(_)) => {}
                 _ if bones.len() > 2 || run.is_some_and(reads_below) => run = None,
                 _ => {}
@@ -203,7 +228,7 @@ impl Model {
                 work += (1 + mappings + if top.is_some() { 0 } else { below(bone).len() }) as f64;
             }
         }
-        work
+        (work, swinging)
     }
 }
 
@@ -214,6 +239,8 @@ struct Laid {
     deforms: f64,
     /// The most deforms on one outline.
     stacked: f64,
+    /// Keys fire once, however often an animation is laid.
+    firing: f64,
 }
 
 impl Laid {
@@ -230,7 +257,14 @@ impl Laid {
     }
 
     fn times(self, count: f64) -> Self {
-        self.zip(self, |one, _| one * count)
+        Self { firing: self.firing, ..self.zip(self, |one, _| one * count) }
+    }
+
+    /// Adds a deform, if there is one, that makes this many on its outline.
+    fn stack(&mut self, height: Option<f64>) {
+        if let Some(height) = height {
+            (self.deforms, self.stacked) = (self.deforms + 1.0, self.stacked.max(height));
+        }
     }
 
     fn zip(self, other: Self, join: impl Fn(f64, f64) -> f64) -> Self {
@@ -238,19 +272,26 @@ impl Laid {
             steps: join(self.steps, other.steps),
             deforms: join(self.deforms, other.deforms),
             stacked: join(self.stacked, other.stacked),
+            firing: join(self.firing, other.firing),
         }
     }
 }
 
 #[derive(Default)]
 struct Geometry {
-    /// Every attachment, as if all were shown at once.
+    /// Each slot with its dearest attachment.
     drawing: f64,
     largest_outline: f64,
     particles: f64,
     /// Following the dearest path once.
     longest_path: f64,
     all_paths: f64,
-    /// By slot, if there is a machine: testing a point against its dearest attachment.
-    hit_areas: Vec<f64>,
+    slots: Vec<Dearest>,
+}
+
+/// Among the attachments of a slot.
+#[derive(Clone, Copy, Default)]
+struct Dearest {
+    drawing: f64,
+    hit_test: f64,
 }

@@ -3,7 +3,7 @@
 use hashbrown::HashMap;
 
 use super::{Loader, add};
-use crate::built_with::{SPINE, WARNINGS};
+use crate::built_with::{SPINE, TOOLS, WARNINGS};
 use crate::format::node::Node;
 use crate::math::Tint;
 use crate::model::{AttachmentId, BlendMode, Bone, Id, Inherit, KeyId, Skin, Slot};
@@ -50,6 +50,10 @@ impl<'a> Loader<'a> {
                 continue;
             }
             let Some(bone) = node.required_reference("bone", "bone", &self.model.bones) else { continue };
+            // A description of the slot spells it out.
+            if TOOLS && !node.is_granted(self.expansion.spend(self.model.bones.name(bone).len())) {
+                return;
+            }
             let slot = Slot { bone, blend: read_blend(node), keys: HashMap::new(), emitter: None };
             let slot = add(&mut self.model.slots, node, slot);
             let shown =

@@ -4,14 +4,11 @@ use ossein_audio::MAX_MUTES;
 
 use super::{Geometry, LAYINGS_PER_LAYER, Laid, STEPS_PER_SOUND};
 use crate::built_with::BLENDING;
-use crate::model::machine::{Action, Area, Input, Layer, Machine, Plays, Transition};
+use crate::model::machine::{Action, Area, Input, InputKind, Layer, Machine, Plays, Transition};
 use crate::model::{AnimationId, Id, Model};
 
 /// Each of a frame's thousands of events is offered to each layer, and to each of the machine's own scripts.
 const STEPS_PER_HEARER: usize = 2048;
-
-/// A short loop fires some 256 keys in one step. This is for each of a layer's layings.
-const STEPS_FOR_REPEATS: f64 = 3072.0;
 
 /// A layer takes up to this many in a frame.
 const TRANSITIONS_PER_LAYER: usize = 4;
@@ -22,17 +19,20 @@ const STEPS_PER_CONDITION: usize = 32;
 /// Each transition that freezes a pose may merge a state's samples into the rest.
 const STEPS_PER_FROZEN_SAMPLE: usize = 4096;
 
+/// This bounds what scripts can keep outside their heaps, at 16 KiB in each string input.
+const STEPS_PER_STRING: usize = 2048;
+
 impl Model {
     /// All its layers. `costs` is by animation.
     pub(super) fn running(&self, machine: &Machine, costs: &[Laid]) -> Laid {
         let mut laid = Laid::of_steps(machine.scripts.len() as f64 * STEPS_PER_HEARER as f64);
         for input in machine.inputs.iter() {
-            laid.steps += setting(input) as f64;
+            laid.steps += (setting(input) + if input.kind == InputKind::Text { STEPS_PER_STRING } else { 0 }) as f64;
         }
         for layer in &machine.layers {
             let (mut state_cost, mut animation_cost) = (Laid::default(), Laid::default());
             for state in layer.states.iter() {
-                let [whole, dearest] = self.playing(&state.plays, costs);
+                let [whole, dearest] = playing(&state.plays, costs);
                 (state_cost, animation_cost) = (state_cost.max(whole), animation_cost.max(dearest));
             }
             let mut layer_cost = state_cost.times(LAYINGS_PER_LAYER);
@@ -52,33 +52,10 @@ impl Model {
         for listener in machine.listeners.iter() {
             steps += self.acting(machine, &listener.actions);
             if let Area::Slot(slot) = listener.area {
-                steps += geometry.hit_areas[slot.to_index()];
+                steps += geometry.slots[slot.to_index()].hit_test;
             }
         }
         steps
-    }
-
-    /// A state as a whole, and its dearest animation.
-    fn playing(&self, plays: &Plays, costs: &[Laid]) -> [Laid; 2] {
-        let [mut sum, mut dearest] = [Laid::default(); 2];
-        let mut add = |id: AnimationId| {
-            let (animation, cost) = (&self.animations[id], costs[id.to_index()]);
-            let is_silent = animation.event_keys.is_empty() && animation.audio_keys.is_empty();
-            let cost = cost.plus(Laid::of_steps(if is_silent { 0.0 } else { STEPS_FOR_REPEATS }));
-            (sum, dearest) = (sum.plus(cost), dearest.max(cost));
-        };
-        match plays {
-            Plays::Animation(animation) => add(*animation),
-            Plays::Blend { entries, .. } => entries.iter().filter_map(|entry| entry.animation).for_each(add),
-            Plays::Plane(blend) if BLENDING => blend.animations.iter().flatten().copied().for_each(add),
-            Plays::Direct(entries) if BLENDING => entries.iter().map(|entry| entry.animation).for_each(add),
-            Plays::Nothing | Plays::NothingFor(_) | Plays::Exit | Plays::Plane(_) | Plays::Direct(_) => {}
-        }
-        match plays {
-            Plays::Plane(_) if BLENDING => [dearest.times(1.5), dearest],
-            Plays::Direct(_) if BLENDING => [sum, dearest],
-            _ => [dearest; 2],
-        }
     }
 
     /// As if it tested all its transitions, and went through all its states.
@@ -109,4 +86,25 @@ impl Model {
 /// A mute is looked for among the mutes, and a smoothed input is put in its place among those that are on their way.
 fn setting(input: &Input) -> usize {
     if input.mutes.is_some() || input.smoothing.is_some() { MAX_MUTES } else { 0 }
+}
+
+/// A state as a whole, and its dearest animation.
+fn playing(plays: &Plays, costs: &[Laid]) -> [Laid; 2] {
+    let [mut sum, mut dearest] = [Laid::default(); 2];
+    let mut add = |id: AnimationId| {
+        let cost = costs[id.to_index()];
+        (sum, dearest) = (sum.plus(cost), dearest.max(cost));
+    };
+    match plays {
+        Plays::Animation(animation) => add(*animation),
+        Plays::Blend { entries, .. } => entries.iter().filter_map(|entry| entry.animation).for_each(add),
+        Plays::Plane(blend) if BLENDING => blend.animations.iter().flatten().copied().for_each(add),
+        Plays::Direct(entries) if BLENDING => entries.iter().map(|entry| entry.animation).for_each(add),
+        Plays::Nothing | Plays::NothingFor(_) | Plays::Exit | Plays::Plane(_) | Plays::Direct(_) => {}
+    }
+    match plays {
+        Plays::Plane(_) if BLENDING => [dearest.times(1.5), dearest],
+        Plays::Direct(_) if BLENDING => [sum, dearest],
+        _ => [dearest; 2],
+    }
 }

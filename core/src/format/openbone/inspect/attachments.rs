@@ -44,6 +44,7 @@ fn check_shape(node: Node<'_>) {
 }
 
 fn check_text(node: Node<'_>, model: &Model) {
+    const MAX_PLACEHOLDERS_REPORTED: usize = 64;
     if node.word("outline").is_some() {
         node.needs_any(&["outlineWidth"], "the outline has no width, and is not drawn");
     }
@@ -52,7 +53,7 @@ fn check_text(node: Node<'_>, model: &Model) {
         return;
     }
     let template = Template::parse(node.text("text").unwrap_or_default(), &model.input_names);
-    for (name, _) in template.names().filter(|(_, input)| input.is_none()) {
+    for (name, _) in template.names().filter(|(_, input)| input.is_none()).take(MAX_PLACEHOLDERS_REPORTED) {
         let advice = match node.likely(name, model.input_names.ids.keys().map(|known| &**known)) {
             Some(likely) => format!("did you mean {}?", quoted(likely)),
             None => "add one, or write {{ and }} for braces".into(),

@@ -41,6 +41,8 @@ struct Reader<'a> {
     directory: Directory<'a, usize>,
     objects: Allowance,
     values: Allowance,
+    /// For each use of a string of the table.
+    expansion: Allowance,
 }
 
 pub(super) fn read<'a>(
@@ -71,6 +73,7 @@ pub(super) fn read<'a>(
         directory: Directory::new(),
         objects: Allowance::of_objects(limits),
         values: Allowance::of_values(limits),
+        expansion: Allowance::of_expansion(limits),
     };
     reader.read_file().map_err(|finding| *finding)?;
     Ok(reader.export)

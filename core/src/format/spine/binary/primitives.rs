@@ -246,7 +246,10 @@ impl<'a> Reader<'a> {
         let start = self.offset();
         let Some(index) = self.unsigned()?.checked_sub(1) else { return Ok(None) };
         match self.strings.get(index) {
-            Some(&name) => Ok(Some(name).filter(|name| !name.is_empty())),
+            Some(&name) => {
+                self.expansion.spend_at(start, name.len())?;
+                Ok(Some(name).filter(|name| !name.is_empty()))
+            }
             None => {
                 Err(corrupt(start, format_args!("string {index} is asked for, but there are {}", self.strings.len())))
             }

@@ -152,7 +152,9 @@ impl<'a> Reader<'a> {
         let expected_influences = if self.is_43() { self.unsigned()?.saturating_sub(count) } else { count };
         let mut influences = self.room_for(expected_influences);
         let influence_counts = self.repeat(count, |reader| {
-            let influence_count = reader.value_count()?;
+            // Each is four values, as it is in JSON.
+            let (start, influence_count) = (reader.offset(), reader.value_count()?);
+            reader.values.spend_at(start, influence_count.saturating_mul(3))?;
             for _ in 0..influence_count {
                 let bone = BoneId::from_index(reader.bone_index()?);
                 let [x, y, weight] = reader.floats()?;

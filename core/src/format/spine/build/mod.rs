@@ -97,7 +97,7 @@ pub(super) fn model(
 impl Builder<'_> {
     fn build(&mut self) -> Result<(), Finding> {
         self.add_bones();
-        self.add_slots();
+        self.add_slots()?;
         self.add_constraints()?;
         self.add_skins()?;
         self.show_setup_attachments();

@@ -34,15 +34,18 @@ impl Builder<'_> {
         })
     }
 
-    pub(super) fn add_slots(&mut self) {
+    pub(super) fn add_slots(&mut self) -> Result<(), Finding> {
         let slots = &self.export.slots;
         self.model.slots.reserve(slots.len());
         for slot in slots {
+            // A description of the slot spells it out.
+            self.spend::<u8>(self.export.bones[slot.bone].name.len())?;
             let item = Slot { bone: Id::from_index(slot.bone), blend: slot.blend, keys: HashMap::new(), emitter: None };
             let id = self.model.slots.push(label(slot.name), item);
             self.model.setup.slots.push(SlotPose { tint: Tint::new(slot.color, slot.dark), shown: Shown::Nothing });
             self.model.setup.draw_order.push(id);
         }
+        Ok(())
     }
 
     pub(super) fn add_skins(&mut self) -> Result<(), Finding> {
