@@ -95,7 +95,7 @@ extern "C" fn draw(player: usize, zoom: f64, x: f64, y: f64) -> *const usize {
 
 /// The `%` of floats. JavaScript's is exact too, and is there already.
 // SAFETY: it takes the place of the C library's, and has its type.
-#[unsafe(no_mangle)] 
+#[unsafe(no_mangle)]
 extern "C" fn fmod(dividend: f64, divisor: f64) -> f64 {
     // SAFETY: `players/web/src/core` defines it with the same types.
     #[link(wasm_import_module = "host")]
