@@ -32,6 +32,8 @@ test('only attributes that choose what plays cause a reload, and those fetch not
   expect(await page.evaluate(() => window.el.player!.settings)).toMatchObject({ fit: 'cover', muted: true, speed: 2 });
   expect(await site.input('clicks')).toBe(3);
 
+  // The other renderer is a file of its own, which may still be on its way.
+  await expect.poll(() => site.fetched).toContain('canvas.js');
   const fetched = site.fetched.length;
   await element.evaluate((el) => el.setAttribute('animation', 'hover'));
   await expect.poll(() => site.details('ossein-load')).toHaveLength(2);
