@@ -46,6 +46,16 @@ fn the_texts_that_a_script_sets_are_bounded_in_all() {
 }
 
 #[test]
+fn an_unknown_attachment_key_is_kept_only_if_it_is_short() {
+    let kept = [128, 129].map(|bytes| {
+        let code = format!("function onStart() {{ ob.slot('hat', {{attachment: 'x'.repeat({bytes})}}) }}");
+        let player = start(&Draft::default().slot("hat", square()).script("dresser", &code));
+        player.slot("hat").unwrap().attachment().map(str::len)
+    });
+    assert_eq!(kept, [Some(128), None]);
+}
+
+#[test]
 fn a_state_has_a_new_instance_for_each_visit() {
     let code = "let frames = 0; function onUpdate() { ob.log(++frames) }";
     let states = json!([{"name": "a", "scripts": ["count"]}, {"name": "b"}]);

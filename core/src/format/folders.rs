@@ -25,7 +25,7 @@ pub fn locate(home: &Path, others: &[PathBuf], source: &str) -> io::Result<Optio
         let mut others = others.iter().filter_map(|other| or_here(other).canonicalize().ok());
         path.starts_with(&home) || others.any(|other| path.starts_with(other))
     };
-    // Systems take no longer paths, and this bounds the search below.
+    // This is the longest path that Linux takes, and it bounds the search below.
     if source.len() > 4096 {
         return Err(io::ErrorKind::InvalidFilename.into());
     }
